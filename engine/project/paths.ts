@@ -1,0 +1,29 @@
+import path from 'node:path';
+
+/** The one spelling of an absolute path. Windows hands out both `d:` and `D:` for one drive. */
+export function absolutePath(base: string, file = '.', flavour: path.PlatformPath = path): string {
+  const resolved = flavour.resolve(base, file);
+  return flavour.sep === '\\' ? resolved.replace(/^[a-z]:/, (drive) => drive.toUpperCase()) : resolved;
+}
+
+/** A path as replies spell it: relative to `root`, with forward slashes. */
+export function relativePath(root: string, file: string, flavour: path.PlatformPath = path): string {
+  return flavour.relative(root, file).replaceAll(flavour.sep, '/');
+}
+
+/** True for `folder` itself too. */
+export function isInside(folder: string, file: string, flavour: path.PlatformPath = path): boolean {
+  const relative = relativePath(folder, file, flavour);
+  return relative !== '..' && !relative.startsWith('../') && !flavour.isAbsolute(relative);
+}
+
+/** `folder` and every folder above it, nearest first. */
+export function ancestors(folder: string): string[] {
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...ancestors(parent)];
+}
+
+/** By code unit, so that an order is the same in every locale. */
+export function comparePaths(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

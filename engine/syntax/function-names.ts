@@ -1,0 +1,150 @@
+import ts from 'typescript';
+import { enclosingFunction, isPlainAssignment, memberPath, unwrap, withWrappers, type FunctionNode } from './nodes';
+
+/** What a function is called in every report. Anonymous callbacks have none and belong to the function around them. */
+export interface FunctionName {
+  /** `name`, `Owner.member`, or for a callback `router.post("/orders")`. */
+  name: string;
+  /** The node whose line is the function's line: its name, where it has one. */
+  at: ts.Node;
+  callback?: true;
+}
+
+export const MODULE_NAME = '<module>';
+
+const MAX_LABEL_LENGTH = 80;
+
+/** Calls that run their callback for a value, so that `const total = items.reduce(…)` names no function. */
+const CONSUMERS =
+  /^(?:map|flatMap|filter|find(?:Last)?(?:Index)?|some|every|reduce(?:Right)?|sort|toSorted|forEach|from|replace(?:All)?|then|catch|finally|setTimeout|setInterval|on|once|listen)$/;
+
+/** Inside a function, only these are taken to hand back the function they are given. */
+const WRAPPERS = /^(?:use(?:Callback|Event|EffectEvent|Debounced?Callback)|memo|memoize|forwardRef|debounce|throttle)$/;
+
+function keyText(name: ts.PropertyName): string {
+  if (!ts.isComputedPropertyName(name)) return name.text;
+  return ts.isStringLiteralLike(name.expression)
+    ? name.expression.text
+    : `[${memberPath(name.expression)?.join('.') ?? 'computed'}]`;
+}
+
+const isExports = (name: string | undefined): boolean => name === undefined || name === 'default';
+
+const qualified = (owner: string | undefined, member: string): string =>
+  isExports(owner) ? member : `${owner?.split('.').at(-1)}.${member}`;
+
+/** The name of a class or object literal, as the owner of its members. */
+function ownerName(owner: ts.Node): string | undefined {
+  if (ts.isClassLike(owner)) return owner.name?.text ?? holderOf(owner)?.name;
+  const { parent } = withWrappers(owner);
+  if (!ts.isCallExpression(parent)) return holderOf(owner)?.name;
+  const callee = memberPath(parent.expression)?.join('.');
+  if (callee === 'Object.freeze') return holderOf(parent)?.name;
+  return callee === 'Object.assign' && parent.arguments[0] ? assignedName(parent.arguments[0])?.name : undefined;
+}
+
+function thisOwner(node: ts.Node): string | undefined {
+  let holder = enclosingFunction(node);
+  while (holder && ts.isArrowFunction(holder)) holder = enclosingFunction(holder);
+  const name = holder && functionName(holder);
+  return name?.callback ? undefined : name?.name.split('.')[0];
+}
+
+function assignedName(target: ts.Expression): FunctionName | undefined {
+  const path = memberPath(target);
+  if (!path) return undefined;
+  const at = ts.isPropertyAccessExpression(target) ? target.name : target;
+  if (path[0] === 'module' && path[1] === 'exports') path.shift();
+  if (path[0] === 'exports') path[0] = 'default';
+  const [member = 'default', owner] = path.filter((part) => part !== 'prototype').reverse();
+  return { name: qualified(owner === 'this' ? thisOwner(target) : owner, member), at };
+}
+
+/** The variable, property or export that a value is put in. */
+function holderOf(value: ts.Node): FunctionName | undefined {
+  const node = withWrappers(value);
+  const { parent } = node;
+  if (ts.isVariableDeclaration(parent))
+    return ts.isIdentifier(parent.name) ? { name: parent.name.text, at: parent.name } : undefined;
+  if (ts.isPropertyAssignment(parent) || ts.isPropertyDeclaration(parent))
+    return memberName(parent.parent, parent.name);
+  if (ts.isExportAssignment(parent)) return { name: 'default', at: parent };
+  if (!isPlainAssignment(parent) || parent.right !== node) return undefined;
+  const assigned = assignedName(parent.left);
+  // In `const User = module.exports = …` the variable is the better name.
+  return assigned?.name === 'default' ? (holderOf(parent) ?? assigned) : assigned;
+}
+
+function memberName(owner: ts.Node, key: ts.PropertyName): FunctionName {
+  return { name: qualified(ownerName(owner), keyText(key)), at: key };
+}
+
+function callTaking(argument: ts.Node): ts.CallExpression | undefined {
+  const node = withWrappers(argument);
+  return ts.isCallExpression(node.parent) && node.parent.expression !== node ? node.parent : undefined;
+}
+
+function calleeName(call: ts.CallExpression): string {
+  const callee = unwrap(call.expression);
+  return ts.isPropertyAccessExpression(callee) ? callee.name.text : ts.isIdentifier(callee) ? callee.text : '';
+}
+
+/** `const f = wrap(() => …)`, through any number of wrappers. */
+function wrappedName(node: ts.Node): FunctionName | undefined {
+  const call = callTaking(node);
+  if (!call) return undefined;
+  const callee = calleeName(call);
+  if (enclosingFunction(call) ? !WRAPPERS.test(callee) : CONSUMERS.test(callee) && callee !== 'once') return undefined;
+  return holderOf(call) ?? wrappedName(call);
+}
+
+function labelOf(call: ts.CallExpression): string | undefined {
+  const label = call.arguments.find(
+    (argument) => ts.isStringLiteralLike(argument) || ts.isTemplateExpression(argument),
+  );
+  if (!label) return undefined;
+  const text = ts.isStringLiteralLike(label) ? label.text : label.getText().slice(1, -1);
+  return JSON.stringify(text.length > MAX_LABEL_LENGTH ? `${text.slice(0, MAX_LABEL_LENGTH)}…` : text);
+}
+
+/** `router.post` for `router.get(…).post`, and `it.each` for `it.each(rows)`. */
+function calleeText(expression: ts.Expression): string {
+  const callee = unwrap(expression);
+  if (ts.isCallExpression(callee)) return calleeText(callee.expression);
+  if (ts.isTaggedTemplateExpression(callee)) return calleeText(callee.tag);
+  if (!ts.isPropertyAccessExpression(callee)) return memberPath(callee)?.join('.') ?? 'call';
+  return memberPath(callee)?.join('.') ?? `${calleeText(callee.expression).split('.')[0]}.${callee.name.text}`;
+}
+
+/** A route handler or a test: a callback beside a string, with no named function around it. */
+function callbackName(node: ts.Node): FunctionName | undefined {
+  for (let call = callTaking(node); call; call = callTaking(call)) {
+    const label = labelOf(call);
+    if (label === undefined) continue;
+    for (let outer = enclosingFunction(call); outer; outer = enclosingFunction(outer)) {
+      const name = functionName(outer);
+      if (name?.callback) break;
+      if (name) return undefined;
+    }
+    const at = ts.isPropertyAccessExpression(call.expression) ? call.expression.name : call;
+    return { name: `${calleeText(call.expression)}(${label})`, at, callback: true };
+  }
+  return undefined;
+}
+
+function nameOf(node: FunctionNode): FunctionName | undefined {
+  if (ts.isFunctionDeclaration(node)) return { name: node.name?.text ?? 'default', at: node.name ?? node };
+  if (ts.isConstructorDeclaration(node))
+    return { name: `${ownerName(node.parent) ?? 'default'}.constructor`, at: node };
+  if (!ts.isFunctionExpression(node) && !ts.isArrowFunction(node)) return memberName(node.parent, node.name);
+  const own = ts.isFunctionExpression(node) && node.name ? { name: node.name.text, at: node.name } : undefined;
+  const held = holderOf(node) ?? wrappedName(node);
+  return held && held.name !== 'default' ? held : (own ?? held ?? callbackName(node));
+}
+
+const names = new WeakMap<FunctionNode, FunctionName | undefined>();
+
+export function functionName(node: FunctionNode): FunctionName | undefined {
+  if (!names.has(node)) names.set(node, nameOf(node));
+  return names.get(node);
+}

@@ -1,0 +1,238 @@
+import ts from 'typescript';
+import { functionName, MODULE_NAME } from './function-names';
+import { emptyMetrics, LONG_FUNCTION_LINES, type FunctionFacts, type Metrics } from './metrics';
+import { isAssignmentOperator, isIncrement, type FunctionNode } from './nodes';
+import { perSource, type Source } from './parse';
+
+export interface Measurement {
+  metrics: Metrics;
+  /** In source order. Top-level code is `<module>`, listed where it has logic of its own. */
+  functions: FunctionFacts[];
+}
+
+const MODULE_LOGIC_WORTH_LISTING = 5;
+const ASYNC_METHODS = new Set(['then', 'catch', 'finally', 'nextTick']);
+const SCHEDULERS = new Set(['setTimeout', 'setInterval', 'setImmediate', 'queueMicrotask', 'requestAnimationFrame']);
+const SUMMED = [
+  'functions',
+  'branches',
+  'cognitive',
+  'nestedLoops',
+  'longFunctions',
+  'asyncBoundaries',
+  'mutations',
+  'tryCatch',
+] as const;
+
+/** One walk that counts for the function it is in. Cognitive complexity follows SonarSource's definition. */
+class Counter {
+  readonly functions: FunctionFacts[] = [];
+  readonly specifiers = new Set<string>();
+  own = emptyMetrics();
+  /** Control structures and anonymous functions around the current node. */
+  private nesting = 0;
+  /** Control structures alone. */
+  private depth = 0;
+  private loops = 0;
+
+  constructor(private readonly source: Source) {}
+
+  readonly visit = (node: ts.Node | undefined): void => {
+    if (!node || node.kind <= ts.SyntaxKind.LastToken) return;
+    const { own } = this;
+    switch (node.kind) {
+      case ts.SyntaxKind.FunctionDeclaration:
+      case ts.SyntaxKind.FunctionExpression:
+      case ts.SyntaxKind.ArrowFunction:
+      case ts.SyntaxKind.MethodDeclaration:
+      case ts.SyntaxKind.Constructor:
+      case ts.SyntaxKind.GetAccessor:
+      case ts.SyntaxKind.SetAccessor:
+        return this.enterFunction(node as FunctionNode);
+      case ts.SyntaxKind.IfStatement:
+        return this.enterIf(node as ts.IfStatement);
+      case ts.SyntaxKind.ConditionalExpression:
+        this.branch();
+        return this.enterStructure(node);
+      case ts.SyntaxKind.SwitchStatement:
+        return this.enterStructure(node);
+      case ts.SyntaxKind.CatchClause:
+        own.cyclomatic++;
+        return this.enterStructure(node);
+      case ts.SyntaxKind.ForStatement:
+      case ts.SyntaxKind.ForInStatement:
+      case ts.SyntaxKind.ForOfStatement:
+      case ts.SyntaxKind.WhileStatement:
+      case ts.SyntaxKind.DoStatement:
+        return this.enterLoop(node as ts.IterationStatement);
+      case ts.SyntaxKind.CaseClause:
+        this.branch();
+        break;
+      case ts.SyntaxKind.TryStatement:
+        own.tryCatch++;
+        break;
+      case ts.SyntaxKind.BreakStatement:
+      case ts.SyntaxKind.ContinueStatement:
+        if ((node as ts.BreakStatement).label) own.cognitive++;
+        break;
+      case ts.SyntaxKind.BinaryExpression:
+        this.countOperator(node as ts.BinaryExpression);
+        break;
+      case ts.SyntaxKind.PrefixUnaryExpression:
+      case ts.SyntaxKind.PostfixUnaryExpression:
+        if (isIncrement(node as ts.PrefixUnaryExpression)) own.mutations++;
+        break;
+      case ts.SyntaxKind.DeleteExpression:
+        own.mutations++;
+        break;
+      case ts.SyntaxKind.AwaitExpression:
+        own.asyncBoundaries++;
+        break;
+      case ts.SyntaxKind.CallExpression:
+        this.countCall(node as ts.CallExpression);
+        break;
+      case ts.SyntaxKind.NewExpression:
+        if (((node as ts.NewExpression).expression as ts.Identifier).text === 'Promise') own.asyncBoundaries++;
+        break;
+      case ts.SyntaxKind.ImportDeclaration:
+      case ts.SyntaxKind.ExportDeclaration:
+        return this.countImport((node as ts.ImportDeclaration).moduleSpecifier);
+      case ts.SyntaxKind.ExternalModuleReference:
+        return this.countImport((node as ts.ExternalModuleReference).expression);
+      case ts.SyntaxKind.InterfaceDeclaration:
+      case ts.SyntaxKind.TypeAliasDeclaration:
+      case ts.SyntaxKind.TypeReference:
+        return;
+    }
+    ts.forEachChild(node, this.visit);
+  };
+
+  private branch(): void {
+    this.own.branches++;
+    this.own.cyclomatic++;
+  }
+
+  private nested(node: ts.Node, whole: boolean): void {
+    this.nesting++;
+    this.own.maxNesting = Math.max(this.own.maxNesting, ++this.depth);
+    if (whole) this.visit(node);
+    else ts.forEachChild(node, this.visit);
+    this.depth--;
+    this.nesting--;
+  }
+
+  private enterStructure(node: ts.Node): void {
+    this.own.cognitive += 1 + this.nesting;
+    this.nested(node, false);
+  }
+
+  private enterIf(first: ts.IfStatement): void {
+    this.own.cognitive += this.nesting;
+    let arm: ts.Statement | undefined = first;
+    for (; arm && ts.isIfStatement(arm); arm = arm.elseStatement) {
+      this.branch();
+      this.own.cognitive++;
+      this.visit(arm.expression);
+      this.nested(arm.thenStatement, true);
+    }
+    if (!arm) return;
+    this.own.cognitive++;
+    this.nested(arm, true);
+  }
+
+  private enterLoop(node: ts.IterationStatement): void {
+    this.own.cyclomatic++;
+    if (this.loops++) this.own.nestedLoops++;
+    if ((node as ts.ForOfStatement).awaitModifier) this.own.asyncBoundaries++;
+    this.enterStructure(node);
+    this.loops--;
+  }
+
+  private countOperator(node: ts.BinaryExpression): void {
+    const operator = node.operatorToken.kind;
+    if (isAssignmentOperator(operator)) {
+      if (!isExport(node)) this.own.mutations++;
+    } else if (
+      operator === ts.SyntaxKind.AmpersandAmpersandToken ||
+      operator === ts.SyntaxKind.BarBarToken ||
+      operator === ts.SyntaxKind.QuestionQuestionToken
+    ) {
+      this.branch();
+      // A run of one operator reads as one condition.
+      if ((node.parent as Partial<ts.BinaryExpression>).operatorToken?.kind !== operator) this.own.cognitive++;
+    }
+  }
+
+  private countCall({ expression: callee, arguments: values }: ts.CallExpression): void {
+    if (callee.kind === ts.SyntaxKind.PropertyAccessExpression) {
+      const { text } = (callee as ts.PropertyAccessExpression).name;
+      if (ASYNC_METHODS.has(text) || SCHEDULERS.has(text)) this.own.asyncBoundaries++;
+    } else if (callee.kind === ts.SyntaxKind.Identifier) {
+      const { text } = callee as ts.Identifier;
+      if (text === 'require') this.countImport(values[0]);
+      else if (SCHEDULERS.has(text)) this.own.asyncBoundaries++;
+    } else if (callee.kind === ts.SyntaxKind.ImportKeyword) this.countImport(values[0]);
+  }
+
+  private countImport(specifier: ts.Expression | undefined): void {
+    if (specifier && ts.isStringLiteralLike(specifier)) this.specifiers.add(specifier.text);
+  }
+
+  private enterFunction(node: FunctionNode): void {
+    if (!node.body) return;
+    const named = functionName(node);
+    const { own, nesting, depth, loops, source } = this;
+    if (!named) {
+      own.functions++;
+      this.nesting++;
+      ts.forEachChild(node, this.visit);
+      this.nesting--;
+      return;
+    }
+    const line = source.lineOf(named.at);
+    const startLine = Math.min(line, source.lineOf(node));
+    const endLine = source.lineOf(node.end - 1);
+    const metrics = emptyMetrics();
+    metrics.functions = 1;
+    this.functions.push({ name: named.name, line, startLine, endLine, callback: named.callback, metrics });
+    this.own = metrics;
+    this.nesting = this.depth = this.loops = 0;
+    ts.forEachChild(node, this.visit);
+    this.own = own;
+    this.nesting = nesting;
+    this.depth = depth;
+    this.loops = loops;
+    // Named functions inside this one have already taken their lines off.
+    metrics.lines = Math.max(1, metrics.lines + endLine - startLine + 1);
+    own.lines -= endLine - startLine + 1;
+    if (metrics.lines > LONG_FUNCTION_LINES) metrics.longFunctions = 1;
+  }
+}
+
+/** CommonJS spells a declaration as an assignment: an export, or a function hung on an object at the top level. */
+function isExport({ left, right, parent }: ts.BinaryExpression): boolean {
+  let root: ts.Expression = left;
+  while (root.kind === ts.SyntaxKind.PropertyAccessExpression) root = (root as ts.PropertyAccessExpression).expression;
+  const { text } = root as Partial<ts.Identifier>;
+  if (text === 'exports' || text === 'module') return true;
+  return (
+    parent.parent.kind === ts.SyntaxKind.SourceFile && (ts.isFunctionExpression(right) || ts.isArrowFunction(right))
+  );
+}
+
+export const measure = perSource((source): Measurement => {
+  const counter = new Counter(source);
+  ts.forEachChild(source.tree, counter.visit);
+  const { own: topLevel, functions } = counter;
+  const metrics: Metrics = { ...topLevel, lines: source.lines, imports: counter.specifiers.size };
+  for (const { metrics: part } of functions) {
+    for (const key of SUMMED) metrics[key] += part[key];
+    metrics.cyclomatic += part.cyclomatic - 1;
+    metrics.maxNesting = Math.max(metrics.maxNesting, part.maxNesting);
+  }
+  if (topLevel.cognitive >= MODULE_LOGIC_WORTH_LISTING) {
+    topLevel.lines = Math.max(1, topLevel.lines + source.scriptLines);
+    functions.unshift({ name: MODULE_NAME, line: 1, startLine: 1, endLine: source.lines, metrics: topLevel });
+  }
+  return { metrics, functions };
+});

@@ -1,0 +1,115 @@
+import ts from 'typescript';
+
+export type FunctionNode = ts.FunctionLikeDeclaration;
+
+/** Any function, method, accessor or constructor. An overload's signature is one too, without a body. */
+export function isFunction(node: ts.Node): node is FunctionNode {
+  switch (node.kind) {
+    case ts.SyntaxKind.FunctionDeclaration:
+    case ts.SyntaxKind.FunctionExpression:
+    case ts.SyntaxKind.ArrowFunction:
+    case ts.SyntaxKind.MethodDeclaration:
+    case ts.SyntaxKind.Constructor:
+    case ts.SyntaxKind.GetAccessor:
+    case ts.SyntaxKind.SetAccessor:
+      return true;
+    default:
+      return false;
+  }
+}
+
+/** Parentheses and type assertions: syntax that leaves the value as it is. */
+export function isTransparent(node: ts.Node): node is ts.Expression & { expression: ts.Expression } {
+  switch (node.kind) {
+    case ts.SyntaxKind.ParenthesizedExpression:
+    case ts.SyntaxKind.NonNullExpression:
+    case ts.SyntaxKind.AsExpression:
+    case ts.SyntaxKind.SatisfiesExpression:
+    case ts.SyntaxKind.TypeAssertionExpression:
+      return true;
+    default:
+      return false;
+  }
+}
+
+/** The expression inside any parentheses and type assertions. */
+export function unwrap(expression: ts.Expression): ts.Expression {
+  let inner = expression;
+  while (isTransparent(inner)) inner = inner.expression;
+  return inner;
+}
+
+/** The node with the parentheses and type assertions around it. Its parent is what uses the value. */
+export function withWrappers(node: ts.Node): ts.Node {
+  let outer = node;
+  while (outer.parent && isTransparent(outer.parent) && outer.parent.expression === outer) outer = outer.parent;
+  return outer;
+}
+
+export function enclosingFunction(node: ts.Node): FunctionNode | undefined {
+  let outer: ts.Node | undefined = node.parent;
+  while (outer && !isFunction(outer)) outer = outer.parent;
+  return outer;
+}
+
+export function isAssignmentOperator(kind: ts.SyntaxKind): boolean {
+  return kind >= ts.SyntaxKind.FirstAssignment && kind <= ts.SyntaxKind.LastAssignment;
+}
+
+/** `a = b`, and not `a += b`. */
+export function isPlainAssignment(node: ts.Node): node is ts.AssignmentExpression<ts.EqualsToken> {
+  return (
+    node.kind === ts.SyntaxKind.BinaryExpression &&
+    (node as ts.BinaryExpression).operatorToken.kind === ts.SyntaxKind.EqualsToken
+  );
+}
+
+export function isIncrement(node: ts.PrefixUnaryExpression | ts.PostfixUnaryExpression): boolean {
+  return node.operator === ts.SyntaxKind.PlusPlusToken || node.operator === ts.SyntaxKind.MinusMinusToken;
+}
+
+/** True where the expression is written to: by an assignment, `++`, a destructuring assignment or a loop head. */
+export function isWritten(expression: ts.Node): boolean {
+  const node = withWrappers(expression);
+  const { parent } = node;
+  switch (parent.kind) {
+    case ts.SyntaxKind.BinaryExpression: {
+      const binary = parent as ts.BinaryExpression;
+      return binary.left === node && isAssignmentOperator(binary.operatorToken.kind);
+    }
+    case ts.SyntaxKind.PrefixUnaryExpression:
+    case ts.SyntaxKind.PostfixUnaryExpression:
+      return isIncrement(parent as ts.PrefixUnaryExpression);
+    case ts.SyntaxKind.ForInStatement:
+    case ts.SyntaxKind.ForOfStatement:
+      return (parent as ts.ForInOrOfStatement).initializer === node;
+    case ts.SyntaxKind.ArrayLiteralExpression:
+      return isWritten(parent);
+    case ts.SyntaxKind.SpreadElement:
+    case ts.SyntaxKind.SpreadAssignment:
+      return isWritten(parent.parent);
+    case ts.SyntaxKind.ShorthandPropertyAssignment:
+      return (parent as ts.ShorthandPropertyAssignment).name === node && isWritten(parent.parent);
+    case ts.SyntaxKind.PropertyAssignment:
+      return (parent as ts.PropertyAssignment).initializer === node && isWritten(parent.parent);
+    default:
+      return false;
+  }
+}
+
+/** `a.b["c"]` as `['a', 'b', 'c']`, with `this` as a name. Undefined for anything but such a chain. */
+export function memberPath(expression: ts.Expression): string[] | undefined {
+  const names: string[] = [];
+  for (let node = unwrap(expression); ;) {
+    if (ts.isPropertyAccessExpression(node)) names.push(node.name.text);
+    else if (ts.isElementAccessExpression(node) && ts.isStringLiteralLike(node.argumentExpression))
+      names.push(node.argumentExpression.text);
+    else if (ts.isIdentifier(node)) return [node.text, ...names.reverse()];
+    else return node.kind === ts.SyntaxKind.ThisKeyword ? ['this', ...names.reverse()] : undefined;
+    node = unwrap(node.expression);
+  }
+}
+
+export function hasModifier(node: ts.Node, kind: ts.ModifierSyntaxKind): boolean {
+  return (node as ts.HasModifiers).modifiers?.some((modifier) => modifier.kind === kind) ?? false;
+}

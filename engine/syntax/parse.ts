@@ -1,0 +1,102 @@
+import ts from 'typescript';
+import type { Dialect } from '../project/dialect';
+import { componentScripts } from './component-scripts';
+import { lineAt, lineStarts } from './lines';
+
+export interface SyntaxProblem {
+  line: number;
+  message: string;
+}
+
+/** A parsed file. Nodes have parents; JSDoc is not parsed. */
+export interface Source {
+  tree: ts.SourceFile;
+  /** The whole file. For a component this has the markup, which `tree.text` has blanked. */
+  text: string;
+  dialect: Dialect;
+  /** TypeScript, also inside a component. */
+  typed: boolean;
+  lines: number;
+  /** Lines of script: fewer than `lines` in a component. */
+  scriptLines: number;
+  /** The first syntax error. The tree then holds what could still be read. */
+  error?: SyntaxProblem;
+  /** Every node of a kind, in source order, without another walk. */
+  all<T extends ts.Node>(kind: T['kind']): readonly T[];
+  /** The 1-based line of an offset, or of a node's first token. */
+  lineOf(at: ts.Node | number): number;
+}
+
+const FILE_NAMES = { js: 'file.jsx', ts: 'file.ts', tsx: 'file.tsx', dts: 'file.d.ts' };
+
+/** Legacy octal numbers and escapes: the compiler rejects them, and sloppy-mode JavaScript runs them. */
+const SLOPPY_MODE_CODES = new Set([1121, 1487, 1488, 1489]);
+
+function parseAs(language: keyof typeof FILE_NAMES, text: string): { tree: ts.SourceFile; error?: ts.Diagnostic } {
+  const options = { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
+  try {
+    const tree = ts.createSourceFile(FILE_NAMES[language], text, options);
+    // The public way to these builds a whole program first.
+    const { parseDiagnostics } = tree as ts.SourceFile & { parseDiagnostics: ts.Diagnostic[] };
+    return { tree, error: parseDiagnostics.find(({ code }) => language !== 'js' || !SLOPPY_MODE_CODES.has(code)) };
+  } catch (error) {
+    // After a stack overflow the parser keeps state that makes it misread the next file. A finished parse clears it.
+    ts.createSourceFile(FILE_NAMES.ts, '', options);
+    throw error;
+  }
+}
+
+/** Sets each node's parent, and sorts the nodes by kind. */
+function indexNodes(tree: ts.SourceFile): (ts.Node[] | undefined)[] {
+  const byKind = new Array<ts.Node[] | undefined>(ts.SyntaxKind.Count).fill(undefined);
+  let parent: ts.Node = tree;
+  const visit = (node: ts.Node): void => {
+    (node as { parent: ts.Node }).parent = parent;
+    (byKind[node.kind] ??= []).push(node);
+    if (node.kind <= ts.SyntaxKind.LastToken) return;
+    const outer = parent;
+    parent = node;
+    ts.forEachChild(node, visit);
+    parent = outer;
+  };
+  ts.forEachChild(tree, visit);
+  return byKind;
+}
+
+/** Parses normalised text. Broken code gives a tree and an `error`; only a stack overflow throws. */
+export function parse(text: string, dialect: Dialect): Source {
+  const script = dialect === 'vue' || dialect === 'svelte' ? componentScripts(text) : { text, language: dialect };
+  const component = 'lines' in script ? script : undefined;
+  let { tree, error } = parseAs(script.language, script.text);
+  if (error && script.language === 'js' && /@flow\b/.test(text)) {
+    // Flow's type arguments on calls are TypeScript syntax too, but not in a JavaScript file.
+    const typed = parseAs('tsx', script.text);
+    if (!typed.error) ({ tree, error } = typed);
+  }
+  const byKind = indexNodes(tree);
+  const starts = lineStarts(text);
+  const lines = starts.length - (starts.at(-1) === text.length ? 1 : 0);
+  const problem =
+    component?.problem ??
+    (error && { offset: error.start ?? 0, message: ts.flattenDiagnosticMessageText(error.messageText, ' ') });
+  return {
+    tree,
+    text,
+    dialect,
+    typed: script.language !== 'js',
+    lines,
+    scriptLines: component?.lines ?? lines,
+    error: problem && { line: Math.min(lineAt(starts, problem.offset), lines), message: problem.message },
+    all: <T extends ts.Node>(kind: T['kind']) => (byKind[kind] ?? []) as T[],
+    lineOf: (at) => lineAt(starts, typeof at === 'number' ? at : at.getStart(tree)),
+  };
+}
+
+/** Wraps an analysis so that it runs once for a parsed file, however many stages ask for it. */
+export function perSource<T>(analyse: (source: Source) => T): (source: Source) => T {
+  const results = new WeakMap<Source, T>();
+  return (source) => {
+    if (!results.has(source)) results.set(source, analyse(source));
+    return results.get(source) as T;
+  };
+}

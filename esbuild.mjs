@@ -1,0 +1,127 @@
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import esbuild from 'esbuild';
+import ts from 'typescript';
+
+const root = path.dirname(fileURLToPath(import.meta.url));
+export const dist = path.join(root, 'dist');
+const compiler = path.join(dist, 'typescript', 'typescript.js');
+
+const NODE_ENTRIES = {
+  cli: 'engine/cli/main.ts',
+  extension: 'extension/main.ts',
+  'engine-thread': 'engine/thread/main.ts',
+  'parser-worker': 'engine/workspace/parser-worker.ts',
+  'checker-worker': 'engine/checker/worker.ts',
+};
+
+/**
+ * Cached facts are valid for one build only, so the id covers every engine source and every dependency.
+ * @returns {string}
+ */
+function buildId() {
+  const hash = createHash('sha1').update(JSON.stringify(manifest().devDependencies));
+  const engine = path.join(root, 'engine');
+  for (const file of fs.readdirSync(engine, { recursive: true, encoding: 'utf8' }).sort()) {
+    if (file.endsWith('.ts')) hash.update(fs.readFileSync(path.join(engine, file)));
+  }
+  return hash.digest('hex').slice(0, 12);
+}
+
+/** @returns {{ version: string, devDependencies: object }} */
+const manifest = () => JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
+
+/**
+ * The values behind `engine/project/build.ts`.
+ * @param {string} bundleFolder an expression that gives the folder of the bundles
+ * @returns {Record<string, string>}
+ */
+export const constants = (bundleFolder) => ({
+  __BUNDLE_FOLDER__: bundleFolder,
+  __BUILD_ID__: JSON.stringify(buildId()),
+  __VERSION__: JSON.stringify(manifest().version),
+});
+
+/**
+ * Every bundle shares one copy of the compiler. Its syntax kinds become literals, because a switch over
+ * property reads is a linear search and the tree walks are the hottest code we own.
+ * @param {string} compilerPath
+ * @returns {esbuild.Plugin}
+ */
+const sharedCompiler = (compilerPath) => ({
+  name: 'shared-compiler',
+  setup(build) {
+    const kinds = new Map(Object.entries(ts.SyntaxKind));
+    build.onResolve({ filter: /^typescript$/ }, () => ({ path: compilerPath, external: true }));
+    build.onLoad({ filter: /[\\/]engine[\\/].*\.ts$/ }, ({ path: file }) => ({
+      loader: 'ts',
+      contents: fs
+        .readFileSync(file, 'utf8')
+        .replace(/\bts\.SyntaxKind\.(\w+)/g, (all, name) => `${kinds.get(name) ?? all}`),
+    }));
+  },
+});
+
+/**
+ * @param {string} bundleFolder see `constants`
+ * @param {string} compilerPath what the bundle passes to `require` to load the compiler
+ * @returns {esbuild.BuildOptions}
+ */
+export const nodeOptions = (bundleFolder = JSON.stringify(dist), compilerPath = compiler) => ({
+  absWorkingDir: root,
+  bundle: true,
+  platform: 'node',
+  format: 'cjs',
+  target: 'node20',
+  // The UMD build of jsonc-parser hides its requires from bundlers.
+  alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
+  external: ['vscode'],
+  supported: { 'dynamic-import': false },
+  define: constants(bundleFolder),
+  plugins: [sharedCompiler(compilerPath)],
+  logLevel: 'warning',
+});
+
+/** @returns {Promise<void>} */
+async function shipCompiler() {
+  const from = path.join(root, 'node_modules', 'typescript');
+  const to = path.dirname(compiler);
+  const stamp = path.join(to, 'version.txt');
+  if (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === ts.version) return;
+  await esbuild.build({
+    entryPoints: [path.join(from, 'lib', 'typescript.js')],
+    outfile: compiler,
+    minify: true,
+    platform: 'node',
+  });
+  for (const file of fs.readdirSync(path.join(from, 'lib'))) {
+    if (/^lib\..*d\.ts$/.test(file)) fs.copyFileSync(path.join(from, 'lib', file), path.join(to, file));
+  }
+  for (const file of ['LICENSE.txt', 'ThirdPartyNoticeText.txt'])
+    fs.copyFileSync(path.join(from, file), path.join(to, file));
+  fs.writeFileSync(stamp, ts.version);
+}
+
+/** @returns {Promise<void>} */
+export async function build() {
+  const output = { outdir: dist, minifySyntax: true, minifyWhitespace: true, lineLimit: 500 };
+  const entryPoints = Object.fromEntries(
+    Object.entries(NODE_ENTRIES).filter(([, file]) => fs.existsSync(path.join(root, file))),
+  );
+  await Promise.all([
+    shipCompiler(),
+    esbuild.build({ ...nodeOptions('__dirname', './typescript/typescript.js'), ...output, entryPoints }),
+    fs.existsSync(path.join(root, 'webview/main.ts')) &&
+      esbuild.build({
+        ...output,
+        absWorkingDir: root,
+        bundle: true,
+        target: 'es2022',
+        entryPoints: { webview: 'webview/main.ts' },
+      }),
+  ]);
+}
+
+if (process.argv[1] && fs.realpathSync(process.argv[1]) === fileURLToPath(import.meta.url)) await build();

@@ -1,0 +1,72 @@
+import js from '@eslint/js';
+import { createNodeResolver, importX } from 'eslint-plugin-import-x';
+import globals from 'globals';
+import tseslint from 'typescript-eslint';
+
+/** A folder of the engine imports only from lower floors. See docs/architecture.md. */
+const FLOORS = [
+  ['project'],
+  ['syntax'],
+  ['graph', 'flow', 'history', 'logs', 'checker'],
+  ['detect'],
+  ['risk'],
+  ['predict', 'changes'],
+  ['workspace'],
+  ['tools'],
+  ['mcp', 'thread'],
+  ['cli'],
+];
+
+const floorZones = FLOORS.flatMap((floor, level) =>
+  floor.map((folder) => ({
+    target: `engine/${folder}`,
+    from: 'engine',
+    except: [folder, ...FLOORS.slice(0, level).flat()].map((allowed) => `./${allowed}`),
+    message: 'A folder of the engine imports only from lower floors.',
+  })),
+);
+
+const zones = [
+  ...floorZones,
+  { target: 'engine', from: ['extension', 'webview', 'test'] },
+  { target: 'extension', from: 'engine', except: ['./index.ts'], message: "Use the engine's public entry." },
+  { target: 'extension', from: 'webview', except: ['./messages.ts'] },
+  { target: 'extension', from: 'test' },
+  { target: 'webview', from: ['engine', 'extension', 'test'] },
+];
+
+export default tseslint.config(
+  { ignores: ['dist', '.cache', '.vscode-test', 'test/sample', 'test/**/fixtures', 'test/**/data'] },
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    rules: {
+      eqeqeq: 'error',
+      '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }],
+    },
+  },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
+  { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
+  {
+    files: ['{engine,extension,webview}/**/*.ts'],
+    languageOptions: { parserOptions: { projectService: true, tsconfigRootDir: import.meta.dirname } },
+    plugins: { 'import-x': importX },
+    settings: {
+      'import-x/extensions': ['.ts'],
+      'import-x/parsers': { '@typescript-eslint/parser': ['.ts'] },
+      'import-x/resolver-next': [createNodeResolver({ extensions: ['.ts', '.js'] })],
+    },
+    rules: {
+      '@typescript-eslint/await-thenable': 'error',
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/no-misused-promises': 'error',
+      '@typescript-eslint/no-non-null-assertion': 'error',
+      'import-x/no-cycle': ['error', { ignoreExternal: true }],
+      'import-x/no-restricted-paths': ['error', { basePath: import.meta.dirname, zones }],
+    },
+  },
+  { files: ['{engine,webview}/**'], rules: { 'no-restricted-imports': ['error', 'vscode'] } },
+  { files: ['extension/**'], rules: { 'no-restricted-imports': ['error', 'typescript'] } },
+);
