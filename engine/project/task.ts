@@ -9,3 +9,16 @@ export interface Task {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
 }
+
+const PROGRESS_INTERVAL_MS = 200;
+
+/** Passes on a few reports a second, and always the first and last of a phase. */
+export function throttled(report: (progress: Progress) => void): (progress: Progress) => void {
+  let last = { at: 0, message: '' };
+  return (progress) => {
+    const due = Date.now() - last.at >= PROGRESS_INTERVAL_MS || progress.message !== last.message;
+    if (!due && progress.done !== progress.total) return;
+    last = { at: Date.now(), message: progress.message };
+    report(progress);
+  };
+}

@@ -148,7 +148,8 @@ export const scopesOf = perSource((source): Scopes => {
   const declare: Declare = (name, kind, scope) => {
     if (!name) return;
     if (name.kind === ts.SyntaxKind.ObjectBindingPattern || name.kind === ts.SyntaxKind.ArrayBindingPattern) {
-      for (const element of (name as ts.BindingPattern).elements) declare((element as ts.BindingElement).name, kind, scope);
+      for (const element of (name as ts.BindingPattern).elements)
+        declare((element as ts.BindingElement).name, kind, scope);
     }
     if (name.kind !== ts.SyntaxKind.Identifier) return;
     const { text } = name as ts.Identifier;

@@ -14,7 +14,7 @@ export const CORPUS = {
   webpack: { spec: 'webpack@5.114.2', source: 'lib' },
 };
 
-function once(folder: string, fill: (scratch: string) => void) {
+export function once(folder: string, fill: (scratch: string) => void) {
   if (!fs.existsSync(folder)) {
     fs.mkdirSync(path.dirname(folder), { recursive: true });
     const scratch = fs.mkdtempSync(`${folder}-`);

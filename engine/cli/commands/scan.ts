@@ -1,0 +1,42 @@
+import { plural } from '../../project/plural';
+import { scanProject } from '../../tools/scan-project';
+import { defineCommand } from '../command';
+import { color, plain, scoreColumn, sections, table, warningLines } from '../terminal';
+
+function describeSkipped(skipped: Record<string, number>): string | false {
+  const parts = Object.entries(skipped)
+    .filter(([, count]) => count > 0)
+    .map(([reason, count]) => `${reason.replace(/Folders$/, ' folders')} ${count}`);
+  return parts.length > 0 && `Left out: ${parts.join(', ')}.`;
+}
+
+export const scanCommand = defineCommand({
+  name: 'scan',
+  summary: "Rank a project's files by risk",
+  tool: scanProject,
+  argument: { syntax: '[DIR]', parameter: 'directory' },
+  examples: ['scan', 'scan packages/api --limit 10 --order-by priority', 'scan --include-tests --json'],
+  render({ files, scanned, returned, orderedBy, unparsed, unreadable, skipped, warnings }) {
+    const failed = [...unparsed.map(({ file, parseError }) => ({ file, reason: parseError })), ...unreadable];
+    const total =
+      scanned === 0
+        ? 'No source file could be ranked.'
+        : `${returned} of ${plural(scanned, 'file')}, by ${orderedBy}. This is a reading order, not a list of defects.`;
+    return sections(
+      returned > 0 &&
+        table(files, [
+          scoreColumn('Density', (row) => row.riskDensity),
+          scoreColumn('Score', (row) => row.riskScore),
+          { title: 'Lines', value: (row) => row.lines, right: true },
+          { title: 'File', value: (row) => row.file },
+          { title: 'Why', value: (row) => row.signals.join(', '), paint: color.dim },
+        ]),
+      failed.length > 0 &&
+        [
+          color.yellow('Could not be analysed:'),
+          ...failed.map(({ file, reason }) => plain(`  ${file}: ${reason}`)),
+        ].join('\n'),
+      [total, describeSkipped(skipped), warningLines(warnings)].filter(Boolean).join('\n'),
+    );
+  },
+});

@@ -1,0 +1,26 @@
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { codeOf, messageOf } from '../project/errors';
+import { EXIT } from './command';
+import { createProgram } from './program';
+import { plain } from './terminal';
+
+// The first signal cancels, which ends any model CLI with its children. A second one ends us the usual way.
+const interrupt = new AbortController();
+for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => interrupt.abort());
+
+process.stdout.on('error', (error) => {
+  // A reader such as `head` has seen enough.
+  if (codeOf(error) !== 'EPIPE') throw error;
+});
+
+createProgram(interrupt.signal)
+  .parseAsync()
+  .catch((error: unknown) => {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.failed;
+      return;
+    }
+    console.error(`faultline: ${interrupt.signal.aborted ? 'Cancelled.' : plain(messageOf(error))}`);
+    process.exitCode = EXIT.failed;
+  });

@@ -1,0 +1,11 @@
+// The engine's public entry. It runs on the extension host's own thread, so nothing here may load the index or the compiler.
+export type { Finding } from './detect/finding';
+export { bundledFile, VERSION } from './project/build';
+export { dialectOf, SOURCE_EXTENSIONS } from './project/dialect';
+export { codeOf, InputError, messageOf } from './project/errors';
+export { plural } from './project/plural';
+export { cacheFolder, writeAtomically } from './project/storage';
+export type { Progress, Task } from './project/task';
+export { Engine } from './thread/client';
+export type { Calls } from './thread/protocol';
+export type { AskEditorModel } from './workspace/workspace';

@@ -1,0 +1,5 @@
+/** "1 file", "1,200 files". */
+export function plural(count: number, one: string, many = `${one}s`): string {
+  // Not toLocaleString, whose first call loads locale data for longer than a cached scan spends on ranking.
+  return `${String(count).replace(/\B(?=(?:\d{3})+$)/g, ',')} ${count === 1 ? one : many}`;
+}

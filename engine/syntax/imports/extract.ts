@@ -1,0 +1,7 @@
+import type { Source } from '../parse';
+
+export type ImportFacts = Record<string, never>;
+
+export function extractImports(_source: Source): ImportFacts {
+  return {};
+}

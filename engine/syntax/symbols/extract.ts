@@ -1,0 +1,7 @@
+import type { Source } from '../parse';
+
+export type SymbolFacts = Record<string, never>;
+
+export function extractSymbols(_source: Source): SymbolFacts {
+  return {};
+}

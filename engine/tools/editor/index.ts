@@ -1,0 +1,4 @@
+import { mapQueries } from '../map';
+
+/** What the editor asks beyond the tools. Each is `(input, workspace, task) => reply`, with plain data on both sides. */
+export const QUERIES = { ...mapQueries };

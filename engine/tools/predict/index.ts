@@ -1,0 +1,1 @@
+export const predictTools = [] as const;

@@ -1,0 +1,108 @@
+import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { machineMadeText } from '../project/foreign-code';
+import { readText, type ReadResult } from '../project/read-text';
+import { isTooRecent } from '../project/stamp';
+import { digest } from '../project/storage';
+import type { Task } from '../project/task';
+import type { FactStore } from './fact-store';
+import type { Content, IndexedFile } from './indexed-file';
+import type { Layer } from './layers';
+import type { ParserPool } from './parser-pool';
+
+/** A request for this few files has someone waiting on it, and goes ahead of a scan. */
+const URGENT_FILES = 20;
+
+/** Files that the cache answers need no waiting, so a long run of them must make way for other calls. */
+const FILES_BETWEEN_PAUSES = 200;
+
+export const contentKey = (file: IndexedFile, text: string): string => digest(file.dialect, text);
+
+/** Fills files with their facts: from the cache where their content is known, and else from a parser. */
+export class FactLoader {
+  /** What is known of each content, so that a renamed or touched file is not parsed again. */
+  readonly contents = new Map<string, Content>();
+  private readonly running = new Map<IndexedFile, Promise<void>>();
+
+  constructor(
+    private readonly root: string,
+    private readonly store: FactStore,
+    private readonly pool: ParserPool,
+    private readonly onChange: () => void,
+  ) {}
+
+  read(file: IndexedFile): ReadResult {
+    return file.overlay === undefined ? readText(path.join(this.root, file.path)) : { text: file.overlay };
+  }
+
+  isMachineMade(file: IndexedFile): boolean {
+    return (file.content ? file.content.machineMade : machineMadeText(this.read(file).text ?? '')) !== undefined;
+  }
+
+  async load(files: Iterable<IndexedFile>, layers: readonly Layer[], task: Task): Promise<void> {
+    const pending = [...files].filter((file) => !file.has(layers));
+    const total = pending.length;
+    let next = 0;
+    let done = 0;
+    const work = async (): Promise<void> => {
+      for (let file = pending[next++]; file; file = pending[next++]) {
+        task.signal?.throwIfAborted();
+        await this.fill(file, layers, total - done);
+        if (++done % FILES_BETWEEN_PAUSES === 0) await setImmediate();
+        if (total > URGENT_FILES) task.onProgress?.({ message: 'Analysing files', done, total });
+      }
+    };
+    // Two for each worker: one being parsed, and one read and ready.
+    await Promise.all(Array.from({ length: Math.min(total, this.pool.size * 2) }, work));
+  }
+
+  private async fill(file: IndexedFile, layers: readonly Layer[], left: number): Promise<void> {
+    while (!file.has(layers)) {
+      let running = this.running.get(file);
+      if (!running)
+        this.running.set(file, (running = this.compute(file, layers, left).finally(() => this.running.delete(file))));
+      await running;
+    }
+  }
+
+  private takeCached(file: IndexedFile, layers: readonly Layer[]): boolean {
+    const { content } = file;
+    for (const layer of content?.summary && !file.skipped ? layers : []) {
+      const json = content && !file.has([layer]) ? this.store.get(layer, content.key) : undefined;
+      if (json !== undefined) file.setLayer(layer, json);
+    }
+    return file.has(layers);
+  }
+
+  private async compute(file: IndexedFile, layers: readonly Layer[], left: number): Promise<void> {
+    if (this.takeCached(file, layers)) return;
+    const { text, problem } = this.read(file);
+    if (text === undefined) {
+      file.unreadable = problem;
+      return;
+    }
+    const onDisk = file.overlay === undefined;
+    const key = contentKey(file, text);
+    const content = this.contents.get(key) ?? { key, machineMade: machineMadeText(text) };
+    file.doubtful = onDisk && (isTooRecent(file.stamp) || (file.content ?? content).key !== key);
+    file.setContent(content);
+    if (onDisk) {
+      this.contents.set(key, content);
+      this.onChange();
+    }
+    if (this.takeCached(file, layers)) return;
+
+    this.pool.expect(left);
+    const missing = layers.filter((layer) => !file.has([layer]));
+    const result = await this.pool.parse({ text, dialect: file.dialect, layers: missing }, left <= URGENT_FILES);
+    if (result.failure !== undefined) content.failure = result.failure;
+    else {
+      content.summary = result.summary;
+      for (const [layer, json] of Object.entries(result.layers) as [Layer, string][]) {
+        file.setLayer(layer, json);
+        if (onDisk) this.store.set(layer, key, json);
+      }
+    }
+    if (onDisk) this.onChange();
+  }
+}

@@ -1,0 +1,81 @@
+import { dialectOf, type Dialect } from '../project/dialect';
+import type { MachineMade } from '../project/foreign-code';
+import type { Facts, Layer } from './layers';
+import { FAILED_LAYER, type Summary } from './parse-job';
+
+/** What the manifest remembers of a file's content. */
+export interface Content {
+  /** A digest of the text and dialect. */
+  key: string;
+  machineMade?: MachineMade;
+  summary?: Summary;
+  /** The parser could not finish; worded to follow the file's name. */
+  failure?: string;
+}
+
+/** One version of one source file. A change to the file makes a new one. It starts empty, and `Snapshot.load` fills it. */
+export class IndexedFile {
+  readonly dialect: Dialect;
+  content?: Content;
+  /** Why it could not be read, worded to follow its name. */
+  unreadable?: string;
+  /** The stamp alone does not prove that the content is still the same. */
+  doubtful = false;
+  /** Asked for by name, and so analysed even if minified or generated. */
+  wanted = false;
+  private layers: Partial<Record<Layer, unknown>> = {};
+
+  constructor(
+    /** Relative to the project, with `/`. */
+    readonly path: string,
+    readonly stamp: string,
+    readonly test: boolean,
+    /** Text that is not on disk: an unsaved edit, or a version from git. */
+    readonly overlay?: string,
+  ) {
+    this.dialect = dialectOf(path) ?? 'js';
+  }
+
+  get summary(): Summary | undefined {
+    return this.skipped ? undefined : this.content?.summary;
+  }
+
+  /** Left out for what it holds. */
+  get skipped(): MachineMade | undefined {
+    return this.wanted ? undefined : this.content?.machineMade;
+  }
+
+  /** Why there are no facts at all, worded to follow the file's name. */
+  get problem(): string | undefined {
+    return this.unreadable ?? this.content?.failure;
+  }
+
+  /** Undefined if the layer is not loaded, or if `problemWith` has a reason. */
+  facts<L extends Layer>(layer: L): Facts<L> | undefined {
+    const stored = this.layers[layer];
+    if (typeof stored !== 'string') return stored as Facts<L> | undefined;
+    return stored.startsWith(FAILED_LAYER) ? undefined : ((this.layers[layer] = JSON.parse(stored)) as Facts<L>);
+  }
+
+  /** Why a loaded layer has no facts, worded to follow the file's name. */
+  problemWith(layer: Layer): string | undefined {
+    const stored = this.layers[layer];
+    if (typeof stored === 'string' && stored.startsWith(FAILED_LAYER)) return stored.slice(FAILED_LAYER.length);
+    return this.problem ?? (this.skipped && `is ${this.skipped}, and was left out`);
+  }
+
+  /** True once loading these layers has nothing more to give. */
+  has(layers: readonly Layer[]): boolean {
+    if (this.problem !== undefined || this.skipped) return true;
+    return this.summary !== undefined && layers.every((layer) => layer in this.layers);
+  }
+
+  setContent(content: Content): void {
+    if (this.content?.key !== content.key) this.layers = {};
+    this.content = content;
+  }
+
+  setLayer(layer: Layer, json: string): void {
+    this.layers[layer] = json;
+  }
+}

@@ -1,0 +1,29 @@
+import type { Dialect } from '../project/dialect';
+import type { Metrics } from '../syntax/metrics';
+import type { SyntaxProblem } from '../syntax/parse';
+import type { Layer } from './layers';
+
+/** What passes between the index and a parser worker. */
+export interface ParseJob {
+  text: string;
+  dialect: Dialect;
+  layers: Layer[];
+}
+
+/** All that a scan needs to know of a file. */
+export interface Summary {
+  metrics: Metrics;
+  /** With a syntax error, `metrics` and all facts cover what could still be read. */
+  error?: SyntaxProblem;
+}
+
+/** Facts stay JSON text until they are read. A layer that could not be computed is this mark and the cause. */
+export const FAILED_LAYER = '!';
+
+export type ParseResult =
+  | { summary: Summary; layers: Partial<Record<Layer, string>>; failure?: undefined }
+  /** `failure` is worded to follow the file's name. */
+  | { failure: string };
+
+/** The worker keeps its stage in shared memory, so that the index knows what hung: this, or an index into `layers`. */
+export const PARSING_STAGE = -1;

@@ -1,0 +1,37 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { messageOf } from '../project/errors';
+import { measure } from '../syntax/measure';
+import { parse } from '../syntax/parse';
+import { EXTRACTORS } from './layers';
+import { FAILED_LAYER, PARSING_STAGE, type ParseJob, type ParseResult } from './parse-job';
+
+const stage = workerData as Int32Array;
+
+function causeOf(error: unknown): string {
+  const overflow = error instanceof RangeError && /call stack/.test(error.message);
+  return overflow ? 'is nested too deeply to analyse' : `could not be analysed: ${messageOf(error)}`;
+}
+
+function run({ text, dialect, layers }: ParseJob): ParseResult {
+  Atomics.store(stage, 0, PARSING_STAGE);
+  const source = parse(text, dialect);
+  const result: ParseResult = { summary: { metrics: measure(source).metrics, error: source.error }, layers: {} };
+  layers.forEach((layer, index) => {
+    Atomics.store(stage, 0, index);
+    try {
+      result.layers[layer] = JSON.stringify(EXTRACTORS[layer](source));
+    } catch (error) {
+      result.layers[layer] = FAILED_LAYER + causeOf(error);
+    }
+  });
+  return result;
+}
+
+parentPort?.on('message', (job: ParseJob) => {
+  try {
+    parentPort?.postMessage(run(job));
+  } catch (error) {
+    parentPort?.postMessage({ failure: causeOf(error) } satisfies ParseResult);
+  }
+});
+parentPort?.postMessage('ready');
