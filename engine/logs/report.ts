@@ -1,0 +1,29 @@
+export const LEVELS = ['fatal', 'error', 'warn', 'info', 'debug', 'trace', 'none'] as const;
+
+/** `none` is an event that declares no level and has no HTTP status. */
+export type Level = (typeof LEVELS)[number];
+
+/** A stack frame in the project's own source. */
+export interface SourceFrame {
+  file: string;
+  line: number;
+  column?: number;
+  function?: string;
+  /** Placed by path and function name, so the line is not certain. */
+  approximate?: true;
+}
+
+/** How often the log's failures passed through one line of source. */
+export interface FailingLine {
+  file: string;
+  line: number;
+  /** Events with this line anywhere in their stack. */
+  count: number;
+  /** Of those, the events for which it is the project's innermost frame. */
+  raised: number;
+  /** The worst of those events: its score, first line in the log, and text. */
+  score: number;
+  logLine: number;
+  text: string;
+  approximate?: true;
+}
