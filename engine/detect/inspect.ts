@@ -1,7 +1,71 @@
+import ts from 'typescript';
+import { summariesOf } from '../flow/summarize';
 import type { Source } from '../syntax/parse';
+import type { DetectorName } from './catalog';
+import { runContained } from './contain';
+import { IMPLEMENTATIONS } from './detectors';
+import { globalNames } from './global-names';
+import { ignoreComments } from './ignore-comments';
+import type { Claim, Inspection } from './inspection';
+import type { Detector, Report } from './report';
 
-export type Inspection = Record<string, never>;
+/** Well below the parser's watchdog, which would cost the file all its detectors. */
+const timeLimitMs = (source: Source): number => 1500 + source.text.length / 400;
 
-export function inspect(_source: Source): Inspection {
-  return {};
+/** Of a member or a call, the last name says enough, and it stands on the line where a chain fails. */
+function shortened(node: ts.Node, source: Source): ts.Node {
+  if (!source.text.slice(node.getStart(source.tree), node.end).includes('\n')) return node;
+  if (ts.isPropertyAccessExpression(node)) return node.name;
+  return ts.isCallExpression(node) || ts.isAwaitExpression(node) ? shortened(node.expression, source) : node;
+}
+
+function claimOf(detector: DetectorName, { at, score, reason, evidence, when }: Report, source: Source): Claim {
+  const node = shortened(at, source);
+  const start = node.getStart(source.tree);
+  const lineStart = start === 0 ? 0 : source.text.lastIndexOf('\n', start - 1) + 1;
+  const lineEnd = source.text.indexOf('\n', start);
+  return {
+    detector,
+    line: source.lineOf(start),
+    column: start - lineStart + 1,
+    endColumn: (lineEnd < 0 ? node.end : Math.min(node.end, lineEnd)) - lineStart + 1,
+    score,
+    reason,
+    evidence: evidence?.map(([place, note]) => [source.lineOf(place), note]),
+    when,
+  };
+}
+
+/** Runs every detector on one file. One that throws or runs long loses its own findings and no others. */
+export function inspect(
+  source: Source,
+  detectors: Partial<Record<DetectorName, Detector>> = IMPLEMENTATIONS,
+  limitMs = timeLimitMs(source),
+): Inspection {
+  const globals = globalNames(source);
+  if (source.dialect === 'dts') return { claims: [], functions: [], globals };
+
+  const entries = Object.entries(detectors) as [DetectorName, Detector][];
+  const found: Claim[][] = [];
+  const steps = entries.map(([name, detect], index) => () => {
+    found[index] = Array.from(detect(source), (report) => claimOf(name, report, source));
+  });
+  const functions = summariesOf(source);
+  const failures = runContained(steps, limitMs);
+
+  const comments = ignoreComments(source);
+  const silenced = new Set(comments.flatMap(({ target, names }) => names.map((name) => `${target} ${name}`)));
+  const unknownIgnores = comments.flatMap(({ line, names }) =>
+    names.filter((name) => !Object.hasOwn(IMPLEMENTATIONS, name)).map((name): [number, string] => [line, name]),
+  );
+  const claims = found.flat();
+  return {
+    claims: silenced.size > 0 ? claims.filter(({ line, detector }) => !silenced.has(`${line} ${detector}`)) : claims,
+    functions,
+    globals,
+    failures: failures.size
+      ? entries.flatMap(([name], index) => (failures.has(index) ? [[name, failures.get(index) ?? '']] : []))
+      : undefined,
+    unknownIgnores: unknownIgnores.length > 0 ? unknownIgnores : undefined,
+  };
 }
