@@ -1,0 +1,64 @@
+import { expect, test } from 'vitest';
+import { loadSettings } from '../../engine/project/settings';
+import { makeProject, writeFiles } from '../support/project';
+import { CALM, SAVED_FORMS } from '../support/sources';
+import { openProject } from '../support/tools';
+
+const FILES = Object.fromEntries(
+  ['src/a.js', 'src/old/b.js', 'src/c.check.js', 'src/examples/d.js', 'tools/e.js', 'vendor/f.js'].map((name) => [
+    name,
+    CALM,
+  ]),
+);
+
+async function scanWith(settings: string | Uint8Array, input = {}) {
+  const { files, warnings } = await openProject({ ...FILES, 'faultline.json': settings }).call('scan_project', input);
+  return { files: files.map(({ file }) => file), warnings };
+}
+
+// Users keep this file. It must open whole in every later release.
+const FORMAT_1 = `{
+  // Comments and trailing commas are allowed.
+  "include": ["src/**", "vendor"],
+  "exclude": ["./src/old/"],
+  "tests": ["*.check.js", "!src/examples"],
+  "detectors": { "undefined-name": false },
+}\n`;
+
+test.each([['UTF-8', Buffer.from], ...Object.entries(SAVED_FORMS)])('every key applies in %s', async (_, save: any) => {
+  expect(await scanWith(save(FORMAT_1))).toEqual({ files: ['src/a.js', 'src/examples/d.js', 'vendor/f.js'] });
+});
+
+test('patterns stay relative to the file when a subfolder is scanned', async () => {
+  expect((await scanWith(FORMAT_1, { directory: 'src' })).files).toEqual(['a.js', 'examples/d.js']);
+});
+
+test('a single pattern, Windows separators and a pattern that takes back are understood', async () => {
+  expect((await scanWith('{"include": "src\\\\old"}')).files).toEqual(['src/old/b.js']);
+  expect((await scanWith('{"exclude": ["src", "!src/a.js"]}')).files).toEqual(['src/a.js', 'tools/e.js']);
+});
+
+test.each(['{"a": false, "b": "off", "c": true}', '["a", "b"]'])('detectors are switched off by %s', (detectors) => {
+  const settings = loadSettings(makeProject({ 'faultline.json': `{"detectors": ${detectors}}` }));
+  expect([...settings.disabledDetectors]).toEqual(['a', 'b']);
+  expect(settings.problems).toEqual([]);
+});
+
+test.each([
+  ['{\n"exclude": ["src"\n', /not valid JSON .* line \d/, 4],
+  ['[]', /must hold an object/, 4],
+  ['{"excludes": [], "exclude": ["tools"]}', /unknown key "excludes"/, 3],
+  ['{"exclude": [7, "tools"]}', /glob patterns in "exclude"/, 3],
+  ['{"detectors": 7}', /"detectors"/, 4],
+])('%j is reported, and the scan goes on', async (settings, cause, count) => {
+  const { files, warnings } = await scanWith(settings);
+  expect(warnings).toEqual([expect.stringMatching(cause)]);
+  expect(files).toHaveLength(count);
+});
+
+test('a change applies to the next call', async () => {
+  const { root, call } = openProject(FILES);
+  expect((await call('scan_project')).scanned).toBe(4);
+  writeFiles(root, { 'faultline.json': '{"tests": ["tools"]}' });
+  expect((await call('scan_project')).scanned).toBe(3);
+});
