@@ -15,7 +15,7 @@ const HALF_FUNCTION_SCORE = 25;
 const HALF_DENSITY = 0.25;
 
 /** Rises toward 1 and never reaches it, so that two different inputs keep their order. */
-const saturate = (value: number, half: number): number => value / (value + half);
+export const saturate = (value: number, half: number): number => value / (value + half);
 
 function signalSum({ cognitive, asyncBoundaries, mutations, imports }: Metrics): number {
   const logic = cognitive + asyncBoundaries + mutations / 2;

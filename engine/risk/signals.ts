@@ -3,8 +3,13 @@ import { LONG_FUNCTION_LINES, type Metrics } from '../syntax/metrics';
 
 const MAX_SIGNALS = 4;
 
-/** What stands behind a score, in plain words, weightiest first. */
-export function signalsOf(metrics: Metrics): string[] {
+/** What stands behind a score, in plain words, weightiest first. A history takes the place of the two weakest. */
+export function signalsOf(metrics: Metrics, history?: string): string[] {
+  const structural = structuralSignals(metrics);
+  return history === undefined ? structural : [history, ...structural.slice(0, MAX_SIGNALS - 2)];
+}
+
+function structuralSignals(metrics: Metrics): string[] {
   const { cognitive, asyncBoundaries, mutations, imports, maxNesting, nestedLoops, longFunctions, functions, lines } =
     metrics;
   if (cognitive + asyncBoundaries + mutations === 0) return [];

@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { comparePaths } from '../project/paths';
 import { plural } from '../project/plural';
-import { roundedRisk } from '../risk/score';
+import { rounded, roundedRisk } from '../risk/score';
 import { signalsOf } from '../risk/signals';
-import { filesToRank, survey } from '../workspace/ranking';
+import { prioritize, type PrioritizedFile } from '../workspace/history';
+import { filesToRank, survey, type RankedFile } from '../workspace/ranking';
 import { directoryParameter, metricsSchema, unlessEmpty, warningsField } from './schemas';
 import { defineTool } from './tool';
 
@@ -24,12 +25,13 @@ export const scanProject = defineTool({
     orderBy: z
       .enum(['riskDensity', 'riskScore', 'priority'])
       .default('riskDensity')
-      .describe('Risk per line, total risk, or risk with git history.'),
+      .describe('Risk per line, total risk, or with git history (best at predicting fixes).'),
   }),
   output: z.object({
     scanned: z.number(),
     returned: z.number(),
     orderedBy: z.string(),
+    commits: z.number().optional().describe('Commits behind priority. 0: it comes from structure alone.'),
     truncated: z.boolean(),
     files: z.array(
       z.object({
@@ -53,8 +55,12 @@ export const scanProject = defineTool({
     const { ranked, unparsed, unreadable, skipped } = survey(snapshot, includeTests);
     if (orderBy === 'riskScore')
       ranked.sort((a, b) => b.riskScore - a.riskScore || comparePaths(a.file.path, b.file.path));
-    const page = ranked.slice(offset, offset + limit);
-    const { warnings } = snapshot;
+    const priorities = orderBy === 'priority' ? await prioritize(workspace, snapshot, ranked, task) : undefined;
+    const page: (RankedFile & Partial<PrioritizedFile>)[] = (priorities?.ranked ?? ranked).slice(
+      offset,
+      offset + limit,
+    );
+    const warnings = [...snapshot.warnings, ...(priorities?.warnings ?? [])];
     for (const [name, { length }] of Object.entries({ unparsed, unreadable })) {
       if (length > MAX_LISTED_PROBLEMS)
         warnings.push(`${name} lists ${MAX_LISTED_PROBLEMS} of ${plural(length, 'file')}.`);
@@ -66,12 +72,14 @@ export const scanProject = defineTool({
       scanned: ranked.length + unparsed.length,
       returned: page.length,
       orderedBy: orderBy,
+      commits: priorities?.commits,
       truncated: offset + page.length < ranked.length || snapshot.listing.limits.length > 0,
       files: page.map((row) => ({
         file: row.file.path,
         ...roundedRisk(row),
+        priority: row.priority === undefined ? undefined : rounded(row.priority),
         lines: row.metrics.lines,
-        signals: signalsOf(row.metrics),
+        signals: signalsOf(row.metrics, row.history),
         metrics: verbose ? row.metrics : undefined,
       })),
       unparsed: unparsed.slice(0, MAX_LISTED_PROBLEMS),

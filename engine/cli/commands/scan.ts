@@ -3,11 +3,16 @@ import { scanProject } from '../../tools/scan-project';
 import { defineCommand } from '../command';
 import { color, plain, scoreColumn, sections, table, warningLines } from '../terminal';
 
-function describeSkipped(skipped: Record<string, number>): string | false {
+export function describeSkipped(skipped: Record<string, number>): string | false {
   const parts = Object.entries(skipped)
     .filter(([, count]) => count > 0)
     .map(([reason, count]) => `${reason.replace(/Folders$/, ' folders')} ${count}`);
   return parts.length > 0 && `Left out: ${parts.join(', ')}.`;
+}
+
+export function describeFailures(failures: readonly { file: string; reason: string }[]): string | false {
+  const rows = failures.map(({ file, reason }) => plain(`  ${file}: ${reason}`));
+  return rows.length > 0 && [color.yellow('Could not be analysed:'), ...rows].join('\n');
 }
 
 export const scanCommand = defineCommand({
@@ -25,17 +30,14 @@ export const scanCommand = defineCommand({
     return sections(
       returned > 0 &&
         table(files, [
+          ...(orderedBy === 'priority' ? [scoreColumn('Priority', (row: (typeof files)[number]) => row.priority)] : []),
           scoreColumn('Density', (row) => row.riskDensity),
           scoreColumn('Score', (row) => row.riskScore),
           { title: 'Lines', value: (row) => row.lines, right: true },
           { title: 'File', value: (row) => row.file },
           { title: 'Why', value: (row) => row.signals.join(', '), paint: color.dim },
         ]),
-      failed.length > 0 &&
-        [
-          color.yellow('Could not be analysed:'),
-          ...failed.map(({ file, reason }) => plain(`  ${file}: ${reason}`)),
-        ].join('\n'),
+      describeFailures(failed),
       [total, describeSkipped(skipped), warningLines(warnings)].filter(Boolean).join('\n'),
     );
   },

@@ -1,0 +1,121 @@
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
+import { treeOf, type TreeEntry } from './blobs';
+import type { Git } from './git';
+
+// Git would run the repository's filters to compare a file's content, so it gives the lists and the comparing is done here.
+
+const SUBMODULE = '160000';
+const MAX_HASHED_BYTES = 64 * 1024 * 1024;
+const INDEX_ENTRY =
+  /(\S) (\d+) (\w+) (\d)\t([^\0]*)\0 {2}ctime: (\d+):(\d+)\n {2}mtime: (\d+):(\d+)\n.*\n.*\n {2}size: (\d+).*\n/g;
+
+export interface PathChange {
+  /** From the project's folder. */
+  file: string;
+  /** What stood there at the base. */
+  before?: TreeEntry;
+  exists: boolean;
+  conflicted: boolean;
+}
+
+interface IndexEntry extends TreeEntry {
+  /** Left out of a sparse checkout. */
+  absent: boolean;
+  conflicted: boolean;
+  size: bigint;
+  changedNs: bigint;
+  modifiedNs: bigint;
+}
+
+const nanoseconds = (seconds = '0', rest = '0'): bigint => BigInt(seconds) * 1_000_000_000n + BigInt(rest);
+
+async function indexOf(git: Git): Promise<Map<string, IndexEntry>> {
+  const output = (await git.read('ls-files', ['-z', '-t', '--stage', '--debug', ...git.scope])).toString();
+  const entries = new Map<string, IndexEntry>();
+  for (const [, tag, mode = '', id = '', stage, file = '', ...stats] of output.matchAll(INDEX_ENTRY)) {
+    entries.set(file.slice(git.prefix.length), {
+      mode,
+      id,
+      absent: tag === 'S',
+      conflicted: stage !== '0',
+      changedNs: nanoseconds(stats[0], stats[1]),
+      modifiedNs: nanoseconds(stats[2], stats[3]),
+      size: BigInt(stats[4] ?? 0),
+    });
+  }
+  if (output && entries.size === 0) throw git.error('its list of tracked files has an unknown form');
+  return entries;
+}
+
+function statsOf(file: string): fs.BigIntStats | undefined {
+  try {
+    return fs.lstatSync(file, { bigint: true, throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Some builds of git keep whole seconds only. */
+const sameTime = (indexed: bigint, actual: bigint): boolean =>
+  indexed === actual || indexed === actual - (actual % 1_000_000_000n);
+
+/** Git's own rule: the stats decide, unless the file is as young as the index and could have changed within one tick. */
+function isAsIndexed(entry: IndexEntry, stats: fs.BigIntStats, indexTimeNs: bigint): boolean {
+  const settled = stats.mtimeNs / 1_000_000_000n < indexTimeNs / 1_000_000_000n;
+  const sameTimes = sameTime(entry.modifiedNs, stats.mtimeNs) && sameTime(entry.changedNs, stats.ctimeNs);
+  return settled && sameTimes && entry.size === stats.size && !entry.conflicted;
+}
+
+/** Whether a file holds this object, as it is or with the line ends that git would store. */
+function holds(file: string, stats: fs.BigIntStats, id: string): boolean {
+  const matches = (bytes: Buffer): boolean =>
+    createHash(id.length === 64 ? 'sha256' : 'sha1')
+      .update(`blob ${bytes.length}\0`)
+      .update(bytes)
+      .digest('hex') === id;
+  try {
+    if (stats.isSymbolicLink()) return matches(fs.readlinkSync(file, 'buffer'));
+    if (!stats.isFile() || stats.size > MAX_HASHED_BYTES) return false;
+    const bytes = fs.readFileSync(file);
+    if (matches(bytes)) return true;
+    return bytes.includes('\r\n') && matches(Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1'));
+  } catch {
+    return false;
+  }
+}
+
+/** Every path of the project that differs from a commit, untracked files included. Nothing is written, not even the index. */
+export async function changedPaths(git: Git, commit: string | undefined): Promise<PathChange[]> {
+  const [base, index, others] = await Promise.all([
+    commit === undefined ? new Map<string, TreeEntry>() : treeOf(git, commit),
+    indexOf(git),
+    git.read('ls-files', ['-z', '--others', '--exclude-standard', ...git.scope]),
+  ]);
+  const untracked = others
+    .toString()
+    .split('\0')
+    .map((file) => file.slice(git.prefix.length))
+    .filter(Boolean);
+  const indexTimeNs = statsOf(git.ownFile('index'))?.mtimeNs ?? 0n;
+  const changes: PathChange[] = [];
+  for (const file of new Set([...base.keys(), ...index.keys(), ...untracked])) {
+    const before = base.get(file);
+    const entry = index.get(file);
+    const absolute = path.join(git.root, git.prefix, file);
+    const stats = statsOf(absolute);
+    // A name that is not UTF-8 cannot be spelled here, so the index has to speak for the file.
+    const byIndex = entry && (entry.mode === SUBMODULE || (!stats && (entry.absent || file.includes('\ufffd'))));
+    const exists = byIndex === true || (stats !== undefined && (!stats.isDirectory() || file.endsWith('/')));
+    const same =
+      byIndex || (entry && stats && isAsIndexed(entry, stats, indexTimeNs))
+        ? entry.id === before?.id
+        : before && stats && exists
+          ? holds(absolute, stats, before.id)
+          : !before && !exists;
+    const conflicted = entry?.conflicted ?? false;
+    if (!same || conflicted) changes.push({ file, before, exists, conflicted });
+  }
+  return changes;
+}

@@ -1,0 +1,126 @@
+import path from 'node:path';
+import { blame, type BlamedCommit } from '../history/blame';
+import { textAt } from '../history/blobs';
+import { CommitStore, dateOf, type CommitLog } from '../history/commit-log';
+import { fileHistories, summarize, type FileHistory } from '../history/file-history';
+import { Git, GitError } from '../history/git';
+import { diffTexts, oldLineNumbers } from '../history/line-diff';
+import { commitOf, isShallow } from '../history/refs';
+import { comparePaths } from '../project/paths';
+import type { Task } from '../project/task';
+import { describeHistory, priorityFromStructure, priorityWithHistory } from '../risk/priority';
+import type { IndexedFile } from './indexed-file';
+import type { RankedFile } from './ranking';
+import type { ProjectState, Snapshot } from './snapshot';
+import type { Workspace } from './workspace';
+
+export interface PrioritizedFile extends RankedFile {
+  priority: number;
+  /** "9 commits and 4 fixes in the last year". Undefined where the project has no history. */
+  history?: string;
+}
+
+export interface Priorities {
+  /** By priority, then path. */
+  ranked: PrioritizedFile[];
+  /** How many commits were read. With none, the priority comes from structure alone and a warning says why. */
+  commits: number;
+  warnings: string[];
+}
+
+export interface FunctionHistory {
+  name: string;
+  line: number;
+  /** Of the last year, counting only commits of which a line survives in the function. */
+  commits: number;
+  fixes: number;
+  /** The same in words. */
+  history: string;
+}
+
+const commitStore = ({ cacheFolder }: ProjectState): CommitStore => new CommitStore(path.join(cacheFolder, 'history'));
+const summaries = new WeakMap<CommitLog, Map<string, FileHistory>>();
+
+/** Git for one request about a project. Throws a `GitError` that says why there is none. */
+export function gitFor(workspace: Workspace, root: string, task: Task): Git {
+  if (!workspace.trusted) throw new GitError('git does not run in an untrusted workspace. Trust the folder to use it.');
+  return Git.open(root, task.signal);
+}
+
+/** Adds git history to the rows of `survey`. It never fails for want of history. */
+export async function prioritize(
+  workspace: Workspace,
+  snapshot: Snapshot,
+  rows: readonly RankedFile[],
+  task: Task = {},
+): Promise<Priorities> {
+  const sorted = (ranked: PrioritizedFile[]): PrioritizedFile[] =>
+    ranked.sort((a, b) => b.priority - a.priority || comparePaths(a.file.path, b.file.path));
+  const fromStructure = (...causes: string[]): Priorities => ({
+    ranked: sorted(rows.map((row) => ({ ...row, priority: priorityFromStructure(row.metrics) }))),
+    commits: 0,
+    warnings: [`Priority comes from structure alone, without git history. ${causes.join(' ')}`],
+  });
+  try {
+    const git = gitFor(workspace, snapshot.root, task);
+    const log = await snapshot.project.lasting.get(commitStore).log(git, task);
+    const files = summaries.get(log) ?? fileHistories(log, git.prefix);
+    summaries.set(log, files);
+    if (!rows.some(({ file }) => files.has(file.path)))
+      return fromStructure(...(log.gaps.length > 0 ? log.gaps : ['No commit singles out any of these files.']));
+    const ranked = rows.map((row) => {
+      const history = files.get(row.file.path);
+      return { ...row, priority: priorityWithHistory(row.metrics, history), history: describeHistory(history) };
+    });
+    return { ranked: sorted(ranked), commits: log.commits.length, warnings: log.gaps };
+  } catch (error) {
+    if (error instanceof GitError) return fromStructure(error.message);
+    throw error;
+  }
+}
+
+/** For each line of a file as it is now, the commit that last changed it. */
+async function blameLines(
+  git: Git,
+  file: string,
+  text: string,
+): Promise<{ now: number; lines: (BlamedCommit | undefined)[] }> {
+  const head = await commitOf(git, 'HEAD');
+  const committed = head === undefined ? undefined : await textAt(git, head, file);
+  if (head === undefined || committed?.text === undefined)
+    throw new GitError(`${file} ${committed?.problem ?? 'is not committed yet'}.`);
+  const now = await dateOf(git, head);
+  const ranges = await blame(git, head, now, file, isShallow(git));
+  const atHead: BlamedCommit[] = [];
+  for (const { line, count, commit } of ranges) for (let i = 0; i < count; i++) atHead[line + i] = commit;
+  const hunks = await diffTexts(git, committed.text, text, 0);
+  return { now, lines: oldLineNumbers(hunks, text.split('\n').length).map((line) => atHead[line]) };
+}
+
+/** The history of each function of one file, in source order, from one `git blame`. Unsaved edits are allowed for. */
+export async function functionHistories(
+  workspace: Workspace,
+  snapshot: Snapshot,
+  file: IndexedFile,
+  task: Task = {},
+): Promise<{ functions: FunctionHistory[]; unavailable?: string }> {
+  await snapshot.load([file], ['functions'], task);
+  const facts = file.facts('functions') ?? [];
+  if (facts.length === 0) return { functions: [] };
+  try {
+    const git = gitFor(workspace, snapshot.root, task);
+    const { now, lines } = await blameLines(git, file.path, snapshot.text(file).text ?? '');
+    const functions = facts.map(({ name, line, startLine, endLine }) => {
+      const commits = [...new Set(lines.slice(startLine - 1, endLine))].flatMap((commit) =>
+        commit && !commit.boundary ? commit : [],
+      );
+      const summary = summarize(commits, now);
+      const history = describeHistory(commits.length > 0 ? summary : undefined);
+      return { name, line, commits: summary.recentCommits, fixes: summary.recentFixes, history };
+    });
+    return { functions };
+  } catch (error) {
+    if (error instanceof GitError) return { functions: [], unavailable: error.message };
+    throw error;
+  }
+}
