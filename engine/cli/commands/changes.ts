@@ -1,3 +1,4 @@
 import type { Command } from '../command';
+import { checkCommand } from './check';
 
-export const changesCommands: Command[] = [];
+export const changesCommands: Command[] = [checkCommand];

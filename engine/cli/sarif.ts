@@ -1,0 +1,73 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { VERSION } from '../project/build';
+import { relativePath } from '../project/paths';
+import { findRepository } from '../project/repository';
+import type { checkProject } from '../tools/changes/check';
+import type { ReplyOf } from '../tools/tool';
+
+const ROOT = '%SRCROOT%';
+
+/** In a SARIF message, braces mark a placeholder and square brackets a link. */
+const message = (text: string): { text: string } => ({ text: text.replace(/[{}]/g, '$&$&').replace(/[[\]]/g, '\\$&') });
+
+/** A `check` reply as SARIF 2.1.0. Paths start at the repository's top, where code-scanning services look for them. */
+export function toSarif({
+  directory,
+  findings,
+  base,
+  notChecked,
+  warnings = [],
+}: ReplyOf<typeof checkProject>): object {
+  const folder = fs.realpathSync(directory);
+  const root = findRepository(folder)?.root ?? folder;
+  const location = (file: string, region?: object): object => {
+    const uri = relativePath(root, path.join(folder, file)).split('/').map(encodeURIComponent).join('/') || '.';
+    return { physicalLocation: { artifactLocation: { uri, uriBaseId: ROOT }, region } };
+  };
+  const ruleIds = [...new Set(findings.map(({ detector }) => detector))].sort();
+  const seen = new Map<string, number>();
+  const results = findings.map((finding) => {
+    const { file, line, column, endColumn, detector, fingerprint } = finding;
+    const occurrence = (seen.get(file + fingerprint) ?? 0) + 1;
+    seen.set(file + fingerprint, occurrence);
+    return {
+      ruleId: detector,
+      ruleIndex: ruleIds.indexOf(detector),
+      level: 'error',
+      message: message(finding.reason),
+      locations: [location(file, { startLine: line, startColumn: column, endColumn })],
+      relatedLocations: finding.evidence.map((place, i) => ({
+        id: i + 1,
+        ...location(place.file, { startLine: place.line }),
+        message: message(place.note),
+      })),
+      partialFingerprints: { 'faultline/v1': `${fingerprint}:${occurrence}` },
+      baselineState: base === undefined ? undefined : 'new',
+      properties: { pattern: finding.pattern, score: finding.score },
+    };
+  });
+  const rules = ruleIds.map((id) => ({ id, defaultConfiguration: { level: 'error' } }));
+  const toolExecutionNotifications = [
+    ...notChecked.map(({ file, reason }) => ({
+      level: 'warning',
+      message: message(reason),
+      locations: [location(file)],
+    })),
+    ...warnings.map((warning) => ({ level: 'warning', message: message(warning) })),
+  ];
+  return {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'Faultline', version: VERSION, rules } },
+        originalUriBaseIds: { [ROOT]: { uri: pathToFileURL(path.join(root, path.sep)).href } },
+        columnKind: 'utf16CodeUnits',
+        invocations: [{ executionSuccessful: true, toolExecutionNotifications }],
+        results,
+      },
+    ],
+  };
+}
