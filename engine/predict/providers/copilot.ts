@@ -1,0 +1,71 @@
+import os from 'node:os';
+import path from 'node:path';
+import { z } from 'zod';
+import { failureFrom } from '../failure';
+import { wholePrompt } from '../prompt';
+import { events, exitFailure, readJson } from './cli-output';
+import type { Cli } from './provider';
+
+const FLAGS = [
+  // An empty list would leave every tool on. `none` is simply the name of no tool.
+  ...['--output-format', 'json', '--available-tools=none', '--no-custom-instructions', '--disable-builtin-mcps'],
+  ...['--no-ask-user', '--no-auto-update', '--no-remote-export'],
+  // The user's hooks stop only for a setting in a trusted working folder.
+  '--trust-folder',
+];
+
+const eventShape = z.object({
+  type: z.enum(['assistant.message', 'session.error', 'abort', 'result']),
+  data: z
+    .object({
+      content: z.string().optional(),
+      errorType: z.string().optional(),
+      message: z.string().optional(),
+      statusCode: z.number().optional(),
+    })
+    .optional(),
+});
+
+const tokensShape = z.object({ usage: z.object({ inputTokens: z.number(), outputTokens: z.number() }) });
+const usageShape = z.object({ modelMetrics: z.record(z.string(), tokensShape) });
+const serversShape = z.object({ mcpServers: z.record(z.string(), z.unknown()) });
+
+const userFile = (name: string): string =>
+  path.join(process.env.COPILOT_HOME || path.join(os.homedir(), '.copilot'), name);
+
+export const copilot: Cli = {
+  id: 'copilot',
+  npmPackage: '@github/copilot',
+  signIn: 'Run `copilot login` in a terminal, or check COPILOT_GITHUB_TOKEN.',
+
+  configuredModel: () =>
+    process.env.COPILOT_MODEL ?? readJson(userFile('settings.json'), z.object({ model: z.string() }))?.model,
+
+  async ask(request, sandbox) {
+    sandbox.write(path.join(path.basename(sandbox.cwd), '.github/copilot/settings.json'), '{"disableAllHooks":true}');
+    const servers = ['faultline', ...Object.keys(readJson(userFile('mcp-config.json'), serversShape)?.mcpServers ?? {})];
+    const usageFile = path.join(sandbox.folder, 'usage.json');
+    // Only another home keeps the prompt out of its history. A subscription's sign-in may live in the user's own.
+    const home = process.env.COPILOT_PROVIDER_BASE_URL ? { COPILOT_HOME: path.join(sandbox.folder, 'home') } : {};
+    const run = await sandbox.run(
+      [
+        ...FLAGS,
+        ...[...new Set(servers)].map((name) => `--disable-mcp-server=${name}`),
+        ...['--usage-output-file', usageFile],
+        ...(request.model ? ['--model', request.model] : []),
+      ],
+      { input: wholePrompt(request), env: { ...home, COPILOT_ALLOW_ALL: undefined } },
+    );
+    const all = events(run.stdout, eventShape);
+    const last = all.findLast(({ type }) => type !== 'result');
+    const error = all.findLast(({ type }) => type === 'session.error')?.data;
+    if (error && (run.exitCode !== 0 || last?.type === 'session.error'))
+      throw failureFrom([error.message, error.errorType, error.statusCode].filter(Boolean).join('; '));
+    // An aborted run can end with status 0.
+    if (run.exitCode !== 0 || last?.type === 'abort') throw exitFailure(run);
+    const [model, metrics] = Object.entries(readJson(usageFile, usageShape)?.modelMetrics ?? {})[0] ?? [];
+    return { text: last?.data?.content ?? '', model, usage: metrics?.usage };
+  },
+
+  signInState: () => Promise.resolve({ signedIn: null }),
+};

@@ -1,0 +1,58 @@
+import type { Sandbox } from '../process/sandbox';
+import type { Prompt } from '../prompt';
+
+export const CLI_IDS = ['claude', 'codex', 'copilot'] as const;
+export const PROVIDER_IDS = [...CLI_IDS, 'local', 'editor'] as const;
+
+export type CliId = (typeof CLI_IDS)[number];
+export type ProviderId = (typeof PROVIDER_IDS)[number];
+
+export interface Request extends Prompt {
+  model?: string;
+}
+
+export interface Usage {
+  inputTokens?: number;
+  outputTokens?: number;
+  costUsd?: number;
+}
+
+export interface Reply {
+  text: string;
+  /** The model that answered, where the provider says. */
+  model?: string;
+  usage?: Usage;
+}
+
+export interface SignIn {
+  signedIn: boolean | null;
+  /** A credential is there, and only a call would show whether it is accepted. */
+  provisional?: true;
+  hint?: string;
+}
+
+/** What is known of one model CLI. */
+export interface Cli {
+  id: CliId;
+  npmPackage: string;
+  /** How to sign in, as a sentence. */
+  signIn: string;
+  /** Spells text so that the CLI does not take any of it as a reference to a file or a skill. */
+  escape?(text: string): string;
+  /** The model that the user's own settings choose. */
+  configuredModel(): string | undefined;
+  /** Throws a `ProviderFailure`. */
+  ask(request: Request, sandbox: Sandbox): Promise<Reply>;
+  signInState(sandbox: Sandbox): Promise<SignIn>;
+}
+
+/** A model that is ready to be asked. */
+export interface Reviewer {
+  id: CliId | 'editor';
+  /** For messages. */
+  name: string;
+  signIn: string;
+  /** The model that was asked for, else the one that the provider's settings choose. */
+  model?: string;
+  ask(prompt: Prompt, signal: AbortSignal): Promise<Reply>;
+}
