@@ -104,14 +104,36 @@ async function shipCompiler() {
   fs.writeFileSync(stamp, ts.version);
 }
 
+/**
+ * The licences of bundled packages ask for their text to travel with their code.
+ * @param {esbuild.Metafile[]} bundles
+ * @returns {void}
+ */
+function shipLicences(bundles) {
+  const inputs = bundles.flatMap((bundle) => Object.keys(bundle.inputs));
+  const packages = new Set(inputs.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
+  const notices = [...packages].sort().map((folder) => {
+    const read = (/** @type {string} */ name) => fs.readFileSync(path.resolve(root, folder, name), 'utf8');
+    const { name, version, license } = JSON.parse(read('package.json'));
+    const files = fs.readdirSync(path.resolve(root, folder)).filter((file) => /^licen[cs]e/i.test(file));
+    return [`${name} ${version} (${license})`, ...files.map(read)].join('\n\n');
+  });
+  fs.writeFileSync(path.join(dist, 'LICENSES.txt'), notices.join(`\n${'-'.repeat(80)}\n\n`));
+}
+
 /** @returns {Promise<void>} */
 export async function build() {
-  const output = { outdir: dist, minifySyntax: true, minifyWhitespace: true, lineLimit: 500 };
+  const output = /** @type {const} */ ({
+    outdir: dist,
+    minifySyntax: true,
+    minifyWhitespace: true,
+    lineLimit: 500,
+    metafile: true,
+  });
   const entryPoints = Object.fromEntries(
     Object.entries(NODE_ENTRIES).filter(([, file]) => fs.existsSync(path.join(root, file))),
   );
-  await Promise.all([
-    shipCompiler(),
+  const [node, webview] = await Promise.all([
     esbuild.build({ ...nodeOptions('__dirname', './typescript/typescript.js'), ...output, entryPoints }),
     fs.existsSync(path.join(root, 'webview/main.ts')) &&
       esbuild.build({
@@ -121,7 +143,9 @@ export async function build() {
         target: 'es2022',
         entryPoints: { webview: 'webview/main.ts' },
       }),
+    shipCompiler(),
   ]);
+  shipLicences([node.metafile, ...(webview ? [webview.metafile] : [])]);
 }
 
 if (process.argv[1] && fs.realpathSync(process.argv[1]) === fileURLToPath(import.meta.url)) await build();
