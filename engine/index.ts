@@ -1,4 +1,5 @@
 // The engine's public entry. It runs on the extension host's own thread, so nothing here may load the index or the compiler.
+export { DETECTORS } from './detect/catalog';
 export type { Finding } from './detect/finding';
 export { bundledFile, VERSION } from './project/build';
 export { dialectOf, SOURCE_EXTENSIONS } from './project/dialect';
@@ -9,3 +10,5 @@ export type { Progress, Task } from './project/task';
 export { Engine } from './thread/client';
 export type { Calls } from './thread/protocol';
 export type { AskEditorModel } from './workspace/workspace';
+export type { FileMarks, FunctionRow } from './tools/editor/open-file';
+export type { FileRow, GroupRow, RankingPage, RankingView } from './tools/editor/ranking';

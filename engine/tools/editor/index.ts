@@ -1,4 +1,16 @@
+import { changesQueries } from '../changes/queries';
+import { logQueries } from '../logs/queries';
 import { mapQueries } from '../map';
+import { fileFindings, fileMarks } from './open-file';
+import { loadRanking, rankingPage } from './ranking';
 
 /** What the editor asks beyond the tools. Each is `(input, workspace, task) => reply`, with plain data on both sides. */
-export const QUERIES = { ...mapQueries };
+export const QUERIES = {
+  loadRanking,
+  rankingPage,
+  fileMarks,
+  fileFindings,
+  ...changesQueries,
+  ...logQueries,
+  ...mapQueries,
+};

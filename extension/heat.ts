@@ -1,0 +1,24 @@
+import * as vscode from 'vscode';
+
+/** The marks differ in their number of bars, so that colour is never the only sign. */
+export const HEATS = [
+  { level: 'severe', name: 'very high', from: 0.75 },
+  { level: 'high', name: 'high', from: 0.6 },
+  { level: 'moderate', name: 'moderate', from: 0.4 },
+  { level: 'low', name: 'low', from: 0 },
+] as const;
+
+export type Heat = (typeof HEATS)[number];
+
+export const heatOf = (score: number): Heat => HEATS.find(({ from }) => score >= from) ?? HEATS[3];
+
+export const formatScore = (score: number): string => score.toFixed(2);
+
+/** "0.62 (high)". */
+export const describeScore = (score: number): string => `${formatScore(score)} (${heatOf(score).name})`;
+
+export function heatIcon(context: vscode.ExtensionContext, score: number): { light: vscode.Uri; dark: vscode.Uri } {
+  const file = (theme: string): vscode.Uri =>
+    vscode.Uri.joinPath(context.extensionUri, 'media', 'heat', `${heatOf(score).level}-${theme}.svg`);
+  return { light: file('light'), dark: file('dark') };
+}

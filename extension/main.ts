@@ -1,0 +1,59 @@
+import * as vscode from 'vscode';
+import { Engine, VERSION } from '../engine';
+import { registerCommand } from './commands';
+import { registerMcpServer } from './mcp-server';
+import { askEditorModel } from './predict/editor-model';
+import { Preferences } from './preferences';
+import { Problems } from './problems';
+import { ProjectWatcher } from './project-watcher';
+import { registerRanking } from './ranking';
+import { workspaceRoots, type Services } from './services';
+import { registerSource } from './source';
+import { UnsavedText } from './unsaved-text';
+
+let running: Engine | undefined;
+
+function createServices(context: vscode.ExtensionContext, watcher: ProjectWatcher): Services {
+  const log = vscode.window.createOutputChannel('Faultline', { log: true });
+  const state = (): { roots: string[]; trusted: boolean } => ({
+    roots: workspaceRoots(),
+    trusted: vscode.workspace.isTrusted,
+  });
+  const engine = new Engine({ ...state(), askEditorModel, onCrash: (message) => log.error(message) });
+  const reconfigure = (): void => {
+    engine.configure(state());
+    watcher.fireSoon();
+  };
+  const preferences = new Preferences(context.workspaceState);
+  const unsaved = new UnsavedText(engine);
+  context.subscriptions.push(
+    log,
+    preferences,
+    unsaved,
+    vscode.workspace.onDidChangeWorkspaceFolders(reconfigure),
+    vscode.workspace.onDidGrantWorkspaceTrust(reconfigure),
+  );
+  return { context, engine, log, preferences, unsaved, onDidChangeProject: watcher.onDidChange };
+}
+
+export function activate(context: vscode.ExtensionContext): void {
+  const watcher = new ProjectWatcher();
+  const problems = new Problems();
+  context.subscriptions.push(watcher, problems);
+  const services = createServices(context, watcher);
+  running = services.engine;
+
+  // First, so that the open file is ahead of the project in the engine's queue.
+  registerSource(services, problems);
+  registerRanking(services);
+  registerMcpServer(services);
+  registerCommand(services, 'refresh', () => watcher.fireSoon());
+  registerCommand(services, 'showOutput', () => services.log.show());
+  registerCommand(services, 'runRowAction', (action: () => unknown) => action());
+  services.log.info(`Faultline ${VERSION} started${vscode.workspace.isTrusted ? '' : ' in Restricted Mode'}.`);
+}
+
+/** Saves the cache, and ends any model process that is still running. */
+export async function deactivate(): Promise<void> {
+  await running?.dispose();
+}

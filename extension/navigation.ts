@@ -1,0 +1,36 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+
+export interface Place {
+  /** Absolute. */
+  file: string;
+  /** 1-based. */
+  line?: number;
+}
+
+export function lineStart(line: number): vscode.Range {
+  const index = Math.max(0, line - 1);
+  return new vscode.Range(index, 0, index, 0);
+}
+
+/** What a click on a row does. VS Code gives its own `open` the list's habits: preview, and to the side with Alt. */
+export function openCommand({ file, line }: Place): vscode.Command {
+  const options: vscode.TextDocumentShowOptions = line === undefined ? {} : { selection: lineStart(line) };
+  return { command: 'vscode.open', title: 'Open', arguments: [vscode.Uri.file(file), options] };
+}
+
+export async function openLocation({ file, line }: Place, { beside = false } = {}): Promise<void> {
+  await vscode.window.showTextDocument(vscode.Uri.file(file), {
+    selection: line === undefined ? undefined : lineStart(line),
+    viewColumn: beside ? vscode.ViewColumn.Beside : undefined,
+  });
+}
+
+/** Relative to the workspace, with the folder's name in front where there are several. */
+export const shownPath = (file: string): string => vscode.workspace.asRelativePath(vscode.Uri.file(file));
+
+/** Empty for a file at the top of the only folder. */
+export const shownFolder = (file: string): string => path.dirname(shownPath(file)).replace(/^\.$/, '');
+
+/** "orders.ts:12". */
+export const shortPlace = ({ file, line }: Place): string => path.basename(file) + (line ? `:${line}` : '');

@@ -1,0 +1,52 @@
+import * as vscode from 'vscode';
+import { dialectOf } from '../engine';
+
+const SETTLE_MS = 400;
+
+const SHAPES_PROJECT = /\/(?:(?:package|faultline|lerna|[jt]sconfig[^/]*)\.json|pnpm-workspace\.yaml|\.\w*ignore)$/;
+const GIT_STATE = /^\.git\/(?:HEAD|logs\/HEAD|info\/exclude)$/;
+
+/** A folder that is made, moved or deleted is reported alone, without the files in it. */
+function matters(uri: vscode.Uri, mayBeFolder: boolean): boolean {
+  const relative = vscode.workspace.asRelativePath(uri, false);
+  if (/(?:^|\/)(?:node_modules|\.git)\//.test(relative)) return GIT_STATE.test(relative);
+  return mayBeFolder || dialectOf(uri.path) !== undefined || SHAPES_PROJECT.test(uri.path);
+}
+
+/** Says when the project may have changed. The engine finds out what did, so a false alarm costs one walk. */
+export class ProjectWatcher implements vscode.Disposable {
+  private readonly changed = new vscode.EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+  private readonly listeners: vscode.Disposable[];
+  private timer?: NodeJS.Timeout;
+
+  constructor() {
+    const files = vscode.workspace.createFileSystemWatcher('**/*');
+    let focused = vscode.window.state.focused;
+    this.listeners = [
+      files,
+      files.onDidChange((uri) => matters(uri, false) && this.fireSoon()),
+      files.onDidCreate((uri) => matters(uri, true) && this.fireSoon()),
+      files.onDidDelete((uri) => matters(uri, true) && this.fireSoon()),
+      vscode.workspace.onDidSaveTextDocument(({ uri }) => matters(uri, false) && this.fireSoon()),
+      // No watcher sees the git folder of a worktree, or of a repository above the workspace.
+      vscode.window.onDidChangeWindowState((state) => {
+        if (state.focused && !focused) this.fireSoon();
+        focused = state.focused;
+      }),
+    ];
+  }
+
+  /** The wait is not renewed by later changes, or a build that never stops writing would put it off for ever. */
+  fireSoon(): void {
+    this.timer ??= setTimeout(() => {
+      this.timer = undefined;
+      this.changed.fire();
+    }, SETTLE_MS);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    vscode.Disposable.from(this.changed, ...this.listeners).dispose();
+  }
+}

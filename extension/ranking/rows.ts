@@ -1,0 +1,107 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { plural, type FileRow, type FunctionRow, type GroupRow, type RankingPage } from '../../engine';
+import { describeScore, formatScore, heatIcon } from '../heat';
+import { shownFolder, shownPath } from '../navigation';
+import { icon, noteRow, WARNING_COLOR, type Row } from '../row-tree';
+import { workspaceRoots, type Services } from '../services';
+import { capitalized, dotted, lines } from '../text';
+
+const MAX_FUNCTIONS = 10;
+
+/** Below this a function does next to nothing, and is not worth a row. */
+const LEAST_FUNCTION_SCORE = 0.01;
+
+const bullets = (reasons: string[]): string[] => reasons.map((reason) => `• ${capitalized(reason)}`);
+
+const scoreName = ({ preferences }: Services): string =>
+  preferences.value.order === 'priority' ? 'Priority' : 'Risk density';
+
+function functionRow({ context }: Services, file: string, { name, line, score, reasons }: FunctionRow): Row {
+  return {
+    label: name,
+    description: dotted(formatScore(score), reasons[0]),
+    tooltip: lines(`${name}, line ${line}`, `Risk density ${describeScore(score)}`, ...bullets(reasons)),
+    icon: heatIcon(context, score),
+    kind: 'symbol',
+    place: { file, line },
+  };
+}
+
+async function functionRows(services: Services, file: string): Promise<Row[]> {
+  const input = { file, reuseListing: true, threshold: LEAST_FUNCTION_SCORE, limit: MAX_FUNCTIONS };
+  const { functions, omittedFunctions } = await services.engine.call('fileMarks', input);
+  if (functions.length === 0) return [noteRow('No function here has any sign of risk')];
+  const rows = functions.map((row) => functionRow(services, file, row));
+  return omittedFunctions > 0 ? [...rows, noteRow(`and ${plural(omittedFunctions, 'calmer function')}`)] : rows;
+}
+
+export function fileRow(services: Services, { file, score, reasons, test, ...size }: FileRow): Row {
+  const inFolderGroup = services.preferences.value.groupBy === 'folder';
+  return {
+    key: file,
+    label: path.basename(file),
+    description: dotted(formatScore(score), test && 'test', !inFolderGroup && shownFolder(file)),
+    tooltip: lines(
+      `${shownPath(file)}, ${plural(size.lines, 'line')}`,
+      `${scoreName(services)} ${describeScore(score)}`,
+      ...bullets(reasons),
+    ),
+    icon: heatIcon(services.context, score),
+    kind: 'file',
+    place: { file },
+    children: size.functions > 0 ? () => functionRows(services, file) : undefined,
+  };
+}
+
+export function groupRow(services: Services, { folder, name, files, score }: GroupRow, children: Row['children']): Row {
+  const root = workspaceRoots().length > 1 && vscode.workspace.getWorkspaceFolder(vscode.Uri.file(folder))?.name;
+  return {
+    key: folder,
+    label: name,
+    description: dotted(formatScore(score), plural(files, 'file'), root !== name && root),
+    tooltip: lines(shownPath(folder), `${scoreName(services)} of its riskiest file: ${describeScore(score)}`),
+    icon: icon(services.preferences.value.groupBy === 'package' ? 'package' : 'symbol-folder'),
+    children,
+  };
+}
+
+/** It stands above the ranking, where it cannot be missed: these files have no score, and that is not a low one. */
+export function notAnalysedRow({ notAnalysed, notAnalysedTotal }: RankingPage): Row[] {
+  if (notAnalysedTotal === 0) return [];
+  const rows = notAnalysed.map(({ file, reason }): Row => {
+    const line = /\bon line (\d+)/.exec(reason)?.[1];
+    return {
+      key: file,
+      label: path.basename(file),
+      description: reason,
+      tooltip: lines(shownPath(file), reason),
+      icon: icon('circle-slash'),
+      place: file.endsWith(path.sep) ? undefined : { file, line: line === undefined ? undefined : Number(line) },
+    };
+  });
+  const hidden = notAnalysedTotal - rows.length;
+  return [
+    {
+      label: 'Not analysed',
+      description: plural(notAnalysedTotal, 'file'),
+      tooltip: 'These could not be read or parsed. They have no score, which does not mean that they are safe.',
+      icon: icon('warning', WARNING_COLOR),
+      children: hidden > 0 ? [...rows, noteRow(`and ${plural(hidden, 'more file')}`)] : rows,
+    },
+  ];
+}
+
+/** What the ranking leaves out on purpose. */
+export function leftOutRow({ skipped }: RankingPage): Row[] {
+  const rows = Object.entries(skipped)
+    .filter(([, count]) => count > 0)
+    .map(([reason, count]): Row => {
+      const kind = reason.replace(/Folders$/, '');
+      return { label: capitalized(kind), description: plural(count, kind === reason ? 'file' : 'folder') };
+    });
+  if (rows.length === 0) return [];
+  const tooltip = 'To rank more or less, set "include" and "exclude" in faultline.json.';
+  const description = [...new Set(rows.map(({ label }) => label.toLowerCase()))].join(', ');
+  return [{ label: 'Left out', description, tooltip, icon: icon('exclude'), children: rows }];
+}

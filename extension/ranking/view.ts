@@ -1,0 +1,101 @@
+import * as vscode from 'vscode';
+import { plural, type RankingPage } from '../../engine';
+import { explain, logError } from '../commands';
+import { moreRow, RowTree, warningRow, type Row } from '../row-tree';
+import { setContext, type Services } from '../services';
+import { SingleJob } from '../single-job';
+import { dotted } from '../text';
+import { fileRow, groupRow, leftOutRow, notAnalysedRow } from './rows';
+
+/** VS Code converts every row on the extension host's thread, so a list grows a page at a time. */
+const PAGE_ROWS = 100;
+const REDRAW_WHILE_LOADING_MS = 1000;
+
+/** The files of all the workspace's folders, riskiest first. It does no work while it is out of sight. */
+export class RankingTree implements vscode.Disposable {
+  private readonly tree: RowTree;
+  private readonly loading: SingleJob;
+  private readonly drawing: SingleJob;
+  /** How many rows are shown, by group. The top level has none. */
+  private readonly limits = new Map<string | undefined, number>();
+  private readonly listeners: vscode.Disposable[];
+  private outdated = true;
+
+  constructor(private readonly services: Services) {
+    this.tree = new RowTree(services, 'ranking');
+    const showError = (error: unknown): void => {
+      logError(services, error);
+      this.tree.show([], { message: `The ranking failed: ${explain(error)} Refresh to try again.` });
+    };
+    this.loading = new SingleJob((signal) => this.load(signal), showError);
+    this.drawing = new SingleJob((signal) => this.draw(signal), showError);
+    this.listeners = [
+      this.tree.view.onDidChangeVisibility(() => this.outdated && this.refresh()),
+      services.onDidChangeProject(() => this.refresh()),
+      services.preferences.onDidChange(() => {
+        this.limits.clear();
+        this.loading.dispose();
+        this.refresh();
+      }),
+    ];
+    this.refresh();
+  }
+
+  refresh(): void {
+    this.outdated = !this.tree.view.visible;
+    if (!this.outdated) void this.loading.request();
+  }
+
+  dispose(): void {
+    vscode.Disposable.from(this.loading, this.drawing, ...this.listeners).dispose();
+  }
+
+  private async load(signal: AbortSignal): Promise<void> {
+    const { engine, preferences, log } = this.services;
+    const started = Date.now();
+    let drawn = 0;
+    const onProgress = (): void => {
+      if (Date.now() - drawn < REDRAW_WHILE_LOADING_MS) return;
+      drawn = Date.now();
+      void this.drawing.request();
+    };
+    await vscode.window.withProgress({ location: { viewId: 'faultline.ranking' } }, async () => {
+      await engine.call('loadRanking', preferences.value, { signal, onProgress });
+      await this.drawing.request();
+    });
+    log.debug(`Brought the ranking up to date in ${Date.now() - started} ms.`);
+  }
+
+  private async draw(signal: AbortSignal): Promise<void> {
+    const page = await this.page(undefined, signal);
+    const { ranked, pending, notAnalysedTotal, skipped, warnings } = page;
+    const empty = ranked + pending + notAnalysedTotal + warnings.length === 0;
+    await setContext('ranking.empty', empty ? (skipped.tests ? 'onlyTests' : 'noSource') : undefined);
+    if (empty) return this.tree.show([]);
+    const order = this.services.preferences.value.order === 'priority' ? 'by priority' : 'by risk density';
+    this.tree.show([...warnings.map(warningRow), ...notAnalysedRow(page), ...this.rows(page), ...leftOutRow(page)], {
+      description: dotted(order, pending > 0 ? `${ranked} of ${ranked + pending} so far` : plural(ranked, 'file')),
+    });
+  }
+
+  private page(group: string | undefined, signal?: AbortSignal): Promise<RankingPage> {
+    const { engine, preferences } = this.services;
+    const limit = this.limits.get(group) ?? PAGE_ROWS;
+    return engine.call('rankingPage', { ...preferences.value, group, limit }, { signal });
+  }
+
+  private rows({ files, groups, total }: RankingPage, group?: string): Row[] {
+    const rows = [
+      ...groups.map((row) =>
+        groupRow(this.services, row, async () => this.rows(await this.page(row.folder), row.folder)),
+      ),
+      ...files.map((row) => fileRow(this.services, row)),
+    ];
+    const showMore = (): void => {
+      this.limits.set(group, rows.length + PAGE_ROWS);
+      void this.drawing.request();
+    };
+    const noun = groups.length > 0 ? this.services.preferences.value.groupBy : 'file';
+    return [...rows, ...moreRow(total - rows.length, noun, showMore)];
+  }
+}

@@ -1,0 +1,24 @@
+import * as vscode from 'vscode';
+import type { Engine } from '../engine';
+import type { Preferences } from './preferences';
+import type { UnsavedText } from './unsaved-text';
+
+/** What every part of the extension is given. */
+export interface Services {
+  context: vscode.ExtensionContext;
+  engine: Engine;
+  log: vscode.LogOutputChannel;
+  preferences: Preferences;
+  unsaved: UnsavedText;
+  /** Files on disk, the commit, the workspace's folders or its trust changed. A burst of changes fires it once. */
+  onDidChangeProject: vscode.Event<void>;
+}
+
+export function workspaceRoots(): string[] {
+  return (vscode.workspace.workspaceFolders ?? []).flatMap(({ uri }) => (uri.scheme === 'file' ? uri.fsPath : []));
+}
+
+/** Sets `faultline.<key>` for the `when` clauses of package.json. */
+export async function setContext(key: string, value: string | boolean | undefined): Promise<void> {
+  await vscode.commands.executeCommand('setContext', `faultline.${key}`, value);
+}

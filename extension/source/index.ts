@@ -1,0 +1,18 @@
+import { registerCommand } from '../commands';
+import type { Problems } from '../problems';
+import type { Services } from '../services';
+import { saveSetting, setting } from '../settings';
+import { registerFindings } from './findings';
+import { registerMarks } from './marks';
+import { OpenFiles } from './open-files';
+import { registerStatusBar } from './status-bar';
+
+/** All that is shown in and around the source being edited. */
+export function registerSource(services: Services, problems: Problems): void {
+  const files = new OpenFiles(services);
+  services.context.subscriptions.push(files);
+  registerMarks(services, files);
+  registerStatusBar(services, files);
+  registerFindings(services, files, problems);
+  registerCommand(services, 'toggleMarks', () => saveSetting('marks.enabled', !setting('marks.enabled')));
+}
