@@ -1,0 +1,131 @@
+import type { FileFunctions, Neighbourhood, Place, ProjectUpdate, Subject } from '../engine/tools/map/model';
+import { loadPosition, savePosition, send, type Position } from './host';
+import { fileItem, folderTree, functionId, functionItems, functionTree, type Item, type Lens } from './items';
+import type { Choices, Metric, ToPage, Topic } from './messages';
+import { ceilingOf } from './palette';
+import { Project } from './project';
+import type { Selection } from './selection-pane';
+import { folderName } from './wording';
+
+const samePlace = (a: Place | undefined, b: Place | undefined): boolean => a?.root === b?.root && a?.path === b?.path;
+
+const sameSubject = (a: Subject | undefined, b: Subject | undefined): boolean =>
+  samePlace(a, b) && a?.symbol === b?.symbol && a?.line === b?.line;
+
+/** What the page knows and where the user is. It tells the extension what to keep current, and draws nothing. */
+export class MapState {
+  readonly project = new Project();
+  position = loadPosition();
+  choices: Choices = { metric: 'density', includeTests: false };
+  failures: Partial<Record<Topic, string>> = {};
+  private functions?: FileFunctions;
+  private neighbourhood?: Neighbourhood;
+  private watched: { file?: Place; subject?: Subject } = {};
+  /** A request that came before the project did. */
+  private toReveal?: Place;
+
+  /** Asks for everything afresh. */
+  start(): void {
+    this.failures = {};
+    this.watched = {};
+    send({ type: 'ready' });
+    this.move({});
+  }
+
+  receive(message: Exclude<ToPage, { type: 'progress' }>): void {
+    if (message.type === 'choices') this.choices = message.choices;
+    else if (message.type === 'reveal') this.toReveal = message.place;
+    else if (message.type === 'failed') this.failures[message.topic] = message.message;
+    else {
+      const data: unknown = JSON.parse(message.json);
+      delete this.failures[message.topic];
+      if (message.topic === 'project') this.project.apply(data as ProjectUpdate);
+      else if (message.topic === 'functions') this.functions = data as FileFunctions;
+      else this.neighbourhood = data as Neighbourhood;
+    }
+    if (!this.project.summary) return;
+    this.move(this.toReveal ? this.positionOf(this.toReveal) : {});
+    this.toReveal = undefined;
+  }
+
+  move(change: Partial<Position>): void {
+    const { project } = this;
+    this.position = { ...this.position, ...change };
+    if (!project.summary) return;
+    this.position.zoom = project.nearest(this.position.zoom);
+    savePosition(this.position);
+    const { zoom, selected: subject } = this.position;
+    const file = project.files.has(zoom) ? project.placeOf(zoom) : undefined;
+    if (!samePlace(file, this.watched.file)) {
+      delete this.failures.functions;
+      send({ type: 'watchFunctions', file });
+    }
+    if (!sameSubject(subject, this.watched.subject)) {
+      delete this.failures.neighbourhood;
+      send({ type: 'watchNeighbourhood', subject });
+    }
+    this.watched = { file, subject };
+  }
+
+  get lens(): Lens {
+    return { ...this.position, metric: this.choices.metric };
+  }
+
+  /** The zoomed folder or file with all below it, the score it is coloured by, and the top of that score's scale. */
+  view(): { top: Item; metric: Metric; ceiling: number } {
+    const { project, position } = this;
+    const file = project.files.get(position.zoom);
+    const functions = file && samePlace(this.functions, project.placeOf(file.id)) && this.functions?.functions;
+    const scored: Partial<Record<Metric, number>>[] = functions || [...project.files.values()];
+    // Functions have no priority, nor do files at first. The legend must name the score that is really drawn.
+    const metric = scored.some((facts) => facts[this.choices.metric] !== undefined) ? this.choices.metric : 'density';
+    const lens = { ...this.lens, metric };
+    const ceiling = ceilingOf(scored.map((facts) => facts[metric] ?? facts.density));
+    if (!file) return { top: folderTree(project, position.zoom, lens), metric, ceiling };
+    const item = fileItem(project, file, metric);
+    return { top: functions ? functionTree(item, functions, lens) : { ...item, children: [] }, metric, ceiling };
+  }
+
+  /** The id of the tile that stands for a subject at this zoom. */
+  tileOf(subject: Subject | undefined): string | undefined {
+    if (!subject) return undefined;
+    const id = this.project.idOf(subject);
+    if (id !== this.position.zoom || subject.symbol === undefined) return id;
+    return this.itemOf(subject)?.id ?? functionId(id, subject.symbol, subject.line);
+  }
+
+  itemOf(subject: Subject): Item | undefined {
+    const { metric } = this.choices;
+    const file = this.project.files.get(this.project.idOf(subject));
+    const item = file && fileItem(this.project, file, metric);
+    if (!item || subject.symbol === undefined) return item;
+    if (!this.functions || !samePlace(this.functions, subject)) return undefined;
+    // An edit above a function moves it, so among namesakes the nearest is the one.
+    const distance = (other: Item): number => Math.abs((other.subject?.line ?? 0) - (subject.line ?? 0));
+    return functionItems(item, this.functions.functions)
+      .filter(({ name }) => name === subject.symbol)
+      .sort((a, b) => distance(a) - distance(b))[0];
+  }
+
+  selection(): Selection | undefined {
+    const subject = this.position.selected;
+    const neighbourhood = sameSubject(this.neighbourhood?.subject, subject) ? this.neighbourhood : undefined;
+    return subject && { subject, item: this.itemOf(subject), neighbourhood, failure: this.failures.neighbourhood };
+  }
+
+  /** A zoom that has the subject's tile in it. */
+  zoomFor(subject: Subject): string {
+    const { zoom } = this.position;
+    const id = this.project.idOf(subject);
+    if (!this.project.files.has(id)) return zoom;
+    if (subject.symbol !== undefined) return id;
+    return this.project.trail(zoom).findLast((folder) => id.startsWith(`${folder}/`)) ?? this.project.top;
+  }
+
+  private positionOf(place: Place): Position {
+    const id = this.project.idOf(place);
+    const isFolder = this.project.filesIn(id).length > 0;
+    const isFile = this.project.files.has(id);
+    return { zoom: isFolder ? id : folderName(id), filter: '', onlyFindings: false, selected: isFile ? place : undefined };
+  }
+}

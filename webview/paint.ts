@@ -1,0 +1,125 @@
+import { hasHeader, HEADER_HEIGHT, heightOf, widthOf, type Tile } from './layout';
+import { shadeOf, type Palette, type Scale } from './palette';
+import { score } from './wording';
+
+type Pen = CanvasRenderingContext2D;
+
+const MIN_LABEL = { width: 34, height: 16 };
+const MARK_RADIUS = 7;
+
+/** On whole device pixels, so that edges are sharp at any zoom. */
+function box(pen: Pen, tile: Tile, radius: number): void {
+  const snap = (value: number): number => Math.round(value * devicePixelRatio) / devicePixelRatio;
+  const [x, y] = [snap(tile.x0), snap(tile.y0)];
+  const [width, height] = [snap(tile.x1) - x, snap(tile.y1) - y];
+  if (width < 14 || height < 14) return pen.fillRect(x, y, width, height);
+  pen.beginPath();
+  pen.roundRect(x, y, width, height, radius);
+  pen.fill();
+}
+
+function outline(pen: Pen, tile: Tile, colour: string): void {
+  if (widthOf(tile) < 6 || heightOf(tile) < 6) return;
+  pen.strokeStyle = colour;
+  const [x, y] = [Math.round(tile.x0), Math.round(tile.y0)];
+  pen.strokeRect(x + 0.5, y + 0.5, Math.round(tile.x1) - x - 1, Math.round(tile.y1) - y - 1);
+}
+
+/** Empty where too little of the text would be left to mean anything. */
+function fitted(pen: Pen, text: string, room: number): string {
+  const { width } = pen.measureText(text);
+  if (width <= room) return text;
+  for (let length = Math.floor((text.length * room) / width); length >= 4; length--) {
+    const cut = `${text.slice(0, length)}…`;
+    if (pen.measureText(cut).width <= room) return cut;
+  }
+  return '';
+}
+
+function stripes(pen: Pen, colour: string): CanvasPattern | string {
+  const cell = new OffscreenCanvas(6, 6);
+  const cellPen = cell.getContext('2d');
+  if (!cellPen) return colour;
+  cellPen.fillStyle = colour;
+  for (let at = 0; at < 6; at++) cellPen.fillRect(at, 5 - at, 1, 1);
+  return pen.createPattern(cell, 'repeat') ?? colour;
+}
+
+function paintGroup(pen: Pen, tile: Tile, palette: Palette): void {
+  pen.fillStyle = palette.folder;
+  box(pen, tile, 4);
+  if (palette.outline) outline(pen, tile, palette.outline);
+  pen.font = `${tile.depth === 1 ? 600 : 400} 11px ${palette.font}`;
+  pen.fillStyle = tile.depth === 1 ? palette.foreground : palette.quiet;
+  pen.fillText(fitted(pen, tile.data.name, widthOf(tile) - 10), tile.x0 + 6, tile.y0 + HEADER_HEIGHT / 2 + 0.5);
+}
+
+function paintLabel(pen: Pen, tile: Tile, scale: Scale): void {
+  const { data: item, parent } = tile;
+  const large = widthOf(tile) >= 130 && heightOf(tile) >= 60;
+  const inset = large ? 8 : 4;
+  const lineHeight = large ? 17 : 13;
+  const room = widthOf(tile) - inset - 2;
+  const y = tile.y0 + Math.min(inset + 7, heightOf(tile) / 2 + 0.5);
+  const inNamedOwner = parent?.data.kind === 'owner' && hasHeader(parent);
+  const name = inNamedOwner ? item.name.slice(parent.data.name.length + 1) : item.name;
+  const roomForName = room - (item.findingCount > 0 ? MARK_RADIUS * 2 + 4 : 0);
+  pen.fillStyle = item.score === undefined ? scale.palette.foreground : shadeOf(scale, item.score).ink;
+  pen.font = `${large ? '500 13px' : '11px'} ${scale.palette.font}`;
+  const tooLong = item.kind === 'file' && pen.measureText(name).width > roomForName;
+  const label = fitted(pen, tooLong ? name.replace(/\.\w+$/, '') : name, roomForName);
+  pen.fillText(label, tile.x0 + inset, y);
+  if (label === '' || y + lineHeight + 7 > tile.y1) return;
+  pen.font = `${large ? 11 : 10}px ${scale.palette.font}`;
+  const value = item.score === undefined ? item.problem && 'not analysed' : score(item.score);
+  const detail = [value, item.test && 'test'].filter(Boolean).join(' · ');
+  pen.fillText(fitted(pen, detail, room), tile.x0 + inset, y + lineHeight);
+}
+
+/** A mark may be larger than its tile: a finding in a tiny file must still be seen. */
+function paintMark(pen: Pen, tile: Tile, palette: Palette): void {
+  const numbered = widthOf(tile) >= 22 && heightOf(tile) >= 18;
+  const x = numbered ? tile.x1 - MARK_RADIUS - 3 : (tile.x0 + tile.x1) / 2;
+  const y = numbered ? tile.y0 + Math.min(MARK_RADIUS + 3, heightOf(tile) / 2) : (tile.y0 + tile.y1) / 2;
+  pen.beginPath();
+  pen.arc(x, y, numbered ? MARK_RADIUS : 3, 0, Math.PI * 2);
+  pen.stroke();
+  pen.fillStyle = palette.mark;
+  pen.fill();
+  if (!numbered) return;
+  pen.fillStyle = palette.markInk;
+  pen.fillText(tile.data.findingCount > 9 ? '9+' : String(tile.data.findingCount), x, y + 0.5);
+}
+
+/** One canvas and not an element for each file, which would be slow to lay out for ten thousand. */
+export function paint(canvas: HTMLCanvasElement, top: Tile, scale: Scale): void {
+  const { palette } = scale;
+  canvas.width = Math.round(top.x1 * devicePixelRatio);
+  canvas.height = Math.round(top.y1 * devicePixelRatio);
+  const pen = canvas.getContext('2d');
+  if (!pen) return;
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.textBaseline = 'middle';
+  const striped = stripes(pen, palette.quiet);
+  const marked: Tile[] = [];
+  top.eachBefore((tile) => {
+    const item = tile.data;
+    if (item.children) return hasHeader(tile) ? paintGroup(pen, tile, palette) : undefined;
+    pen.fillStyle = shadeOf(scale, item.score).fill;
+    box(pen, tile, 2);
+    if (item.problem) {
+      pen.fillStyle = striped;
+      pen.globalAlpha = 0.55;
+      box(pen, tile, 2);
+      pen.globalAlpha = 1;
+    }
+    if (palette.outline) outline(pen, tile, palette.quiet);
+    if (widthOf(tile) >= MIN_LABEL.width && heightOf(tile) >= MIN_LABEL.height) paintLabel(pen, tile, scale);
+    if (item.findingCount > 0) marked.push(tile);
+  });
+  pen.font = `700 10px ${palette.font}`;
+  pen.textAlign = 'center';
+  pen.strokeStyle = palette.background;
+  pen.lineWidth = 3;
+  for (const tile of marked) paintMark(pen, tile, palette);
+}
