@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import { Engine, VERSION } from '../engine';
+import { registerAgentSetup } from './agents';
 import { registerCommand } from './commands';
+import { registerRiskMap } from './map';
 import { registerMcpServer } from './mcp-server';
 import { askEditorModel } from './predict/editor-model';
 import { Preferences } from './preferences';
@@ -47,6 +49,8 @@ export function activate(context: vscode.ExtensionContext): void {
   registerSource(services, problems);
   registerRanking(services);
   registerMcpServer(services);
+  registerRiskMap(services);
+  registerAgentSetup(services);
   registerCommand(services, 'refresh', () => watcher.fireSoon());
   registerCommand(services, 'showOutput', () => services.log.show());
   registerCommand(services, 'runRowAction', (action: () => unknown) => action());

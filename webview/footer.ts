@@ -15,7 +15,12 @@ export class Footer {
   private readonly gapsTitle = element('summary');
   private readonly gapsBody = element('div', 'popover');
   readonly gaps = element('details', { class: 'gaps', hidden: '' }, this.gapsTitle, this.gapsBody);
-  readonly element = element('footer', {}, this.legend, element('div', 'status', this.activity, this.totals, this.gaps));
+  readonly element = element(
+    'footer',
+    {},
+    this.legend,
+    element('div', 'status', this.activity, this.totals, this.gaps),
+  );
 
   constructor(private readonly openCode: (subject: Subject) => void) {
     document.addEventListener('pointerdown', ({ target }) => {
@@ -58,9 +63,18 @@ export class Footer {
     const section = (title: string, rows: (Node | string)[]): HTMLElement | undefined =>
       rows.length === 0
         ? undefined
-        : element('section', {}, element('h3', {}, title), element('ul', {}, ...rows.map((row) => element('li', {}, row))));
+        : element(
+            'section',
+            {},
+            element('h3', {}, title),
+            element('ul', {}, ...rows.map((row) => element('li', {}, row))),
+          );
     const files = troubled.slice(0, MAX_LISTED).map(({ id, problem }) => {
-      const link = button({ class: 'link', 'data-key': id }, () => this.openCode(project.placeOf(id)), project.pathOf(id));
+      const link = button(
+        { class: 'link', 'data-key': id },
+        () => this.openCode(project.placeOf(id)),
+        project.pathOf(id),
+      );
       return element('span', {}, link, ` ${problem}`);
     });
     const more = troubled.length - files.length;

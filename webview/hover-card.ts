@@ -27,7 +27,10 @@ export function figuresOf(item: Item, metric: Metric): string {
   return [...scores, sizeOf(item)].filter(Boolean).join(' · ');
 }
 
-export const reasonsOf = ({ facts }: Item): string[] => [...(facts?.signals ?? []), ...(facts?.history ? [facts.history] : [])];
+export const reasonsOf = ({ facts }: Item): string[] => [
+  ...(facts?.signals ?? []),
+  ...(facts?.history ? [facts.history] : []),
+];
 
 /** The details that follow the pointer, or stand beside the keyboard's tile. */
 export class HoverCard {
@@ -55,7 +58,13 @@ export class HoverCard {
     const more = item.findingCount - findings.length;
     refill(
       this.element,
-      element('div', 'heading', scoreBadge(item, scale), element('strong', {}, item.name), findingMark(item.findingCount)),
+      element(
+        'div',
+        'heading',
+        scoreBadge(item, scale),
+        element('strong', {}, item.name),
+        findingMark(item.findingCount),
+      ),
       item.location !== item.name && element('div', 'quiet', item.location),
       element('div', 'figures', figuresOf(item, metric)),
       item.problem && element('div', 'problem', item.problem),

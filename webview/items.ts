@@ -110,7 +110,9 @@ export function functionItems(file: Item, functions: MapFunction[]): Item[] {
   const innermostFirst = functions.toSorted((a, b) => a.endLine - a.startLine - (b.endLine - b.startLine));
   const found = new Map<MapFunction | undefined, MapFinding[]>();
   for (const finding of file.findings ?? []) {
-    const around = innermostFirst.find(({ startLine, endLine }) => startLine <= finding.line && finding.line <= endLine);
+    const around = innermostFirst.find(
+      ({ startLine, endLine }) => startLine <= finding.line && finding.line <= endLine,
+    );
     found.set(around, [...(found.get(around) ?? []), finding]);
   }
   const leaf = (lines: number, findings?: MapFinding[]): Omit<Item, 'id' | 'kind' | 'name' | 'location'> => ({
@@ -120,18 +122,16 @@ export function functionItems(file: Item, functions: MapFunction[]): Item[] {
     findingCount: findings?.length ?? 0,
     leaves: 1,
   });
-  const items = functions.map(
-    (facts): Item => ({
-      ...leaf(facts.lines, found.get(facts)),
-      id: functionId(file.id, facts.name, facts.line),
-      kind: 'function',
-      name: facts.name,
-      location: `${file.location}:${facts.line}`,
-      score: facts.density,
-      subject: file.subject && { ...file.subject, symbol: facts.name, line: facts.line },
-      facts,
-    }),
-  );
+  const items = functions.map((facts): Item => ({
+    ...leaf(facts.lines, found.get(facts)),
+    id: functionId(file.id, facts.name, facts.line),
+    kind: 'function',
+    name: facts.name,
+    location: `${file.location}:${facts.line}`,
+    score: facts.density,
+    subject: file.subject && { ...file.subject, symbol: facts.name, line: facts.line },
+    facts,
+  }));
   const restLines = Math.max(0, file.lines - functions.reduce((sum, { lines }) => sum + lines, 0));
   if (restLines === 0 && !found.has(undefined) && items.length > 0) return items;
   const { id, location, subject } = file;

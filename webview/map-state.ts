@@ -22,7 +22,7 @@ export class MapState {
   private neighbourhood?: Neighbourhood;
   private watched: { file?: Place; subject?: Subject } = {};
   /** A request that came before the project did. */
-  private toReveal?: Place;
+  private toReveal?: string;
 
   /** Asks for everything afresh. */
   start(): void {
@@ -34,7 +34,7 @@ export class MapState {
 
   receive(message: Exclude<ToPage, { type: 'progress' }>): void {
     if (message.type === 'choices') this.choices = message.choices;
-    else if (message.type === 'reveal') this.toReveal = message.place;
+    else if (message.type === 'reveal') this.toReveal = message.id;
     else if (message.type === 'failed') this.failures[message.topic] = message.message;
     else {
       const data: unknown = JSON.parse(message.json);
@@ -122,10 +122,10 @@ export class MapState {
     return this.project.trail(zoom).findLast((folder) => id.startsWith(`${folder}/`)) ?? this.project.top;
   }
 
-  private positionOf(place: Place): Position {
-    const id = this.project.idOf(place);
+  private positionOf(id: string): Position {
     const isFolder = this.project.filesIn(id).length > 0;
-    const isFile = this.project.files.has(id);
-    return { zoom: isFolder ? id : folderName(id), filter: '', onlyFindings: false, selected: isFile ? place : undefined };
+    // A test has no tile while tests are hidden, and still has a neighbourhood.
+    const selected = isFolder || !/\.\w+$/.test(id) ? undefined : this.project.placeOf(id);
+    return { zoom: isFolder ? id : folderName(id), filter: '', onlyFindings: false, selected };
   }
 }

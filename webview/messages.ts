@@ -17,8 +17,8 @@ export type ToPage =
   | { type: 'failed'; topic: Topic; message: string }
   | { type: 'progress'; text: string }
   | { type: 'choices'; choices: Choices }
-  /** A file or a folder to bring into view. */
-  | { type: 'reveal'; place: Place };
+  /** A file or a folder to bring into view: the index of its root, then its path. */
+  | { type: 'reveal'; id: string };
 
 export type FromPage =
   /** The page has loaded, or wants to start over, and holds no data. */

@@ -78,7 +78,11 @@ export class NeighbourGraph {
       () => this.actions.visit(subject),
       test ? testTag() : item && scoreBadge(item, scale),
       element('span', 'name', symbol ?? baseName(path)),
-      element('span', 'where', [link, symbol === undefined ? folderName(path) : baseName(path)].filter(Boolean).join(' · ')),
+      element(
+        'span',
+        'where',
+        [link, symbol === undefined ? folderName(path) : baseName(path)].filter(Boolean).join(' · '),
+      ),
     );
     node.addEventListener('pointerenter', () => this.actions.pointAt(subject));
     return node;
@@ -95,7 +99,8 @@ export class NeighbourGraph {
         const middle = (box.top + box.bottom) / 2;
         if (middle < view.top || middle > view.bottom) return [];
         const y = middle - origin.top;
-        const [left, y0, right, y1] = direction === 'incoming' ? [box.right, y, centre.left, hub] : [centre.right, hub, box.left, y];
+        const [left, y0, right, y1] =
+          direction === 'incoming' ? [box.right, y, centre.left, hub] : [centre.right, hub, box.left, y];
         const [x0, x1] = [left - origin.left, right - origin.left - 1];
         const bend = (x0 + x1 - 5) / 2;
         return [

@@ -47,7 +47,13 @@ export class ReadingList {
     const below = item.location.startsWith(`${top.location}/`) && top.id !== '0' ? top.location.length + 1 : 0;
     const where = item.kind === 'file' ? folderName(item.location.slice(below)) : `line ${item.subject?.line}`;
     const row = button(
-      { class: 'row', 'data-key': item.id, tabindex: first ? '0' : '-1', title: item.location, 'aria-label': spoken(item, metric) },
+      {
+        class: 'row',
+        'data-key': item.id,
+        tabindex: first ? '0' : '-1',
+        title: item.location,
+        'aria-label': spoken(item, metric),
+      },
       () => this.actions.open(item),
       scoreBadge(item, scale),
       element('span', 'name', item.name),

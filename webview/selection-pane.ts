@@ -67,7 +67,11 @@ export class SelectionPane {
         element('span', { class: 'where', title: location }, location),
         button({ class: 'link', 'data-key': 'open' }, () => actions.openCode(subject), 'Open'),
         item?.kind === 'file' && button({ class: 'link', 'data-key': 'zoom' }, () => actions.zoomIn(item), 'Functions'),
-        button({ class: 'close', 'data-key': 'close', 'aria-label': 'Close', title: 'Close (Escape)' }, () => actions.deselect(), '×'),
+        button(
+          { class: 'close', 'data-key': 'close', 'aria-label': 'Close', title: 'Close (Escape)' },
+          () => actions.deselect(),
+          '×',
+        ),
       ),
       summary && element('div', { class: 'summary', title: summary }, summary),
     );
@@ -75,16 +79,27 @@ export class SelectionPane {
 
   private showFindings(subject: Subject, item: Item | undefined): void {
     const findings = item?.findings ?? [];
-    const rows = findings.slice(0, MAX_FINDINGS).map(({ line, reason, source }, at) =>
-      button(
-        { class: 'row', 'data-key': `${line} ${source}`, tabindex: at === 0 ? '0' : '-1', title: `${reason} (${source})` },
-        () => this.actions.openCode({ ...subject, line }),
-        element('span', 'mark dot'),
-        element('strong', {}, `Line ${line}`),
-        element('span', 'reason', reason),
-      ),
-    );
+    const rows = findings
+      .slice(0, MAX_FINDINGS)
+      .map(({ line, reason, source }, at) =>
+        button(
+          {
+            class: 'row',
+            'data-key': `${line} ${source}`,
+            tabindex: at === 0 ? '0' : '-1',
+            title: `${reason} (${source})`,
+          },
+          () => this.actions.openCode({ ...subject, line }),
+          element('span', 'mark dot'),
+          element('strong', {}, `Line ${line}`),
+          element('span', 'reason', reason),
+        ),
+      );
     const more = findings.length - rows.length;
-    refill(this.findings, ...rows.map((row) => element('li', {}, row)), more > 0 && element('li', 'quiet', `and ${more} more`));
+    refill(
+      this.findings,
+      ...rows.map((row) => element('li', {}, row)),
+      more > 0 && element('li', 'quiet', `and ${more} more`),
+    );
   }
 }

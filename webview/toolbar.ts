@@ -37,7 +37,11 @@ export class Toolbar {
     refill(
       this.trail,
       ...trail.map(({ id, name }, at) =>
-        button({ 'data-key': id, 'aria-current': at === trail.length - 1 ? 'location' : 'false' }, () => actions.zoomTo(id), name),
+        button(
+          { 'data-key': id, 'aria-current': at === trail.length - 1 ? 'location' : 'false' },
+          () => actions.zoomTo(id),
+          name,
+        ),
       ),
     );
     const toggle = (label: string, title: string, on: boolean, flip: () => void): HTMLElement =>
@@ -47,10 +51,16 @@ export class Toolbar {
       element(
         'div',
         { class: 'segments', role: 'group', 'aria-label': 'Colour by' },
-        ...METRICS.map(([name, label, meaning]) => toggle(label, meaning, name === metric, () => actions.choose({ metric: name }))),
+        ...METRICS.map(([name, label, meaning]) =>
+          toggle(label, meaning, name === metric, () => actions.choose({ metric: name })),
+        ),
       ),
-      toggle('Findings', 'Show only code that has findings', onlyFindings, () => actions.narrow({ onlyFindings: !onlyFindings })),
-      toggle('Tests', 'Include tests, fixtures and examples', includeTests, () => actions.choose({ includeTests: !includeTests })),
+      toggle('Findings', 'Show only code that has findings', onlyFindings, () =>
+        actions.narrow({ onlyFindings: !onlyFindings }),
+      ),
+      toggle('Tests', 'Include tests, fixtures and examples', includeTests, () =>
+        actions.choose({ includeTests: !includeTests }),
+      ),
     );
   }
 }

@@ -38,7 +38,13 @@ export class Treemap {
   readonly card = new HoverCard();
   readonly element = element(
     'div',
-    { class: 'treemap', tabindex: '0', role: 'application', 'aria-roledescription': 'treemap', 'aria-description': KEYS },
+    {
+      class: 'treemap',
+      tabindex: '0',
+      role: 'application',
+      'aria-roledescription': 'treemap',
+      'aria-description': KEYS,
+    },
     this.canvas,
     this.rings.pointed,
     this.rings.selected,
@@ -102,7 +108,8 @@ export class Treemap {
   /** The new picture grows out of the tile that was entered, or draws back from the one that was left. */
   private animate(entered: Tile | undefined, left: Tile | undefined): void {
     const tile = entered ?? left;
-    const still = matchMedia('(prefers-reduced-motion: reduce)').matches || document.body.matches('.vscode-reduce-motion');
+    const still =
+      matchMedia('(prefers-reduced-motion: reduce)').matches || document.body.matches('.vscode-reduce-motion');
     if (!tile || !this.top || still) return;
     const [across, down] = [widthOf(tile) / this.top.x1, heightOf(tile) / this.top.y1];
     const inward = new DOMMatrix([across, 0, 0, down, tile.x0, tile.y0]);

@@ -56,7 +56,9 @@ export function planConnection(agent: Agent, server: ServerCommand, content = ''
   const expected = { ...config, [agent.section]: { ...servers, [SERVER_NAME]: { ...old, ...values } } };
   const edited = format.edits(text, agent.section, values).find((candidate) => parsesTo(format, candidate, expected));
   if (edited === undefined) {
-    throw new ConfigProblem(`writes "${agent.section}" in a form that cannot be edited without changing other settings`);
+    throw new ConfigProblem(
+      `writes "${agent.section}" in a form that cannot be edited without changing other settings`,
+    );
   }
   if (!old) return { change: 'add', text: mark + edited };
   return { change: 'update', text: mark + edited, oldCommand: [old.command, old.args].flat().join(' ').trim() };

@@ -3,6 +3,9 @@ import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { cacheFolder, messageOf } from '../../engine';
+import { notify, registerCommand } from '../commands';
+import type { Services } from '../services';
+import { inertLabel } from '../text';
 import { AGENTS, type Agent, type ServerCommand } from './agents';
 import { readConfig } from './config-file';
 import { ConfigProblem } from './config-format';
@@ -25,7 +28,8 @@ function installationOf(context: vscode.ExtensionContext): Installation {
 }
 
 const configOf = (agent: Agent): string => agent.configFile(process.env);
-const planFor = (agent: Agent, server: ServerCommand): Plan => planConnection(agent, server, readConfig(configOf(agent)));
+const planFor = (agent: Agent, server: ServerCommand): Plan =>
+  planConnection(agent, server, readConfig(configOf(agent)));
 
 function shortPath(file: string): string {
   return file.startsWith(os.homedir() + path.sep) ? `~${file.slice(os.homedir().length)}` : file;
@@ -45,9 +49,12 @@ async function pickAgent(server: ServerCommand): Promise<Agent | undefined> {
     agent,
     label: agent.label,
     description: describeState(agent, server),
-    detail: shortPath(configOf(agent)),
+    detail: inertLabel(shortPath(configOf(agent))),
   }));
-  const options = { title: 'Connect an Agent', placeHolder: 'Choose an agent. You see the entry before anything is written.' };
+  const options = {
+    title: 'Connect an Agent',
+    placeHolder: 'Choose an agent. You see the entry before anything is written.',
+  };
   return (await vscode.window.showQuickPick(items, options))?.agent;
 }
 
@@ -61,7 +68,11 @@ function ask(agent: Agent, server: ServerCommand, plan: Plan): Thenable<string |
     case 'none':
       return show(`${agent.label} is already connected.`, `${file} starts Faultline as this entry does.`, OPEN);
     case 'add':
-      return show(`Connect ${agent.label} to Faultline?`, `This is added to ${file}. The rest stays as it is.`, 'Add Entry');
+      return show(
+        `Connect ${agent.label} to Faultline?`,
+        `This is added to ${file}. The rest stays as it is.`,
+        'Add Entry',
+      );
     case 'update':
       return show(
         `Update Faultline's entry for ${agent.label}?`,
@@ -101,16 +112,16 @@ async function connectAgent(installation: Installation): Promise<void> {
   if (choice === OPEN) await vscode.window.showTextDocument(vscode.Uri.file(configOf(agent)));
   if (choice === COPY) {
     await vscode.env.clipboard.writeText(printEntry(agent, server));
-    void vscode.window.showInformationMessage(`The entry for ${agent.label} is on the clipboard.`);
+    notify('information', `The entry for ${agent.label} is on the clipboard.`);
   }
 }
 
-export function registerAgentSetup(context: vscode.ExtensionContext): void {
-  const installation = installationOf(context);
-  context.subscriptions.push(vscode.commands.registerCommand('faultline.connectAgent', () => connectAgent(installation)));
+export function registerAgentSetup(services: Services): void {
+  const installation = installationOf(services.context);
+  registerCommand(services, 'connectAgent', () => connectAgent(installation));
   try {
     refreshLauncher(installation);
   } catch (error) {
-    void vscode.window.showWarningMessage(`Faultline could not update its launcher for agents: ${messageOf(error)}`);
+    notify('warning', `Faultline could not update its launcher for agents: ${messageOf(error)}`);
   }
 }

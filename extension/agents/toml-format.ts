@@ -39,7 +39,8 @@ function setInOwnTable(text: string, section: string, key: string, value: unknow
   if (!header) return text;
   const body = header.index + header[0].length;
   const keyOrNextTable = new RegExp(`^(?:(${keyPattern(key)}=[ \\t]*)|[ \\t]*\\[)`, 'm').exec(text.slice(body));
-  if (!keyOrNextTable?.[1]) return `${text.slice(0, body)}${lineEndOf(text)}${key} = ${literal(value)}${text.slice(body)}`;
+  if (!keyOrNextTable?.[1])
+    return `${text.slice(0, body)}${lineEndOf(text)}${key} = ${literal(value)}${text.slice(body)}`;
   const start = body + keyOrNextTable.index + keyOrNextTable[1].length;
   return text.slice(0, start) + literal(value) + text.slice(valueEnd(text, start));
 }

@@ -21,11 +21,16 @@ export async function mapFindings(
     const marked = (result?.findings ?? [])
       .filter(({ actionable }) => actionable)
       .map(({ line, reason, detector }) => ({ line, reason, source: detector }));
-    if (marked.length > 0) findings.set(file.path, marked.sort((a, b) => a.line - b.line));
+    if (marked.length > 0)
+      findings.set(
+        file.path,
+        marked.sort((a, b) => a.line - b.line),
+      );
     // A file that was not analysed says so on its own tile.
     if (file.summary && !file.summary.error) for (const problem of result?.problems ?? []) problems.add(problem);
   }
   const warnings = [...problems].slice(0, MAX_WARNINGS);
-  if (problems.size > MAX_WARNINGS) warnings.push(`${plural(problems.size - MAX_WARNINGS, 'more problem')} like these.`);
+  if (problems.size > MAX_WARNINGS)
+    warnings.push(`${plural(problems.size - MAX_WARNINGS, 'more problem')} like these.`);
   return { findings, warnings };
 }

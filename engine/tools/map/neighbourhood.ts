@@ -30,13 +30,11 @@ const HIDDEN_CALLERS = {
 };
 
 function sideOf(snapshot: Snapshot, neighbours: Omit<Neighbour, 'root' | 'test'>[]): Side {
-  const all = neighbours.map(
-    (neighbour): Neighbour => ({
-      ...neighbour,
-      root: snapshot.root,
-      test: snapshot.files.get(neighbour.path)?.test || undefined,
-    }),
-  );
+  const all = neighbours.map((neighbour): Neighbour => ({
+    ...neighbour,
+    root: snapshot.root,
+    test: snapshot.files.get(neighbour.path)?.test || undefined,
+  }));
   const rank = ({ test, typeOnly }: Neighbour): number => (test ? 2 : 0) + (typeOnly ? 1 : 0);
   all.sort((a, b) => rank(a) - rank(b) || comparePaths(a.path, b.path) || (a.line ?? 0) - (b.line ?? 0));
   return { listed: all.slice(0, MAX_LISTED), total: all.length, tests: all.filter(({ test }) => test).length };
@@ -46,7 +44,8 @@ const some = (names: readonly string[]): string =>
   names.slice(0, MAX_NAMED).join(', ') + (names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '');
 
 const unread = (issues: readonly Issue[]): string | false =>
-  issues.length > 0 && `Links may be missing: ${some([...new Set(issues.map(({ file }) => file))])} could not be read in full.`;
+  issues.length > 0 &&
+  `Links may be missing: ${some([...new Set(issues.map(({ file }) => file))])} could not be read in full.`;
 
 const notesOf = (...notes: (string | false | undefined)[]): string[] => notes.flatMap((note) => note || []);
 
@@ -54,7 +53,11 @@ function ofFile(snapshot: Snapshot, graph: ImportGraph, subject: Subject): Neigh
   const side = (edges: readonly ImportEdge[], end: 'from' | 'to'): Side =>
     sideOf(
       snapshot,
-      edges.map((edge) => ({ path: edge[end], typeOnly: edge.typeOnly, link: edge.typeOnly ? 'types' : IMPORT_LINKS[edge.kind] })),
+      edges.map((edge) => ({
+        path: edge[end],
+        typeOnly: edge.typeOnly,
+        link: edge.typeOnly ? 'types' : IMPORT_LINKS[edge.kind],
+      })),
     );
   const unresolved = graph.unresolvedIn(subject.path).map(({ specifier, line }) => specifier ?? `line ${line}`);
   const packages = graph.externalOf(subject.path);
@@ -106,7 +109,8 @@ function ofSymbol(snapshot: Snapshot, graph: CallGraph, subject: Subject): Neigh
 
 /** One step each way: the importers and imports of a file, or the callers and callees of a symbol. */
 export async function neighbourhoodOf(snapshot: Snapshot, subject: Subject, task: Task): Promise<Neighbourhood> {
-  if (!snapshot.files.has(subject.path)) throw new InputError(`${subject.path} is not among the project's source files now.`);
+  if (!snapshot.files.has(subject.path))
+    throw new InputError(`${subject.path} is not among the project's source files now.`);
   return subject.symbol === undefined
     ? ofFile(snapshot, await importGraphOf(snapshot, task), subject)
     : ofSymbol(snapshot, await callGraphOf(snapshot, task), subject);

@@ -28,7 +28,10 @@ interface Gathered {
 export const mapScore = (score: number): number => Math.round(score * 1e6) / 1e6;
 
 function describeSkipped(reason: string, count: number): string {
-  const kind = reason.replace(/s?Folders$|s$/, '').replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  const kind = reason
+    .replace(/Folders$/, '')
+    .replace(/ies$/, 'y')
+    .replace(/s$/, '');
   return plural(count, `${kind} ${reason.endsWith('Folders') ? 'folder' : 'file'}`);
 }
 
@@ -54,9 +57,11 @@ async function gather(
 
   const rows: ((typeof ranked)[number] & { priority?: number; history?: string })[] = priorities?.ranked ?? ranked;
   const scores = new Map(rows.map((row) => [row.file.path, row]));
+  const isFolder = ({ file }: { file: string }): boolean => file.endsWith('/');
+  const unreadFolders = unreadable.filter(isFolder).map(({ file, reason }) => `${file}: ${reason}`);
   const problems = new Map([
     ...unparsed.map(({ file, parseError }) => [file, parseError] as const),
-    ...unreadable.map(({ file, reason }) => [file, reason] as const),
+    ...unreadable.filter((entry) => !isFolder(entry)).map(({ file, reason }) => [file, reason] as const),
   ]);
   const tileOf = (name: string): MapFile => {
     const file = snapshot.files.get(name);
@@ -75,8 +80,8 @@ async function gather(
   };
   const names = new Set([...drawn.map((file) => file.path), ...problems.keys()].filter(isOwn));
   return {
-    files: [...names].map((name) => tileOf(name.endsWith('/') && !problems.has(name) ? name.slice(0, -1) : name)),
-    warnings: [...snapshot.warnings, ...(found?.warnings ?? [])],
+    files: [...names].map(tileOf),
+    warnings: [...snapshot.warnings, ...unreadFolders, ...(found?.warnings ?? [])],
     historyGaps: priorities?.warnings ?? [],
     skipped,
   };

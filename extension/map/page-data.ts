@@ -1,0 +1,110 @@
+import type { Engine, Progress } from '../../engine';
+import type { FromPage, ToPage, Topic } from '../../webview/messages';
+import { SingleJob } from '../single-job';
+
+type Watch = Extract<FromPage, { type: 'watchFunctions' | 'watchNeighbourhood' }>;
+type Ask = (signal: AbortSignal) => Promise<string>;
+
+export interface PageLink {
+  post(message: ToPage): void;
+  /** Logs a failure, and gives it in words for the page. */
+  report(error: unknown): string;
+}
+
+const describe = ({ message, done = 0, total }: Progress): string =>
+  total ? `${message} (${Math.floor((100 * done) / total)}%)` : `${message}…`;
+
+/** Asks the engine for what the page shows, and again whenever the project has changed. */
+export class PageData {
+  private readonly jobs = {
+    project: this.job('project', (signal) => this.sendProject(signal)),
+    functions: this.job('functions', (signal) => this.relay('functions', signal)),
+    neighbourhood: this.job('neighbourhood', (signal) => this.relay('neighbourhood', signal)),
+  };
+  private questions: Partial<Record<Topic, Ask>> = {};
+  /** Undefined until the page is ready. */
+  private includeTests?: boolean;
+  /** Of the project as the page has it. */
+  private version?: string;
+  /** After an edit the work is brief, and its progress would only flicker. */
+  private showProgress = false;
+
+  constructor(
+    private readonly engine: Pick<Engine, 'call'>,
+    private readonly page: PageLink,
+  ) {}
+
+  /** For a page that holds nothing. */
+  start(includeTests: boolean): void {
+    this.dispose();
+    this.questions = {};
+    this.version = this.includeTests = undefined;
+    this.watchProject(includeTests);
+  }
+
+  watchProject(includeTests: boolean): void {
+    if (includeTests === this.includeTests) return;
+    this.includeTests = includeTests;
+    this.showProgress = true;
+    void this.jobs.project.restart();
+  }
+
+  watch(request: Watch): void {
+    if (request.type === 'watchFunctions') {
+      const { file } = request;
+      this.ask('functions', file && ((signal) => this.engine.call('mapFunctions', file, { signal })));
+    } else {
+      const { subject } = request;
+      this.ask('neighbourhood', subject && ((signal) => this.engine.call('mapNeighbourhood', subject, { signal })));
+    }
+  }
+
+  refresh(): void {
+    for (const job of Object.values(this.jobs)) void job.request();
+  }
+
+  dispose(): void {
+    for (const job of Object.values(this.jobs)) job.dispose();
+  }
+
+  private job(topic: Topic, work: (signal: AbortSignal) => Promise<void>): SingleJob {
+    return new SingleJob(work, (error) => {
+      // The page shows a failure until it gets data, so the next answer must not be "nothing changed".
+      if (topic === 'project') this.version = undefined;
+      this.page.post({ type: 'failed', topic, message: this.page.report(error) });
+    });
+  }
+
+  private ask(topic: Topic, question: Ask | undefined): void {
+    this.questions[topic] = question;
+    void this.jobs[topic].restart();
+  }
+
+  private async relay(topic: Topic, signal: AbortSignal): Promise<void> {
+    const json = await this.questions[topic]?.(signal);
+    if (json !== undefined) this.page.post({ type: 'data', topic, json });
+  }
+
+  private async sendProject(signal: AbortSignal): Promise<void> {
+    const { includeTests, showProgress } = this;
+    if (includeTests === undefined) return;
+    this.showProgress = false;
+    const show = (text: string): void => void (showProgress && this.page.post({ type: 'progress', text }));
+    const task = { signal, onProgress: (progress: Progress) => show(describe(progress)) };
+    try {
+      // Findings take a pass over every file. Structure is known sooner, so it is drawn while they are sought.
+      for (const sketch of this.version === undefined ? [true, false] : [false]) {
+        show(sketch ? 'Reading the project…' : 'Looking for findings…');
+        const { version, json } = await this.engine.call(
+          'mapProject',
+          { includeTests, sketch, since: this.version },
+          task,
+        );
+        this.version = version;
+        if (json !== undefined) this.page.post({ type: 'data', topic: 'project', json });
+      }
+    } finally {
+      show('');
+    }
+  }
+}

@@ -1,0 +1,128 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import type { Choices, FromPage, ToPage } from '../../webview/messages';
+import { explain, logError, notify } from '../commands';
+import { lineStart } from '../navigation';
+import { workspaceRoots, type Services } from '../services';
+import { PageData } from './page-data';
+import { pageHtml } from './page-html';
+
+/** Typing changes the map too, but it waits for a pause. */
+const PAUSE_MS = 500;
+
+/** The editor tab that holds the map. */
+export class MapPanel {
+  private readonly data: PageData;
+  private ready = false;
+  /** The project changed while the tab was hidden. */
+  private stale = false;
+  private pause?: NodeJS.Timeout;
+  private toReveal?: vscode.Uri;
+
+  constructor(
+    private readonly panel: vscode.WebviewPanel,
+    private readonly services: Services,
+  ) {
+    const { context, engine, preferences, unsaved } = services;
+    const { webview } = panel;
+    const report = (error: unknown): string => (logError(services, error), explain(error));
+    this.data = new PageData(engine, { post: (message) => this.post(message), report });
+    const listeners = [
+      webview.onDidReceiveMessage((message: FromPage) => this.receive(message)),
+      panel.onDidChangeViewState(() => this.stale && this.refresh()),
+      services.onDidChangeProject(() => this.refresh()),
+      unsaved.onDidSend(() => this.refreshAfterPause()),
+      preferences.onDidChange(() => this.followChoices()),
+    ];
+    panel.onDidDispose(() => {
+      this.ready = false;
+      clearTimeout(this.pause);
+      vscode.Disposable.from(this.data, ...listeners).dispose();
+    });
+    const dist = vscode.Uri.joinPath(context.extensionUri, 'dist');
+    const source = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
+    webview.options = { enableScripts: true, enableForms: false, localResourceRoots: [dist] };
+    webview.html = pageHtml({ script: source('webview.js'), style: source('webview.css') });
+  }
+
+  /** Brings the tab forward, with a file or folder in view if one is given. */
+  show(target: vscode.Uri | undefined): void {
+    this.panel.reveal();
+    this.toReveal = target;
+    this.reveal();
+  }
+
+  private get choices(): Choices {
+    const { order, includeTests } = this.services.preferences.value;
+    return { metric: order === 'priority' ? 'priority' : 'density', includeTests };
+  }
+
+  private post(message: ToPage): void {
+    if (this.ready) void this.panel.webview.postMessage(message);
+  }
+
+  private receive(message: FromPage): void {
+    switch (message.type) {
+      case 'ready':
+        this.ready = true;
+        this.data.start(this.choices.includeTests);
+        this.followChoices();
+        return this.reveal();
+      case 'choose': {
+        const { metric, includeTests } = message.choices;
+        return void this.services.preferences.set({
+          order: metric === 'priority' ? metric : 'riskDensity',
+          includeTests,
+        });
+      }
+      case 'open': {
+        const { root, path: file, line } = message.subject;
+        return void this.open(vscode.Uri.file(path.join(root, file)), line);
+      }
+      default:
+        return this.data.watch(message);
+    }
+  }
+
+  private followChoices(): void {
+    const { choices } = this;
+    this.post({ type: 'choices', choices });
+    if (this.ready) this.data.watchProject(choices.includeTests);
+  }
+
+  private reveal(): void {
+    const target = this.toReveal;
+    const folder = target && vscode.workspace.getWorkspaceFolder(target);
+    if (!this.ready || !folder) return;
+    this.toReveal = undefined;
+    const steps = path.relative(folder.uri.fsPath, target.fsPath).split(path.sep).filter(Boolean);
+    this.post({ type: 'reveal', id: [workspaceRoots().indexOf(folder.uri.fsPath), ...steps].join('/') });
+  }
+
+  private refresh(): void {
+    clearTimeout(this.pause);
+    this.stale = !this.panel.visible;
+    if (!this.stale) this.data.refresh();
+  }
+
+  private refreshAfterPause(): void {
+    clearTimeout(this.pause);
+    this.pause = setTimeout(() => this.refresh(), PAUSE_MS);
+  }
+
+  /** In another group, so that the map stays in view, and without taking the keyboard from it. */
+  private async open(file: vscode.Uri, line: number | undefined): Promise<void> {
+    const other = vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn !== this.panel.viewColumn);
+    try {
+      if (!vscode.workspace.getWorkspaceFolder(file)) throw new Error('It is outside the workspace.');
+      await vscode.window.showTextDocument(file, {
+        viewColumn: other?.viewColumn ?? vscode.ViewColumn.Beside,
+        selection: line === undefined ? undefined : lineStart(line),
+        preserveFocus: true,
+        preview: true,
+      });
+    } catch (error) {
+      notify('warning', `${path.basename(file.fsPath)} could not be opened. ${explain(error)}`);
+    }
+  }
+}
