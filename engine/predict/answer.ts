@@ -26,7 +26,13 @@ export type Answer = z.infer<typeof answerSchema>;
 export type Claim = Answer['findings'][number];
 
 /** Models write 12 and "12" alike. */
-const numeric = z.union([z.number(), z.string().regex(/^\d*\.?\d+$/).transform(Number)]);
+const numeric = z.union([
+  z.number(),
+  z
+    .string()
+    .regex(/^\d*\.?\d+$/)
+    .transform(Number),
+]);
 
 const replySchema = z.object({
   findings: z.array(

@@ -57,7 +57,10 @@ function withoutSecrets(text: string): string {
 }
 
 /** The cause and the fix, for the user. */
-export function explain({ kind, message }: ProviderFailure, { name, signIn }: { name: string; signIn: string }): string {
+export function explain(
+  { kind, message }: ProviderFailure,
+  { name, signIn }: { name: string; signIn: string },
+): string {
   const advice: Record<Cause, string> = {
     not_started: `${name} could not be started. Reinstall it, or choose another provider.`,
     signed_out: `${name} is signed out, or its key was refused. ${signIn}`,

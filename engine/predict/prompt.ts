@@ -1,5 +1,6 @@
+import { removalsToSend, type Change } from './change';
 import { describeRange, listing, numbered, visible } from './listing';
-import type { Change, Excerpt, Material } from './material';
+import type { Excerpt, Material } from './material';
 import { SYSTEM_PROMPT } from './system-prompt';
 
 export interface Prompt {
@@ -7,7 +8,6 @@ export interface Prompt {
   prompt: string;
 }
 
-export const MAX_REMOVED_CHARACTERS = 16_000;
 const MAX_LISTED_RANGES = 200;
 
 const quoted = (text: string): string => visible(JSON.stringify(text));
@@ -20,28 +20,18 @@ function excerpts(list: Excerpt[], relation: string): string[] {
   return list.map(({ file, name, listing: rows }) => `## ${quoted(name)} ${relation} ${quoted(file)}\n${rows}`);
 }
 
-/** The change with as many removed lines as may be sent, and the number of those left out. */
-export function boundedChange(change: Change): { change: Change; omitted: number } {
-  let room = MAX_REMOVED_CHARACTERS;
-  const fits = (line: string): boolean => (room -= line.length + 1) >= 0;
-  const removed = change.removed.map(({ before, lines }) => ({ before, lines: lines.filter(fits) }));
-  const count = ({ removed: list }: Pick<Change, 'removed'>): number => list.flatMap(({ lines }) => lines).length;
-  return { change: { ...change, removed }, omitted: count(change) - count({ removed }) };
-}
-
-function changeSection(whole: Change): string[] {
+function changeSection(change: Change): string[] {
   const title = '# What changed';
-  if (whole.isNew) return [title, 'The whole file is new.'];
-  if (whole.added.length + whole.removed.length === 0) return [title, 'Nothing in this file changed.'];
-  const { change, omitted } = boundedChange(whole);
+  if (change.isNew) return [title, 'The whole file is new.'];
+  if (change.added.length + change.removed.length === 0) return [title, 'Nothing in this file changed.'];
+  const { removals, omitted } = removalsToSend(change);
   const ranges = change.added.slice(0, MAX_LISTED_RANGES).map(describeRange).join(', ');
   return [
     title,
     'Look here first. Ask what the new lines break, and what the removed lines did that nothing does now. ' +
       'For a defect caused by a removal, cite the present line that now goes wrong.',
     ranges && `Added or rewritten lines: ${ranges}${change.added.length > MAX_LISTED_RANGES ? ', and more' : ''}`,
-    ...change.removed
-      .filter(({ lines }) => lines.length > 0)
+    ...removals
       .map(({ before, lines }) => [`Removed above line ${before}:`, ...lines.map((line) => numbered('-', line))])
       .map((rows) => rows.join('\n')),
     omitted > 0 ? `... ${omitted} more removed lines omitted` : '',

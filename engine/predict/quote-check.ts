@@ -2,8 +2,8 @@ import { ACTIONABLE_SCORE, type Pattern } from '../detect/finding';
 import { rounded } from '../risk/score';
 import { lineAt } from '../syntax/lines';
 import type { Claim } from './answer';
-import { isChanged, type Material } from './material';
-import { boundedChange } from './prompt';
+import { isChanged, removalsToSend } from './change';
+import type { Material } from './material';
 
 /** A model's finding after its quote was compared with the file. */
 export interface Prediction {
@@ -59,7 +59,7 @@ export function checkClaims(claims: readonly Claim[], { lines, slice, context, c
   const sent = [...slice.sent].sort((a, b) => a - b);
   const inFile = finder(sent.map((line) => ({ line, text: lines[line - 1] ?? '' })));
   const inRemoved = finder(
-    (change ? boundedChange(change).change.removed : []).flatMap(({ before, lines: gone }) =>
+    (change ? removalsToSend(change).removals : []).flatMap(({ before, lines: gone }) =>
       gone.map((text) => ({ line: Math.min(before, lines.length), text })),
     ),
   );

@@ -79,7 +79,10 @@ export function sliceSource(input: SliceInput, budget = MAX_SOURCE_CHARACTERS): 
 
   const weights = lineWeights(input);
   const units = unitsOf(outline, [], sizeOf, budget)
-    .map((unit) => ({ ...unit, weight: weights.subarray(unit.start, unit.end + 1).reduce((a, b) => Math.max(a, b), 0) }))
+    .map((unit) => ({
+      ...unit,
+      weight: weights.subarray(unit.start, unit.end + 1).reduce((a, b) => Math.max(a, b), 0),
+    }))
     .sort((a, b) => b.weight - a.weight || a.start - b.start);
   for (const unit of units) if (unit.isImport) take([unit], budget * IMPORT_SHARE);
   for (const unit of units) take([unit, ...unit.frame]);

@@ -1,5 +1,6 @@
 import type { Finding, Pattern } from '../detect/finding';
 import { rounded } from '../risk/score';
+import type { ProviderId } from './providers/provider';
 import type { Prediction } from './quote-check';
 
 export const STATUSES = ['actionable', 'uncertain', 'none', 'unavailable'] as const;
@@ -11,6 +12,25 @@ export interface Judgement extends Prediction {
   /** All but the strongest. */
   findings?: Prediction[];
   error?: string;
+}
+
+export interface Verdict extends Judgement {
+  /** Relative to its project. */
+  file: string;
+  /** That project, where it is not the first root. */
+  root?: string;
+  localFindings: Finding[];
+  omittedLocalFindings?: number;
+  combinedScore: number;
+  staticRisk: number;
+  logRisk?: number;
+  viaProvider: ProviderId;
+  model?: string;
+  cached?: true;
+  truncated?: string;
+  parseError?: string;
+  logError?: string;
+  warnings?: string[];
 }
 
 const blank = (pattern: Pattern, reason: string): Prediction => ({

@@ -32,20 +32,23 @@ const whereSought = (): string =>
 /** A name that a CLI or a shell could read as anything else is refused. */
 function checkModel(model: string | undefined): void {
   if (model !== undefined && !/^\w[\w.:/@+[\]-]{0,255}$/.test(model))
-    throw new InputError(`model: ${JSON.stringify(model)} is not a model's name. Give one that the provider lists, or none.`);
+    throw new InputError(
+      `model: ${JSON.stringify(model)} is not a model's name. Give one that the provider lists, or none.`,
+    );
 }
 
 function cliReviewer(cli: Cli, projects: readonly string[], model?: string): Reviewer | undefined {
   const program = findProgram(cli.id, projects);
-  return (
-    program && {
-      id: cli.id,
-      name: cli.id,
-      signIn: cli.signIn,
-      model: model ?? cli.configuredModel(),
-      ask: (prompt, signal) => Sandbox.use(program, signal, (sandbox) => cli.ask({ ...prompt, model }, sandbox)),
-    }
-  );
+  if (!program) return undefined;
+  const { model: usual, url = '' } = cli.configured();
+  return {
+    id: cli.id,
+    name: cli.id,
+    signIn: cli.signIn,
+    model: model ?? usual,
+    gateway: URL.canParse(url) ? new URL(url).host : undefined,
+    ask: (prompt, signal) => Sandbox.use(program, signal, (sandbox) => cli.ask({ ...prompt, model }, sandbox)),
+  };
 }
 
 /** Starts nothing. */
@@ -58,7 +61,9 @@ export function chooseProvider(
   if (named === 'local') return { id: 'local' };
   if (!trusted) return blocked(UNTRUSTED);
   if (process.env[NESTED_VARIABLE])
-    return blocked('This Faultline was started by a review of its own, and does not start another. Use the provider "local".');
+    return blocked(
+      'This Faultline was started by a review of its own, and does not start another. Use the provider "local".',
+    );
   if (named === 'editor') {
     return askEditor
       ? { id: 'editor', reviewer: editorReviewer(askEditor, model) }

@@ -37,7 +37,7 @@ const resultShape = z.object({
 
 const settingsShape = z.object({
   model: z.string().optional(),
-  env: z.object({ ANTHROPIC_MODEL: z.string().optional() }).optional(),
+  env: z.object({ ANTHROPIC_MODEL: z.string(), ANTHROPIC_BASE_URL: z.string() }).partial().optional(),
 });
 
 export const claude: Cli = {
@@ -48,10 +48,11 @@ export const claude: Cli = {
   // A second lock on attachments. The working folder is empty, so only a path that leaves it names a file.
   escape: (text) => text.replace(/(?<![\w'"`])@(?=["~./\\]|[a-z]:[\\/]|\S{0,200}\.\.[\\/])/gi, '\\u0040'),
 
-  configuredModel() {
+  configured() {
     const home = process.env.CLAUDE_CONFIG_DIR || path.join(os.homedir(), '.claude');
     const settings = readJson(path.join(home, 'settings.json'), settingsShape);
-    return settings?.env?.ANTHROPIC_MODEL ?? process.env.ANTHROPIC_MODEL ?? settings?.model;
+    const env = { ...process.env, ...settings?.env };
+    return { model: env.ANTHROPIC_MODEL ?? settings?.model, url: env.ANTHROPIC_BASE_URL };
   },
 
   async ask({ system, prompt, model }, sandbox) {

@@ -27,6 +27,8 @@ const FEATURES_OFF = [
 const configShape = z.object({
   model: z.string().optional(),
   model_provider: z.string().optional(),
+  model_providers: z.record(z.string(), z.object({ base_url: z.string().optional() })).optional(),
+  openai_base_url: z.string().optional(),
   mcp_servers: z.record(z.string(), z.unknown()).optional(),
 });
 
@@ -65,7 +67,15 @@ export const codex: Cli = {
   // `$name` pulls in the user's skill of that name.
   escape: (text) => text.replace(/\$(?=[\p{L}\p{N}_:-])/gu, '\\u0024'),
 
-  configuredModel: () => userConfig()?.model,
+  configured() {
+    const {
+      model,
+      model_provider: provider = '',
+      model_providers: providers,
+      openai_base_url: url,
+    } = userConfig() ?? {};
+    return { model, url: providers?.[provider]?.base_url ?? url };
+  },
 
   async ask({ system, prompt, model }, sandbox) {
     const settings = [...OVERRIDES, ...serversOff(), `model_instructions_file=${sandbox.write('system.md', system)}`];

@@ -38,12 +38,17 @@ export const copilot: Cli = {
   npmPackage: '@github/copilot',
   signIn: 'Run `copilot login` in a terminal, or check COPILOT_GITHUB_TOKEN.',
 
-  configuredModel: () =>
-    process.env.COPILOT_MODEL ?? readJson(userFile('settings.json'), z.object({ model: z.string() }))?.model,
+  configured: () => ({
+    model: process.env.COPILOT_MODEL ?? readJson(userFile('settings.json'), z.object({ model: z.string() }))?.model,
+    url: process.env.COPILOT_PROVIDER_BASE_URL,
+  }),
 
   async ask(request, sandbox) {
     sandbox.write(path.join(path.basename(sandbox.cwd), '.github/copilot/settings.json'), '{"disableAllHooks":true}');
-    const servers = ['faultline', ...Object.keys(readJson(userFile('mcp-config.json'), serversShape)?.mcpServers ?? {})];
+    const servers = [
+      'faultline',
+      ...Object.keys(readJson(userFile('mcp-config.json'), serversShape)?.mcpServers ?? {}),
+    ];
     const usageFile = path.join(sandbox.folder, 'usage.json');
     // Only another home keeps the prompt out of its history. A subscription's sign-in may live in the user's own.
     const home = process.env.COPILOT_PROVIDER_BASE_URL ? { COPILOT_HOME: path.join(sandbox.folder, 'home') } : {};

@@ -39,8 +39,8 @@ export interface Cli {
   signIn: string;
   /** Spells text so that the CLI does not take any of it as a reference to a file or a skill. */
   escape?(text: string): string;
-  /** The model that the user's own settings choose. */
-  configuredModel(): string | undefined;
+  /** The model that the user's own settings choose, and the address they send code to in place of the maker's. */
+  configured(): { model?: string; url?: string };
   /** Throws a `ProviderFailure`. */
   ask(request: Request, sandbox: Sandbox): Promise<Reply>;
   signInState(sandbox: Sandbox): Promise<SignIn>;
@@ -54,5 +54,7 @@ export interface Reviewer {
   signIn: string;
   /** The model that was asked for, else the one that the provider's settings choose. */
   model?: string;
+  /** The host of a gateway that the user has set. */
+  gateway?: string;
   ask(prompt: Prompt, signal: AbortSignal): Promise<Reply>;
 }

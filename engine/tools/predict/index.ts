@@ -1,1 +1,4 @@
-export const predictTools = [] as const;
+import { listProviders } from './list-providers';
+import { predictFailures } from './predict-failures';
+
+export const predictTools = [predictFailures, listProviders] as const;
