@@ -19,7 +19,7 @@ export interface FailingLine {
   line: number;
   /** Events with this line anywhere in their stack. */
   count: number;
-  /** Of those, the events for which it is the project's innermost frame. */
+  /** Of those, the events in which it is the project's innermost frame of the error or of its cause. */
   raised: number;
   /** The worst of those events: its score, first line in the log, and text. */
   score: number;
@@ -27,3 +27,8 @@ export interface FailingLine {
   text: string;
   approximate?: true;
 }
+
+export const DEFAULT_THRESHOLD = 0.5;
+
+/** After decompression. */
+export const MAX_LOG_BYTES = 2 * 1024 ** 3;

@@ -1,8 +1,13 @@
 import type { z } from 'zod';
+import { sumLines } from '../../logs/frames/placed-stack';
 import type { FailingLine } from '../../logs/report';
-import { InputError } from '../../project/errors';
 import type { Task } from '../../project/task';
+import { followAnomalies } from '../../workspace/logs';
 import type { Workspace } from '../../workspace/workspace';
+import { unlessEmpty } from '../schemas';
+import { checkInput } from '../tool';
+import { analyzeLogs } from './index';
+import { analyze } from './report';
 import type { logInput, logOutput } from './schema';
 
 export type LogReport = z.output<typeof logOutput> & {
@@ -16,7 +21,16 @@ export type LogReport = z.output<typeof logOutput> & {
 
 export const logQueries = {
   /** The reply of `analyze_logs`, with what an editor needs to open and mark its places. */
-  async logReport(_input: z.input<typeof logInput>, _workspace: Workspace, _task: Task): Promise<LogReport> {
-    throw new InputError('Logs cannot be read by this build.');
+  async logReport(input: z.input<typeof logInput>, workspace: Workspace, task: Task): Promise<LogReport> {
+    const {
+      reply,
+      root = '',
+      logFile,
+      anomalies,
+      locator,
+    } = await analyze(checkInput(analyzeLogs, input), workspace, task);
+    const followed = await followAnomalies(anomalies, locator, task);
+    const warnings = unlessEmpty([...(reply.warnings ?? []), ...followed.warnings]);
+    return { ...reply, warnings, root, logFile, failingLines: sumLines([...followed.lines.values()].flat()) };
   },
 };

@@ -1,11 +1,16 @@
 import { z } from 'zod';
-import { LEVELS } from '../../logs/report';
+import { DEFAULT_THRESHOLD, LEVELS } from '../../logs/report';
 import { warningsField } from '../schemas';
 
 export const logInput = z.object({
   logFile: z.string().min(1).optional().describe('Log file; may be gzipped.'),
   text: z.string().optional().describe('A pasted trace or log, in place of logFile.'),
-  threshold: z.number().min(0).max(1).default(0.5).describe('Lowest score to report; 0 gives every kind of event.'),
+  threshold: z
+    .number()
+    .min(0)
+    .max(1)
+    .default(DEFAULT_THRESHOLD)
+    .describe('Lowest score to report; 0 gives every kind of event.'),
   limit: z.int().min(1).max(500).default(20).describe('Rows to return.'),
   verbose: z.boolean().default(false).describe('List every occurrence and frame, with longer text.'),
   directory: z.string().optional().describe('Where stack frames are looked up. Default: the root.'),
@@ -28,6 +33,7 @@ export const logOutput = z.object({
   anomalyCount: z.number(),
   returned: z.number(),
   truncated: z.boolean(),
+  directory: z.string().optional(),
   anomalies: z.array(
     z.object({
       line: z.number(),

@@ -1,0 +1,231 @@
+import { MAX_LINE_LENGTH } from '../read/lines';
+import { MAX_MESSAGE_LENGTH, openEntry, type Entry } from './entry';
+import { isFailure } from './levels';
+import { endsInQuote, isLogfmt } from './logfmt';
+import { ERROR_HEAD, isFrame } from './stack';
+import { unwrap, type Unwrapped } from './wrappers';
+
+/** What is still open of one program's output. */
+interface Writer {
+  current?: Entry;
+  /** Entries before `current` that a stack may yet show to be the start of the same event. */
+  held: Entry[];
+  /** The pieces so far of a line that the container runtime split. */
+  partial?: { source: Unwrapped; line: number; endLine: number };
+}
+
+const MAX_WRITERS = 32;
+const MAX_HELD = 24;
+const MAX_BODY_LENGTH = 64 * 1024;
+/** How many lines of other writers may stand between two lines of one event. */
+const MAX_GAP = 200;
+
+const CONTINUATION =
+  /^(?:[}\])]+[,;]?\s*(?:$|[{[])|[Cc]aused [Bb]y\b|\[(?:cause|errors)\]|\.\.\. \d+ |Require stack:|Emitted '\w+' event |From previous event:|- (?:\/|[A-Z]:\\))/;
+/** An indented line that is an event of its own: a padded level, or the output of the `debug` package. */
+const STANDS_ALONE =
+  /^\s*(?:(?:FATAL|ERROR|WARN(?:ING)?|INFO|DEBUG|TRACE|LOG)\s|\[?\d{4}-\d\d-\d\d[T ]\d|[\w:-]+ .{0,300} \+\d+m?s$|(?:GET|POST|PUT|PATCH|DELETE) \/)/;
+const LOCATION = /^(?:node:[\w/]+|(?:file:|[A-Za-z]:|\/).{0,500}\.\w+):\d+$/;
+const CARET = /^\s*\^+\s*$/;
+const LAST_WORDS = /^(?:Node\.js|Bun) v\d+\.\d+\.\d+/;
+
+function indentOf(text: string): number {
+  let indent = 0;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    // A trace copied from a web page is indented with no-break spaces.
+    if (code !== 32 && code !== 9 && code !== 160) return indent;
+    indent += code === 9 ? 4 : 1;
+  }
+  return -1;
+}
+
+const isBare = (entry: Entry): boolean => entry.format === 'console' && entry.status === undefined;
+const isHead = ({ message }: Entry): boolean => /Error|Exception/.test(message) && ERROR_HEAD.test(message);
+
+/** A line that an error's stack may follow as its explanation. */
+const announcesError = (entry: Entry): boolean =>
+  isFailure(entry.level) || entry.level === 'warn' || (entry.status ?? 0) >= 500 || entry.message.endsWith(':');
+
+function append(entry: Entry, text: string, endLine: number): void {
+  if (entry.body.length < MAX_BODY_LENGTH) entry.body += `\n${text.slice(0, MAX_BODY_LENGTH)}`;
+  entry.endLine = endLine;
+}
+
+/** Gathers lines into events: a stack, its causes and a printed object belong to the line before them. */
+export class Assembler {
+  private readonly writers = new Map<string, Writer>();
+  private splitLines = 0;
+  private last = { name: '', writer: { held: [] } as Writer };
+
+  constructor(
+    private readonly emit: (entry: Entry) => void,
+    private readonly onOverlong: (line: number) => void,
+  ) {
+    this.writers.set('', this.last.writer);
+  }
+
+  add(text: string, line: number): void {
+    // The last piece of a split line is no line of its own, so only the runtime's wrapper may come off it.
+    const outer = this.splitLines > 0 ? unwrap(text, true) : undefined;
+    const source = outer && this.writers.get(outer.writer)?.partial ? outer : unwrap(text);
+    // The journal prints a message's further lines indented, without their prefix.
+    const inherits = source.wrapper === undefined && text.charCodeAt(0) <= 32;
+    const writer = inherits ? this.last.writer : this.writerOf(source.writer);
+    if (source.partial) {
+      if (writer.partial) return this.extendPartial(writer.partial, source.text, line);
+      writer.partial = { source, line, endLine: line };
+      this.splitLines++;
+    } else if (writer.partial) {
+      this.extendPartial(writer.partial, source.text, line);
+      this.endPartial(writer);
+    } else this.addLines(writer, source, line, line);
+  }
+
+  end(): void {
+    for (const writer of this.writers.values()) this.close(writer);
+  }
+
+  private extendPartial(partial: NonNullable<Writer['partial']>, text: string, line: number): void {
+    if (partial.source.text.length <= MAX_LINE_LENGTH) partial.source.text += text;
+    partial.endLine = line;
+  }
+
+  private endPartial(writer: Writer): void {
+    if (!writer.partial) return;
+    const { source, line, endLine } = writer.partial;
+    writer.partial = undefined;
+    this.splitLines--;
+    if (source.text.length > MAX_LINE_LENGTH) this.onOverlong(line);
+    this.addLines(writer, { ...unwrap(source.text), wrapper: source.wrapper }, line, endLine);
+  }
+
+  private writerOf(name: string): Writer {
+    if (name === this.last.name) return this.last.writer;
+    const writer = this.writers.get(name) ?? { held: [] };
+    // A map keeps the order of insertion, so the writer that has been silent longest comes first.
+    this.writers.delete(name);
+    this.writers.set(name, writer);
+    if (this.writers.size > MAX_WRITERS) {
+      const [oldest] = this.writers;
+      if (oldest) {
+        this.close(oldest[1]);
+        this.writers.delete(oldest[0]);
+      }
+    }
+    this.last = { name, writer };
+    return writer;
+  }
+
+  private close(writer: Writer): void {
+    this.endPartial(writer);
+    this.release(writer);
+    if (writer.current) this.emit(writer.current);
+    writer.current = undefined;
+  }
+
+  private release(writer: Writer): void {
+    if (writer.held.length > 0) for (const entry of writer.held.splice(0)) this.emit(entry);
+  }
+
+  /** A wrapper may hold a whole stack in one of its records. */
+  private addLines(writer: Writer, source: Unwrapped, line: number, endLine: number): void {
+    if (source.wrapper === undefined || source.fields || !source.text.includes('\n'))
+      return this.addLine(writer, source, line, endLine);
+    for (const text of source.text.split(/\r?\n/)) this.addLine(writer, { ...source, text }, line, endLine);
+  }
+
+  private addLine(writer: Writer, source: Unwrapped, line: number, endLine: number): void {
+    const { text } = source;
+    const indent = indentOf(text);
+    // The brackets around an exported array of records are no events.
+    if (indent < 0 || (line === 1 && text === '[')) return;
+    const { current } = writer;
+    const near = current !== undefined && line - current.endLine <= MAX_GAP;
+    if (near && !source.fields && this.continues(writer, current, text, indent, endLine)) return;
+
+    const entry = openEntry(source, line, endLine, indent);
+    if (isFrame(entry.message)) {
+      // Some loggers give every line of a stack a header.
+      if (near) return this.addFrame(writer, current, entry.message, endLine);
+      entry.body = entry.message;
+      entry.hasFrames = true;
+    }
+    if (current) {
+      const joinable = near && !current.hasFrames && isBare(entry) && writer.held.length < MAX_HELD;
+      if (
+        joinable &&
+        (writer.held.length > 0 || isHead(current) || announcesError(current) || LOCATION.test(current.message))
+      )
+        writer.held.push(current);
+      else {
+        this.release(writer);
+        this.emit(current);
+      }
+    }
+    writer.current = entry;
+  }
+
+  /** Adds the line to the open event if it belongs there. */
+  private continues(writer: Writer, current: Entry, text: string, indent: number, line: number): boolean {
+    if (current.inQuote && !isLogfmt(text)) {
+      append(current, text, line);
+      current.inQuote = endsInQuote(text) && line - current.line < MAX_GAP;
+      return true;
+    }
+    if (isFrame(text)) {
+      this.addFrame(writer, current, text, line);
+      return true;
+    }
+    if (current.thrownAt !== undefined && current.message === '') {
+      current.message = text.trim().slice(0, MAX_MESSAGE_LENGTH);
+      current.endLine = line;
+      return true;
+    }
+    if (text.endsWith('^') && CARET.test(text) && this.startCrash(writer, current, line)) return true;
+    if (indent === 0 && (current.hasFrames || current.thrownAt !== undefined) && LAST_WORDS.test(text)) {
+      current.crashed = true;
+      current.endLine = line;
+      return true;
+    }
+    const belongs =
+      indent > current.indent + 1 ? !STANDS_ALONE.test(text) : CONTINUATION.test(indent > 0 ? text.trimStart() : text);
+    if (belongs) append(current, text, line);
+    return belongs;
+  }
+
+  /** Node prints an uncaught error below its place, its line of source and a caret. */
+  private startCrash(writer: Writer, current: Entry, line: number): boolean {
+    const before = writer.held.at(-1);
+    const start = LOCATION.test(current.message)
+      ? current
+      : before && LOCATION.test(before.message)
+        ? before
+        : undefined;
+    if (!start) return false;
+    if (start === before) writer.held.pop();
+    this.release(writer);
+    writer.current = { ...start, thrownAt: start.message, message: '', body: '', endLine: line };
+    return true;
+  }
+
+  private addFrame(writer: Writer, current: Entry, text: string, line: number): void {
+    let entry = current;
+    const { held } = writer;
+    if (held.length > 0) {
+      // A message of several lines stands between an error's name and its frames.
+      let from = isHead(current) ? held.length : held.findLastIndex(isHead);
+      if (from < 0) from = held.length;
+      const head = held[from] ?? current;
+      const before = held[from - 1];
+      const adjacent = before !== undefined && head.line - before.endLine <= 2;
+      if (adjacent && isBare(head) && announcesError(before) && !/json|pino$|bunyan|logfmt/.test(before.format)) from--;
+      const [first = current, ...rest] = [...held.splice(from), current];
+      for (const part of rest) append(first, part.message + part.body, part.endLine);
+      this.release(writer);
+      writer.current = entry = first;
+    }
+    append(entry, text, line);
+    entry.hasFrames = true;
+  }
+}

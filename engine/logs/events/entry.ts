@@ -1,0 +1,122 @@
+import type { Level } from '../report';
+import { loggerOf, meaningOf } from './fields';
+import { readHeader } from './header';
+import { readRequest } from './http';
+import { parseObject, salvageObject, type Fields } from './json';
+import { isLogfmt, parseLogfmt } from './logfmt';
+import type { Unwrapped } from './wrappers';
+
+/** An event while its lines are being gathered. */
+export interface Entry {
+  line: number;
+  endLine: number;
+  format: string;
+  wrapper?: string;
+  /** As declared by the program. */
+  level?: Level;
+  wrapperLevel?: Level;
+  status?: number;
+  message: string;
+  /** The lines after the first, or the error of a structured record. */
+  body: string;
+  indent: number;
+  hasFrames: boolean;
+  /** The first line of a logfmt record in which a quoted value spans lines, and whether that is still open. */
+  unclosed?: string;
+  inQuote: boolean;
+  /** Where Node says that an uncaught error was thrown, above its stack. */
+  thrownAt?: string;
+  crashed: boolean;
+}
+
+/** Nothing past this tells one kind of event from another, and it bounds the work of every pattern. */
+export const MAX_MESSAGE_LENGTH = 1000;
+
+const INLINE_FRAME = /(?:\\n|\s)\s+at [^\n]{1,500}?:\d+:\d+/;
+const PRETTY_PID = /^[A-Z]+ \([\w./ -]+\):/;
+const WINSTON = /^[a-z]+: /;
+
+export function applyFields(entry: Entry, fields: Fields, lead?: string): void {
+  const { level, message, status, trace } = meaningOf(fields, lead);
+  entry.level ??= level;
+  entry.status = status;
+  entry.message = message;
+  entry.body = trace;
+  entry.hasFrames = trace.includes(' at ');
+}
+
+function applyText(entry: Entry, { text, stamped }: Unwrapped): void {
+  const { length, level } = readHeader(text, stamped);
+  const message = length === 0 && entry.indent === 0 ? text : text.slice(length).trim();
+  entry.level = level;
+  entry.message = message;
+  if (level) {
+    const pretty = stamped && PRETTY_PID.test(text);
+    entry.format = text.startsWith('[Nest]')
+      ? 'nest'
+      : pretty
+        ? 'pino-pretty'
+        : !stamped && WINSTON.test(text)
+          ? 'winston'
+          : 'text';
+  }
+  const brace = message.indexOf('{"');
+  const fields = brace < 0 ? undefined : parseObject(message.slice(brace));
+  if (fields) {
+    applyFields(entry, fields, message.slice(0, brace).trimEnd());
+    if (brace === 0) entry.format = loggerOf(fields);
+  } else if (brace === 0) {
+    applyFields(entry, salvageObject(message));
+    entry.format = 'json';
+  } else if (message.includes('=') && isLogfmt(message)) {
+    const record = parseLogfmt(message);
+    applyFields(entry, record.fields);
+    entry.format = 'logfmt';
+    if (record.unclosed) {
+      entry.unclosed = message;
+      entry.inQuote = true;
+      entry.body = '';
+    }
+  }
+}
+
+/** Reads the first line of an event. */
+export function openEntry(source: Unwrapped, line: number, endLine: number, indent: number): Entry {
+  const entry: Entry = {
+    line,
+    endLine,
+    format: 'console',
+    wrapper: source.wrapper,
+    level: undefined,
+    wrapperLevel: source.level,
+    status: undefined,
+    message: '',
+    body: '',
+    indent,
+    hasFrames: false,
+    unclosed: undefined,
+    inQuote: false,
+    thrownAt: undefined,
+    crashed: false,
+  };
+  if (source.fields) {
+    entry.format = loggerOf(source.fields);
+    applyFields(entry, source.fields);
+  } else applyText(entry, source);
+
+  // A stack that was flattened into the line.
+  const frameAt = entry.message.includes(' at ') ? entry.message.slice(0, 8000).search(INLINE_FRAME) : -1;
+  if (frameAt >= 0 && !entry.unclosed) {
+    entry.body ||= entry.message.slice(frameAt);
+    entry.message = entry.message.slice(0, frameAt).trimEnd();
+    entry.hasFrames = true;
+  }
+  const request = entry.status === undefined ? readRequest(entry.message.slice(0, 5000)) : undefined;
+  if (request) entry.status = request.status;
+  if (request?.message !== undefined) {
+    entry.message = request.message;
+    if (entry.format === 'console') entry.format = 'access log';
+  }
+  if (entry.message.length > MAX_MESSAGE_LENGTH) entry.message = entry.message.slice(0, MAX_MESSAGE_LENGTH);
+  return entry;
+}

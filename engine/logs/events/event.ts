@@ -1,0 +1,142 @@
+import type { Level } from '../report';
+import { applyFields, MAX_MESSAGE_LENGTH, type Entry } from './entry';
+import { parseObject, salvageObject } from './json';
+import { parseLogfmt } from './logfmt';
+import { ERROR_HEAD, isFrame, mentionedFrame, parseStack, type Stack } from './stack';
+
+/** What gave an event its level. */
+export type Basis = 'declared' | 'status' | 'stack' | 'crash' | 'none';
+
+export interface LogEvent {
+  line: number;
+  endLine: number;
+  level: Level;
+  basis: Basis;
+  status?: number;
+  /** Without its header, and with the error's own message where that adds to it. */
+  message: string;
+  /** A stack was printed, whether or not a frame of it can be the project's. */
+  traced: boolean;
+  stack?: KeptStack;
+}
+
+/** A stack as text of its own, which holds on to no chunk of the log. */
+export interface KeptStack {
+  json: string;
+  /** Its innermost frame, without the folders that differ from one release to the next. */
+  site: string;
+}
+
+const MAX_CACHED_LENGTH = 4_000_000;
+const HEAD_LINES = 40;
+const FIRST_FRAME = /(?:^|\s)at [^\n]{0,600}?(?::\d|<anonymous>)|@[^\s@]{1,500}:\d+:\d/;
+const ERROR_FIELD = /^\s*"?(?:err|error|reason)"?: ['"](.{1,500})['"],?$/;
+const NAMED_ERROR = /^(?:Uncaught )?(?:[A-Z][\w$]{0,80})?(?:Error|Exception)(?: \[\w+\])?:/;
+
+/** The first error that the lines name, with the first of its causes if it has no message of its own. */
+function errorHead(body: string, structured: boolean): string {
+  const lines = body.slice(0, 8000).split('\n', HEAD_LINES);
+  if (structured && lines[0] && !isFrame(lines[0]) && !/^\w*Error:? *$/.test(lines[0])) return lines[0].trim();
+  const heads: string[] = [];
+  for (const [i, line] of lines.entries()) {
+    const match = /Error|Exception/.test(line) && !isFrame(line) ? ERROR_HEAD.exec(line) : null;
+    if (!match) continue;
+    const head = line
+      .slice(line.indexOf(match[1] ?? '', match.index))
+      .replace(/\\n.*|['"],?$(?<=,)/, '')
+      .trim();
+    heads.push(head);
+    if (/: ./.test(head)) break;
+    const next = lines.slice(i + 1).find((later) => later.trim() !== '');
+    if (next && !isFrame(next)) return `${head} ${next.trim()}`;
+  }
+  const field = heads.length === 0 && lines.map((line) => ERROR_FIELD.exec(line)?.[1]).find(Boolean);
+  return field ? `error: ${field}` : heads.join(' ');
+}
+
+function withError(message: string, head: string): string {
+  if (message.includes(head)) return message;
+  const said = head.slice(head.indexOf(': ') + 2);
+  if (head.includes(message)) return head;
+  // The error's name says much, so it is put before a message that was logged without it.
+  return said.length > 8 && message.includes(said) ? message.replace(said, () => head) : `${message} ${head}`;
+}
+
+/** An object that was printed over several lines, as JSON or by `util.inspect`. */
+function readPrintedObject(entry: Entry): void {
+  const text = entry.message + entry.body;
+  const json = parseObject(text);
+  const { body, hasFrames } = entry;
+  applyFields(entry, json ?? salvageObject(text));
+  if (json) entry.format = 'json';
+  else Object.assign(entry, { body, hasFrames });
+}
+
+function judge({ crashed, level, wrapperLevel, status, message }: Entry, traced: boolean): [Level, Basis] {
+  if (crashed) return ['fatal', 'crash'];
+  // Request loggers write every response at one level.
+  if (status !== undefined && status >= 500 && level !== 'error' && level !== 'fatal') return ['error', 'status'];
+  if (level) return [level, 'declared'];
+  if (traced) return ['error', 'stack'];
+  if (NAMED_ERROR.test(message)) return ['error', 'declared'];
+  if (status !== undefined) return [status >= 400 ? 'warn' : 'info', 'status'];
+  return wrapperLevel ? [wrapperLevel, 'declared'] : ['none', 'none'];
+}
+
+function keep(stack: Stack): KeptStack | undefined {
+  const top = stack.frames[0] ?? stack.causeFrames[0];
+  return (
+    top && {
+      json: JSON.stringify(stack),
+      site: `${top.path
+        .split(/[\\/]+/)
+        .slice(-2)
+        .join('/')}:${top.line}`,
+    }
+  );
+}
+
+/** Makes events of finished entries. Failures repeat, so it remembers the stacks that it has read. */
+export class EventReader {
+  private readonly stacks = new Map<string, KeptStack | undefined>();
+  private cachedLength = 0;
+
+  read(entry: Entry): LogEvent {
+    if (entry.unclosed !== undefined) applyFields(entry, parseLogfmt(entry.unclosed + entry.body).fields);
+    else if (entry.message === '{' && entry.body !== '') readPrintedObject(entry);
+    const { line, endLine, status, body, thrownAt } = entry;
+    let { message } = entry;
+    let traced = thrownAt !== undefined;
+    let stack: KeptStack | undefined;
+    if (body !== '') {
+      const named = /: ./.test(message) && ERROR_HEAD.test(message);
+      const head = named ? '' : errorHead(body, body.charCodeAt(0) !== 10);
+      if (head !== '') message = withError(message, head);
+      const start = body.search(FIRST_FRAME);
+      traced ||= start >= 0 && (entry.hasFrames || /:\d+:\d/.test(body));
+      if (start >= 0) stack = this.stackOf(body.slice(body.lastIndexOf('\n', start) + 1));
+    }
+    const [level, basis] = judge(entry, traced);
+    if (!stack && level !== 'info' && level !== 'debug' && (thrownAt !== undefined || /[sxe]:\d/.test(message))) {
+      const frame = thrownAt === undefined ? mentionedFrame(message) : mentionedFrame(thrownAt, true);
+      stack = frame && keep({ frames: [frame], causeFrames: [], omitted: 0 });
+    }
+    if (message.length > MAX_MESSAGE_LENGTH) message = message.slice(0, MAX_MESSAGE_LENGTH);
+    return { line, endLine, level, basis, status, message: message || (thrownAt ?? ''), traced, stack };
+  }
+
+  private stackOf(trace: string): KeptStack | undefined {
+    if (this.stacks.has(trace)) return this.stacks.get(trace);
+    if (this.cachedLength > MAX_CACHED_LENGTH) {
+      this.stacks.clear();
+      this.cachedLength = 0;
+    }
+    const stack = keep(parseStack(trace));
+    this.stacks.set(detached(trace), stack);
+    this.cachedLength += trace.length + 200;
+    return stack;
+  }
+}
+
+/** A slice keeps the whole chunk that it was cut from alive; this copy does not. */
+export const detached = (text: string): string => ` ${text}`.slice(1);

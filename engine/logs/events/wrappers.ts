@@ -1,0 +1,119 @@
+import { withoutColour } from '../read/lines';
+import type { Level } from '../report';
+import { parseObject, type Fields } from './json';
+import { levelOf } from './levels';
+import { TIME } from './times';
+
+/** A line as its program wrote it, without what a container runtime or a process manager put around it. */
+export interface Unwrapped {
+  text: string;
+  /** Tells apart the writers whose lines are interleaved. */
+  writer: string;
+  wrapper?: string;
+  /** It began with a time, which may be the wrapper's or the program's. */
+  stamped: boolean;
+  /** The runtime split a long line, and the rest follows. */
+  partial: boolean;
+  /** The wrapper's level, which counts only where the program declares none. */
+  level?: Level;
+  /** Set when `text` is a JSON object. */
+  fields?: Fields;
+}
+
+const STAMP = new RegExp(String.raw`^(?:${TIME}|\[${TIME}\])(?::? |\t|:$|$|(?=\|))`);
+const CRI = /^(stdout|stderr) ([FP])(?: |$)/;
+const SYSLOG =
+  /^(?:[\w.-]{1,64} ([\w./@()-]{1,64}(?: [\d.]+)?(?:\[[\w.-]{1,40}\])?)|(\w{1,20}\[[\w.-]{1,40}\])):(?: |$)/;
+const SYSLOG_TIME = /^[A-Z][a-z]{2} [ \d]/;
+const PRIORITY = /^<(\d{1,3})>(?:1 \S+ \S+ (\S+ \S+) \S+ (?:-|(?:\[[^\]]*\])+) ?\ufeff?)?/;
+const PREFIX =
+  /^(?:(\d{1,4}\|[\w.:@ -]{1,40}|PM2 +)\||([a-z][\w.-]{0,80}) +\||\[(pod\/[^\]]{1,200}|\d{1,2})\]|([@\w/-]{1,60}:(?:dev|start|serve|build|test)):)(?: |$)/;
+const MAX_LAYERS = 4;
+
+/** Collectors give every line of standard output "info", whatever it says. */
+const declaredPriority = (severity: number): Level | undefined => (severity === 6 ? undefined : levelOf(severity));
+
+function peel(line: Unwrapped, wrapper: string, writer: unknown, text: string): true {
+  line.wrapper ??= wrapper;
+  if (typeof writer === 'string') line.writer += writer.slice(0, 200);
+  line.text = text;
+  return true;
+}
+
+const printed = (text: string): string => withoutColour(text.replace(/\r?\n$/, ''));
+
+function peelObject(line: Unwrapped): boolean {
+  const fields = parseObject(line.text);
+  if (!fields) return false;
+  const { log, stream } = fields;
+  if (typeof log === 'string' && (stream !== undefined || fields.kubernetes || fields.container_id)) {
+    // Docker ends a whole line with a newline, and splits at 16 KB. Collectors drop the newline.
+    line.partial = !log.endsWith('\n') && (fields.time !== undefined ? !fields.kubernetes : log.length > 4000);
+    return peel(line, 'docker', stream, printed(log));
+  }
+  if (fields.MESSAGE !== undefined && (fields.PRIORITY !== undefined || fields.__REALTIME_TIMESTAMP !== undefined)) {
+    // The journal exports a message with colour codes in it as an array of bytes.
+    const text = Array.isArray(fields.MESSAGE) ? Buffer.from(fields.MESSAGE).toString() : fields.MESSAGE;
+    line.level = declaredPriority(Number(fields.PRIORITY ?? 6));
+    return peel(line, 'journald', fields._PID, typeof text === 'string' ? printed(text) : '');
+  }
+  if (typeof fields.message === 'string' && fields.level === undefined) {
+    if (typeof fields.app_name === 'string') return peel(line, 'pm2', fields.app_name, printed(fields.message));
+    if (fields.ingestionTime) return peel(line, 'cloudwatch', fields.logStreamName, printed(fields.message));
+  }
+  line.fields = fields;
+  return false;
+}
+
+function peelStamp(line: Unwrapped): boolean {
+  const stamp = STAMP.exec(line.text)?.[0];
+  if (stamp === undefined) return false;
+  const rest = line.text.slice(stamp.length);
+  line.stamped = true;
+  line.text = rest;
+  const cri = CRI.exec(rest);
+  if (cri) {
+    line.partial = cri[2] === 'P';
+    return peel(line, 'cri', cri[1], rest.slice(cri[0].length));
+  }
+  const syslog = SYSLOG.exec(rest);
+  // After any other time, "host tag:" could as well be the first two words of a message, so it takes a process id.
+  if (!syslog || !(SYSLOG_TIME.test(stamp) || syslog[0].includes('[')) || levelOf(rest.slice(0, rest.indexOf(' '))))
+    return true;
+  return peel(line, 'syslog', syslog[1] ?? syslog[2], rest.slice(syslog[0].length).replaceAll('#012', '\n'));
+}
+
+function peelPrefix(line: Unwrapped): boolean {
+  if (line.text.charCodeAt(0) === 60) {
+    const priority = PRIORITY.exec(line.text);
+    if (!priority) return false;
+    line.level = declaredPriority(Number(priority[1]) % 8);
+    return peel(line, 'syslog', priority[2], line.text.slice(priority[0].length));
+  }
+  const match = PREFIX.exec(line.text);
+  if (!match) return false;
+  const [prefix, pm2, service, bracketed, script] = match;
+  if (service !== undefined && levelOf(service)) return false;
+  const wrapper = pm2 ? 'pm2' : service ? 'compose' : bracketed?.startsWith('pod') ? 'kubectl' : 'task runner';
+  return peel(line, wrapper, pm2 ?? service ?? bracketed ?? script, line.text.slice(prefix.length));
+}
+
+/** With `outerOnly`, it stops after the wrapper of a runtime that splits lines. */
+export function unwrap(text: string, outerOnly = false): Unwrapped {
+  const line: Unwrapped = {
+    text,
+    writer: '',
+    wrapper: undefined,
+    stamped: false,
+    partial: false,
+    level: undefined,
+    fields: undefined,
+  };
+  for (let layer = 0; layer < MAX_LAYERS && !line.partial && line.text !== ''; layer++) {
+    const first = line.text.charCodeAt(0);
+    if (first <= 32 || (outerOnly && /std(?:out|err)$/.test(line.writer))) break;
+    // No time begins with a small letter.
+    if (!(first === 123 ? peelObject(line) : (first < 97 && peelStamp(line)) || peelPrefix(line))) break;
+  }
+  return line;
+}

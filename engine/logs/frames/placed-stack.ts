@@ -1,0 +1,74 @@
+import type { ScoredKind } from '../digest';
+import type { LoggedFrame, Stack } from '../events/stack';
+import type { FailingLine, SourceFrame } from '../report';
+import type { FrameLocator } from './locator';
+
+export interface PlacedStack {
+  frames: SourceFrame[];
+  causeFrames: SourceFrame[];
+  /** Each as it was logged, with the reason. */
+  unresolved: string[];
+  omitted: number;
+}
+
+export async function placeStack(json: string | undefined, locator: () => FrameLocator): Promise<PlacedStack> {
+  const { frames = [], causeFrames = [], omitted = 0 } = JSON.parse(json ?? '{}') as Partial<Stack>;
+  const unresolved = new Set<string>();
+  const place = async (logged: LoggedFrame[]): Promise<SourceFrame[]> => {
+    const placed: SourceFrame[] = [];
+    for (const one of logged) {
+      const { frame, problem } = await locator().place(one);
+      const previous = placed.at(-1);
+      // A compiled async function has two frames for one of the source.
+      if (frame && !(frame.approximate && previous?.file === frame.file && previous.line === frame.line))
+        placed.push(frame);
+      if (problem) unresolved.add(`${one.path.slice(-120)}:${one.line} (${problem})`);
+    }
+    return placed;
+  };
+  return { frames: await place(frames), causeFrames: await place(causeFrames), unresolved: [...unresolved], omitted };
+}
+
+/** The lines of source in the stacks of one kind of event. */
+export async function linesOf({ kind, score }: ScoredKind, locator: () => FrameLocator): Promise<FailingLine[]> {
+  const lines = new Map<string, FailingLine>();
+  const stacks = [...(kind.stacks ?? [])];
+  // Stacks past the limit were not kept, but all of a kind share their innermost frame.
+  let unkept = kind.count - stacks.reduce((sum, [, count]) => sum + count, 0);
+  for (const [json, count] of stacks) {
+    const { frames, causeFrames } = await placeStack(json, locator);
+    const counted = new Set<string>();
+    for (const frame of [...frames.slice(0, 1), ...causeFrames, ...frames]) {
+      const { file, line, approximate } = frame;
+      const key = `${file}:${line}`;
+      if (counted.has(key)) continue;
+      counted.add(key);
+      const known = lines.get(key) ?? {
+        file,
+        line,
+        count: 0,
+        raised: 0,
+        score,
+        logLine: kind.first.line,
+        text: kind.first.message.slice(0, 200),
+        approximate,
+      };
+      known.count += count + unkept;
+      if (frame === frames[0] || frame === causeFrames[0]) known.raised += count + unkept;
+      unkept = 0;
+      lines.set(key, known);
+    }
+  }
+  return [...lines.values()];
+}
+
+/** Sums the lines of several kinds, given worst first. */
+export function sumLines(lines: readonly FailingLine[]): FailingLine[] {
+  const sums = new Map<string, FailingLine>();
+  for (const line of lines) {
+    const sum = sums.get(`${line.file}:${line.line}`);
+    if (!sum) sums.set(`${line.file}:${line.line}`, { ...line });
+    else Object.assign(sum, { count: sum.count + line.count, raised: sum.raised + line.raised });
+  }
+  return [...sums.values()];
+}

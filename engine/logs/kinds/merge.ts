@@ -1,0 +1,154 @@
+import { keyOf, type Kind, type Shape } from './kind';
+import { mix, VALUE } from './tokens';
+
+/** Folds the counts of `from` into `into`. */
+export type Absorb = (into: Kind, from: Kind) => void;
+
+const MAX_ROUNDS = 4;
+const MAX_SLOTS = 48;
+const MIN_WORDS = 2;
+/** How many shapes must agree before several words at once are taken for values. */
+const CROWD = 20;
+const MAX_TEMPLATES_PER_FAMILY = 100;
+
+const wordCount = (slots: readonly number[]): number => slots.reduce((sum, slot) => sum + (slot === VALUE ? 0 : 1), 0);
+
+function push<T>(lists: Map<number, T[]>, key: number, item: T): void {
+  const list = lists.get(key);
+  if (list) list.push(item);
+  else lists.set(key, [item]);
+}
+
+/** The kinds that were found to have words for values. A new message is tried against them first. */
+export class Templates {
+  private readonly byFamily = new Map<number, Kind[]>();
+
+  constructor(kinds: readonly Kind[] = []) {
+    for (const kind of kinds.filter(({ absorbed }) => absorbed > 0).sort((a, b) => b.count - a.count)) {
+      if ((this.byFamily.get(kind.family)?.length ?? 0) < MAX_TEMPLATES_PER_FAMILY)
+        push(this.byFamily, kind.family, kind);
+    }
+  }
+
+  has(family: number): boolean {
+    return this.byFamily.has(family);
+  }
+
+  find(shape: Shape): Kind | undefined {
+    return this.byFamily.get(shape.family)?.find((template) => template !== shape && fits(template, shape));
+  }
+}
+
+function fits(template: Kind, { slots, proof }: Shape): boolean {
+  let spare = template.absorbed;
+  let at = 0;
+  for (let i = 0; i < template.slots.length; i++) {
+    if (template.slots[i] !== VALUE) {
+      if (slots[at++] !== template.slots[i]) return false;
+      continue;
+    }
+    do {
+      if (at >= slots.length) return false;
+      if (slots[at] !== VALUE && (spare-- === 0 || (proof[at] ?? 0) > template.variants)) return false;
+    } while (++at < slots.length && slots[at] !== template.slots[i + 1]);
+  }
+  return at === slots.length;
+}
+
+interface Candidate {
+  kind: Kind;
+  /** Its slots, with the words in question made values. */
+  slots: number[];
+}
+
+/** Makes one kind of the candidates, under the slots that they share. */
+function unite(members: Candidate[], gone: Set<Kind>, absorb: Absorb): void {
+  const [leader, ...others] = members;
+  if (!leader) return;
+  const { kind, slots } = leader;
+  const absorbed = members.reduce(
+    (most, one) => Math.max(most, one.kind.absorbed + wordCount(one.kind.slots) - wordCount(one.slots)),
+    0,
+  );
+  const isKept = (_: number, i: number): boolean => i === 0 || slots[i] !== VALUE || slots[i - 1] !== VALUE;
+  Object.assign(kind, { slots: slots.filter(isKept), proof: kind.proof.filter(isKept), absorbed });
+  for (const other of others) {
+    absorb(kind, other.kind);
+    gone.add(other.kind);
+  }
+}
+
+/** Shapes that differ in one word, where enough different words were seen there. */
+function mergeByOneWord(kinds: Kind[], absorb: Absorb): Kind[] {
+  const alike = new Map<number, number[]>();
+  for (const [index, { family, slots }] of kinds.entries()) {
+    push(alike, keyOf(family, slots), index * 64 + 63);
+    if (slots.length > MAX_SLOTS || wordCount(slots) <= MIN_WORDS) continue;
+    for (const [at, slot] of slots.entries()) {
+      if (slot === VALUE) continue;
+      slots[at] = VALUE;
+      push(alike, keyOf(family, slots), index * 64 + at);
+      slots[at] = slot;
+    }
+  }
+  const gone = new Set<Kind>();
+  const changed = new Set<Kind>();
+  for (const list of [...alike.values()].filter(({ length }) => length > 1).sort((a, b) => b.length - a.length)) {
+    let members = list
+      .map((code) => ({ kind: kinds[code >> 6] as Kind, at: code & 63 }))
+      .filter(({ kind }) => !changed.has(kind));
+    // Dropping a word that needs more proof leaves less proof for the others.
+    for (let size = Infinity; members.length < size;) {
+      size = members.length;
+      members = members.filter(({ kind, at }) => at === 63 || (kind.proof[at] ?? 0) <= size);
+    }
+    if (members.length < 2) continue;
+    for (const { kind } of members) changed.add(kind);
+    unite(
+      members.map(({ kind, at }) => ({ kind, slots: at === 63 ? kind.slots : kind.slots.with(at, VALUE) })),
+      gone,
+      absorb,
+    );
+  }
+  return kinds.filter((kind) => !gone.has(kind));
+}
+
+/** Shapes that differ in several words, each far rarer at its place than the words around it. */
+function mergeByRareWords(kinds: Kind[], absorb: Absorb): Kind[] {
+  const seen = new Map<number, number>();
+  const placeOf = ({ family, slots }: Kind, at: number): number =>
+    mix(mix(family + at, slots.length), slots[at] ?? 0) >> 2;
+  for (const kind of kinds) {
+    for (let at = 0; at < kind.slots.length; at++) seen.set(placeOf(kind, at), (seen.get(placeOf(kind, at)) ?? 0) + 1);
+  }
+  const alike = new Map<number, Candidate[]>();
+  for (const kind of kinds) {
+    const counts = kind.slots.map((slot, at) => (slot === VALUE ? 0 : (seen.get(placeOf(kind, at)) ?? 0)));
+    const most = Math.max(0, ...counts);
+    if (most < CROWD) continue;
+    const slots = kind.slots.map((slot, at) => ((counts[at] ?? 0) * 4 < most ? VALUE : slot));
+    const words = wordCount(slots);
+    // "Failed to <*> <*>" is not a kind of event.
+    if (words > MIN_WORDS && words * 2 >= wordCount(kind.slots))
+      push(alike, keyOf(kind.family, slots), { kind, slots });
+  }
+  const gone = new Set<Kind>();
+  for (const members of alike.values()) if (members.length >= CROWD) unite(members, gone, absorb);
+  return kinds.filter((kind) => !gone.has(kind));
+}
+
+/** Finds the words that are really values, such as names, and joins the kinds that differ only in those. */
+export function mergeKinds(all: Kind[], absorb: Absorb): Kind[] {
+  let kinds = all;
+  for (let round = 0; round < MAX_ROUNDS; round++) {
+    const before = kinds.length;
+    kinds = mergeByRareWords(mergeByOneWord(kinds, absorb), absorb);
+    if (kinds.length === before) break;
+  }
+  const templates = new Templates(kinds);
+  return kinds.filter((kind) => {
+    const template = kind.absorbed === 0 && templates.find(kind);
+    if (template) absorb(template, kind);
+    return !template;
+  });
+}

@@ -1,0 +1,169 @@
+import { detached, type LogEvent } from '../events/event';
+import { LEVELS } from '../report';
+import { isRoute, keyOf, proofOf, slotsOf, type Kind } from './kind';
+import { mergeKinds, Templates } from './merge';
+import { scoreOf } from './score';
+import { hashOf, mix, Tokens } from './tokens';
+import { NO_WORDING, wordingOf, type Wording } from './wording';
+
+export const MAX_KINDS = 8000;
+export const FIRST_OCCURRENCES = 10;
+/** Over all kinds, beyond the first few of each. */
+export const MAX_OCCURRENCES = 1_000_000;
+
+const MAX_STACKS_PER_KIND = 16;
+/** Characters of all kept stacks. Past half of it, only a kind's first stack is kept. */
+const MAX_STACK_TEXT = 24_000_000;
+const RECENT = 1 << 15;
+
+const ascending = (a: number, b: number): number => a - b;
+
+/** Sorts a stream of events into kinds, in bounded memory. When it is full, it keeps those that would score highest. */
+export class KindTable {
+  events = 0;
+  /** Events that are in no kind because the table was full, and the highest score that one of them could have had. */
+  readonly dropped = { events: 0, score: 0 };
+  private kinds = new Map<number, Kind>();
+  private templates = new Templates();
+  private readonly tokens = new Tokens();
+  /** The last message seen under each hash. Nearly every line of a real log is answered from here. */
+  private readonly recentCheck = new Int32Array(RECENT);
+  private readonly recentKind = new Array<Kind | undefined>(RECENT).fill(undefined);
+  /** What a new kind must outscore, or else repeat, to be let in. */
+  private floor = -1;
+  private spareOccurrences: number;
+  private stackText = 0;
+
+  constructor(private readonly allOccurrences: boolean) {
+    this.spareOccurrences = allOccurrences ? MAX_OCCURRENCES : 0;
+  }
+
+  add(event: LogEvent): void {
+    this.events++;
+    const { tokens } = this;
+    tokens.read(event.message, isRoute(event.message));
+    const traits = LEVELS.indexOf(event.level) + (event.traced ? 8 : 0) + (event.status ?? 0) * 16;
+    const origin = mix(mix(1, traits), event.stack ? hashOf(event.stack.site) : 0);
+    let hash = mix(origin, tokens.zeros);
+    let check = hash;
+    for (let i = 0; i < tokens.count; i++) {
+      hash = mix(hash, tokens.hashes[i] as number);
+      check = (Math.imul(check, 31) + (tokens.hashes[i] as number)) | 0;
+    }
+    const place = hash & (RECENT - 1);
+    const repeated = this.recentCheck[place] === check;
+    const kind = (repeated ? this.recentKind[place] : undefined) ?? this.kindOf(event, origin, repeated);
+    this.recentCheck[place] = check;
+    this.recentKind[place] = kind;
+    if (kind) this.record(kind, event);
+  }
+
+  finish(): Kind[] {
+    return this.merged();
+  }
+
+  private kindOf(event: LogEvent, origin: number, repeated: boolean): Kind | undefined {
+    if (this.kinds.size >= MAX_KINDS) this.makeRoom();
+    // The words of a request that succeeded are those of its address.
+    const wording = event.basis === 'status' && event.level === 'info' ? NO_WORDING : wordingOf(event.message);
+    const family =
+      wording === NO_WORDING ? origin : mix(origin, hashOf(`${wording.phrase.replace(/\d+/, '')} ${wording.excuse}`));
+    const slots = slotsOf(this.tokens);
+    const key = keyOf(family, slots);
+    const known = this.kinds.get(key);
+    if (known) return known;
+    const score = scoreOf(event, wording, 1);
+    const admitted = score > this.floor || repeated;
+    if (admitted || this.templates.has(family)) {
+      const shape = { family, slots, proof: proofOf(this.tokens, event, score >= 0.5) };
+      const template = this.templates.find(shape);
+      if (template) return template;
+      if (admitted) {
+        const kind = {
+          ...shape,
+          first: kept(event),
+          wording: keptWording(wording),
+          count: 0,
+          occurrences: [],
+          stacks: undefined,
+          variants: 1,
+          absorbed: 0,
+        };
+        this.kinds.set(key, kind);
+        return kind;
+      }
+    }
+    this.drop(1, score);
+    return undefined;
+  }
+
+  private record(kind: Kind, event: LogEvent): void {
+    kind.count++;
+    const { occurrences } = kind;
+    const grows = occurrences.length < FIRST_OCCURRENCES || (this.spareOccurrences > 0 && this.spareOccurrences-- > 0);
+    // The events of interleaved writers end out of order.
+    if (event.line < (occurrences[occurrences.length - 1] ?? 0)) {
+      occurrences.splice(occurrences.findLastIndex((line) => line < event.line) + 1, 0, event.line);
+      if (!grows) occurrences.pop();
+      if (event.line < kind.first.line) kind.first = kept(event);
+    } else if (grows) occurrences.push(event.line);
+    if (event.stack) this.countStack(kind, event.stack.json, 1);
+  }
+
+  private countStack(kind: Kind, json: string, count: number): void {
+    const stacks = (kind.stacks ??= new Map<string, number>());
+    const known = stacks.get(json);
+    if (known === undefined) {
+      if (stacks.size >= MAX_STACKS_PER_KIND || (stacks.size > 0 && this.stackText > MAX_STACK_TEXT / 2)) return;
+      this.stackText += json.length;
+    }
+    stacks.set(json, (known ?? 0) + count);
+  }
+
+  private merged(): Kind[] {
+    const grown = new Set<Kind>();
+    const kinds = mergeKinds([...this.kinds.values()], (into, from) => {
+      if (from.first.line < into.first.line) into.first = from.first;
+      into.count += from.count;
+      into.variants += from.variants;
+      for (const line of from.occurrences) into.occurrences.push(line);
+      for (const [json, count] of from.stacks ?? []) this.countStack(into, json, count);
+      grown.add(into);
+    });
+    for (const { occurrences } of grown) {
+      occurrences.sort(ascending);
+      if (!this.allOccurrences) occurrences.splice(FIRST_OCCURRENCES);
+    }
+    return kinds;
+  }
+
+  private makeRoom(): void {
+    // Merging costs far more than reading, so it is not tried again on a log that it did not help.
+    const kinds = this.floor < 0 ? this.merged() : [...this.kinds.values()];
+    if (kinds.length > MAX_KINDS / 2) {
+      const scoreAlone = (kind: Kind): number => scoreOf(kind.first, kind.wording, 1);
+      // A kind that repeats stands for many events, and so is worth a little more.
+      const worth = new Map(kinds.map((kind) => [kind, scoreAlone(kind) + Math.min(0.3, Math.log10(kind.count) / 10)]));
+      kinds.sort((a, b) => (worth.get(b) ?? 0) - (worth.get(a) ?? 0));
+      for (const kind of kinds.splice(MAX_KINDS / 2)) {
+        this.drop(kind.count, scoreAlone(kind));
+        this.floor = Math.max(this.floor, scoreAlone(kind));
+      }
+    }
+    this.kinds = new Map(kinds.map((kind) => [keyOf(kind.family, kind.slots), kind]));
+    this.templates = new Templates(kinds);
+    this.recentKind.fill(undefined);
+    this.stackText = 0;
+    for (const { stacks } of kinds) for (const json of stacks?.keys() ?? []) this.stackText += json.length;
+  }
+
+  private drop(events: number, score: number): void {
+    this.dropped.events += events;
+    this.dropped.score = Math.max(this.dropped.score, score);
+  }
+}
+
+const kept = (event: LogEvent): LogEvent => ({ ...event, message: detached(event.message) });
+
+const keptWording = (wording: Wording): Wording =>
+  wording === NO_WORDING ? wording : { ...wording, phrase: detached(wording.phrase), excuse: detached(wording.excuse) };
