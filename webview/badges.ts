@@ -21,3 +21,6 @@ export function findingMark(findings: number): HTMLElement | undefined {
 }
 
 export const testTag = (): HTMLElement => element('span', 'tag', 'test');
+
+export const whereabouts = (path: string): HTMLElement =>
+  element('span', 'where', element('bdi', { dir: 'ltr' }, path));

@@ -1,11 +1,13 @@
 import type { Subject } from '../engine/tools/map/model';
 import { button, element, refill } from './dom';
 import type { Metric } from './messages';
+import { shadeOf } from './palette';
 import type { Project } from './project';
 import type { Picture } from './treemap';
 import { count, METRIC_NAMES, number, score } from './wording';
 
 const MAX_LISTED = 100;
+const RAMP_STOPS = 16;
 
 /** The legend, the totals, and what the map does not show. */
 export class Footer {
@@ -33,11 +35,17 @@ export class Footer {
     this.activity.textContent = text;
   }
 
-  show({ top, metric, scale }: Picture, project: Project, chosen: Metric): void {
+  show({ top, scale }: Picture, project: Project, chosen: Metric): void {
+    const ramp = element('span', 'ramp');
+    const stops = Array.from(
+      { length: RAMP_STOPS + 1 },
+      (_, at) => shadeOf(scale, (scale.ceiling * at) / RAMP_STOPS).fill,
+    );
+    ramp.style.backgroundImage = `linear-gradient(to right, ${stops.join()})`;
     refill(
       this.legend,
       element('span', {}, 'Area: lines'),
-      element('span', {}, `${METRIC_NAMES[metric]}: 0`, element('span', 'ramp'), score(scale.ceiling)),
+      element('span', {}, `${METRIC_NAMES[scale.metric]}: 0`, ramp, score(scale.ceiling)),
       element('span', {}, element('span', 'mark dot'), 'Findings'),
       element('span', {}, element('span', 'swatch striped'), 'Not analysed'),
     );

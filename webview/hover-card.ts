@@ -37,8 +37,8 @@ export class HoverCard {
   readonly element = element('div', { class: 'hover-card', role: 'tooltip', hidden: '' });
   private item?: Item;
 
-  show(item: Item, metric: Metric, scale: Scale, x: number, y: number): void {
-    if (item !== this.item) this.fill(item, metric, scale);
+  show(item: Item, scale: Scale, x: number, y: number): void {
+    if (item !== this.item) this.fill(item, scale);
     this.item = item;
     this.element.hidden = false;
     const { offsetWidth: width, offsetHeight: height } = this.element;
@@ -52,7 +52,7 @@ export class HoverCard {
     this.element.hidden = true;
   }
 
-  private fill(item: Item, metric: Metric, scale: Scale): void {
+  private fill(item: Item, scale: Scale): void {
     const reasons = reasonsOf(item);
     const findings = item.findings?.slice(0, MAX_FINDINGS) ?? [];
     const more = item.findingCount - findings.length;
@@ -66,7 +66,7 @@ export class HoverCard {
         findingMark(item.findingCount),
       ),
       item.location !== item.name && element('div', 'quiet', item.location),
-      element('div', 'figures', figuresOf(item, metric)),
+      element('div', 'figures', figuresOf(item, scale.metric)),
       item.problem && element('div', 'problem', item.problem),
       reasons.length > 0 && element('ul', {}, ...reasons.map((reason) => element('li', {}, reason))),
       ...findings.map(({ line, reason }) => element('div', 'finding', element('strong', {}, `Line ${line} `), reason)),

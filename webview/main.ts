@@ -18,7 +18,7 @@ import './styles/parts.css';
 import './styles/selection.css';
 
 const state = new MapState();
-let scale: Scale = { palette: readPalette(), ceiling: 1 };
+let scale: Scale = { palette: readPalette(), ceiling: 1, metric: 'density' };
 let tilesAreStale = true;
 let frame: number | undefined;
 let announcedView: string | undefined;
@@ -112,8 +112,8 @@ function drawTiles(): void {
   );
   if (!project.summary) return drawNotice(undefined);
   const { top, metric, ceiling } = state.view();
-  scale = { ...scale, ceiling };
-  const picture = { top, metric, scale };
+  scale = { ...scale, metric, ceiling };
+  const picture = { top, scale };
   const view = [position.zoom, position.filter, position.onlyFindings].join('\n');
   if (view !== announcedView && top.kind === 'folder') announce(`${top.name}: ${count(top.leaves, 'file')}`);
   announcedView = view;
@@ -125,7 +125,7 @@ function drawTiles(): void {
 
 function drawSelection(): void {
   const tile = state.tileOf(state.position.selected);
-  pane.show(state.project.summary && state.selection(), state.choices.metric, scale);
+  pane.show(state.project.summary && state.selection(), scale);
   treemap.select(tile);
   list.select(tile);
 }

@@ -67,6 +67,12 @@ export class MapState {
     this.watched = { file, subject };
   }
 
+  /** The score that is drawn, which is density for functions, and for files until their priorities arrive. */
+  private get metric(): Metric {
+    const { project, position, choices } = this;
+    return project.summary?.complete && !project.files.has(position.zoom) ? choices.metric : 'density';
+  }
+
   get lens(): Lens {
     return { ...this.position, metric: this.choices.metric };
   }
@@ -77,8 +83,7 @@ export class MapState {
     const file = project.files.get(position.zoom);
     const functions = file && samePlace(this.functions, project.placeOf(file.id)) && this.functions?.functions;
     const scored: Partial<Record<Metric, number>>[] = functions || [...project.files.values()];
-    // Functions have no priority, nor do files at first. The legend must name the score that is really drawn.
-    const metric = scored.some((facts) => facts[this.choices.metric] !== undefined) ? this.choices.metric : 'density';
+    const { metric } = this;
     const lens = { ...this.lens, metric };
     const ceiling = ceilingOf(scored.map((facts) => facts[metric] ?? facts.density));
     if (!file) return { top: folderTree(project, position.zoom, lens), metric, ceiling };
@@ -95,7 +100,7 @@ export class MapState {
   }
 
   itemOf(subject: Subject): Item | undefined {
-    const { metric } = this.choices;
+    const { metric } = this;
     const file = this.project.files.get(this.project.idOf(subject));
     const item = file && fileItem(this.project, file, metric);
     if (!item || subject.symbol === undefined) return item;

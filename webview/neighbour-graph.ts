@@ -1,5 +1,5 @@
 import type { Neighbour, Neighbourhood, Side, Subject } from '../engine/tools/map/model';
-import { scoreBadge, testTag } from './badges';
+import { scoreBadge, testTag, whereabouts } from './badges';
 import { arrowKeys, button, element, refill } from './dom';
 import type { Item } from './items';
 import type { Scale } from './palette';
@@ -78,11 +78,8 @@ export class NeighbourGraph {
       () => this.actions.visit(subject),
       test ? testTag() : item && scoreBadge(item, scale),
       element('span', 'name', symbol ?? baseName(path)),
-      element(
-        'span',
-        'where',
-        [link, symbol === undefined ? folderName(path) : baseName(path)].filter(Boolean).join(' · '),
-      ),
+      whereabouts(symbol === undefined ? folderName(path) : path),
+      link && element('span', 'kind', link),
     );
     node.addEventListener('pointerenter', () => this.actions.pointAt(subject));
     return node;

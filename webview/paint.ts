@@ -4,7 +4,7 @@ import { score } from './wording';
 
 type Pen = CanvasRenderingContext2D;
 
-const MIN_LABEL = { width: 34, height: 16 };
+const MIN_LABEL = { width: 30, height: 16 };
 const MARK_RADIUS = 7;
 
 /** On whole device pixels, so that edges are sharp at any zoom. */
@@ -18,18 +18,20 @@ function box(pen: Pen, tile: Tile, radius: number): void {
   pen.fill();
 }
 
-function outline(pen: Pen, tile: Tile, colour: string): void {
+function outline(pen: Pen, tile: Tile, colour: string, radius: number): void {
   if (widthOf(tile) < 6 || heightOf(tile) < 6) return;
   pen.strokeStyle = colour;
   const [x, y] = [Math.round(tile.x0), Math.round(tile.y0)];
-  pen.strokeRect(x + 0.5, y + 0.5, Math.round(tile.x1) - x - 1, Math.round(tile.y1) - y - 1);
+  pen.beginPath();
+  pen.roundRect(x + 0.5, y + 0.5, Math.round(tile.x1) - x - 1, Math.round(tile.y1) - y - 1, radius);
+  pen.stroke();
 }
 
 /** Empty where too little of the text would be left to mean anything. */
 function fitted(pen: Pen, text: string, room: number): string {
   const { width } = pen.measureText(text);
   if (width <= room) return text;
-  for (let length = Math.floor((text.length * room) / width); length >= 4; length--) {
+  for (let length = Math.floor((text.length * room) / width); length >= 3; length--) {
     const cut = `${text.slice(0, length)}…`;
     if (pen.measureText(cut).width <= room) return cut;
   }
@@ -46,34 +48,55 @@ function stripes(pen: Pen, colour: string): CanvasPattern | string {
 }
 
 function paintGroup(pen: Pen, tile: Tile, palette: Palette): void {
-  pen.fillStyle = palette.folder;
-  box(pen, tile, 4);
-  if (palette.outline) outline(pen, tile, palette.outline);
+  // The tint is see-through, and would build up in nested folders.
+  for (const fill of [palette.background, palette.folder]) {
+    pen.fillStyle = fill;
+    box(pen, tile, 4);
+  }
+  outline(pen, tile, palette.outline ?? palette.frame, 4);
   pen.font = `${tile.depth === 1 ? 600 : 400} 11px ${palette.font}`;
-  pen.fillStyle = tile.depth === 1 ? palette.foreground : palette.quiet;
-  pen.fillText(fitted(pen, tile.data.name, widthOf(tile) - 10), tile.x0 + 6, tile.y0 + HEADER_HEIGHT / 2 + 0.5);
+  pen.fillStyle = palette.foreground;
+  pen.fillText(fitted(pen, tile.data.name, widthOf(tile) - 10), tile.x0 + 6, tile.y0 + HEADER_HEIGHT / 2 + 1);
+}
+
+/** A name on as many lines as it needs and may have, broken between its words. */
+function wrapped(pen: Pen, name: string, room: number, maxLines: number): string[] {
+  const lines: string[] = [];
+  let line = '';
+  for (const word of name.split(/(?<=[a-z\d])(?=[A-Z])|(?<=[-_ ])|(?=\.)/)) {
+    const breaks = line !== '' && lines.length + 1 < maxLines && pen.measureText(line + word).width > room;
+    if (breaks) lines.push(line);
+    line = breaks ? word : line + word;
+  }
+  const cut = [...lines, line].map((text) => fitted(pen, text, room));
+  // Lines after one that was cut would read as another name.
+  const firstCut = cut.findIndex((text) => text === '' || text.endsWith('…'));
+  return (firstCut < 0 ? cut : cut.slice(0, firstCut + 1)).filter(Boolean);
 }
 
 function paintLabel(pen: Pen, tile: Tile, scale: Scale): void {
   const { data: item, parent } = tile;
   const large = widthOf(tile) >= 130 && heightOf(tile) >= 60;
-  const inset = large ? 8 : 4;
-  const lineHeight = large ? 17 : 13;
+  const [inset, lineHeight] = large ? [8, 17] : [4, 13];
   const room = widthOf(tile) - inset - 2;
-  const y = tile.y0 + Math.min(inset + 7, heightOf(tile) / 2 + 0.5);
-  const inNamedOwner = parent?.data.kind === 'owner' && hasHeader(parent);
-  const name = inNamedOwner ? item.name.slice(parent.data.name.length + 1) : item.name;
   const roomForName = room - (item.findingCount > 0 ? MARK_RADIUS * 2 + 4 : 0);
-  pen.fillStyle = item.score === undefined ? scale.palette.foreground : shadeOf(scale, item.score).ink;
+  const maxLines = Math.max(1, Math.floor((heightOf(tile) - inset - 1) / lineHeight));
+  let y = tile.y0 + Math.min(inset + 7, heightOf(tile) / 2 + 0.5);
+  pen.fillStyle = shadeOf(scale, item.score).ink;
   pen.font = `${large ? '500 13px' : '11px'} ${scale.palette.font}`;
-  const tooLong = item.kind === 'file' && pen.measureText(name).width > roomForName;
-  const label = fitted(pen, tooLong ? name.replace(/\.\w+$/, '') : name, roomForName);
-  pen.fillText(label, tile.x0 + inset, y);
-  if (label === '' || y + lineHeight + 7 > tile.y1) return;
+  let { name } = item;
+  if (parent?.data.kind === 'owner' && hasHeader(parent)) name = name.slice(parent.data.name.length + 1);
+  if (item.kind === 'file' && pen.measureText(name).width > roomForName) name = name.replace(/\.\w+$/, '');
+  const lines = wrapped(pen, name, roomForName, Math.min(3, Math.max(1, maxLines - 1)));
+  for (const line of lines) {
+    pen.fillText(line, tile.x0 + inset, y);
+    y += lineHeight;
+  }
+  if (lines.length >= maxLines || (lines.length === 0 && item.findingCount > 0)) return;
   pen.font = `${large ? 11 : 10}px ${scale.palette.font}`;
   const value = item.score === undefined ? item.problem && 'not analysed' : score(item.score);
-  const detail = [value, item.test && 'test'].filter(Boolean).join(' · ');
-  pen.fillText(fitted(pen, detail, room), tile.x0 + inset, y + lineHeight);
+  const detail = [value, item.test && room > 50 && 'test'].filter(Boolean).join(' · ');
+  pen.fillText(fitted(pen, detail, room), tile.x0 + inset, y);
 }
 
 /** A mark may be larger than its tile: a finding in a tiny file must still be seen. */
@@ -109,11 +132,11 @@ export function paint(canvas: HTMLCanvasElement, top: Tile, scale: Scale): void 
     box(pen, tile, 2);
     if (item.problem) {
       pen.fillStyle = striped;
-      pen.globalAlpha = 0.55;
+      pen.globalAlpha = 0.4;
       box(pen, tile, 2);
       pen.globalAlpha = 1;
     }
-    if (palette.outline) outline(pen, tile, palette.quiet);
+    if (palette.outline) outline(pen, tile, palette.quiet, 0);
     if (widthOf(tile) >= MIN_LABEL.width && heightOf(tile) >= MIN_LABEL.height) paintLabel(pen, tile, scale);
     if (item.findingCount > 0) marked.push(tile);
   });

@@ -1,3 +1,5 @@
+import type { Metric } from './messages';
+
 type Rgb = [red: number, green: number, blue: number];
 
 export interface Shade {
@@ -13,6 +15,9 @@ export interface Palette {
   background: string;
   foreground: string;
   folder: string;
+  frame: string;
+  /** For a tile that has no score. */
+  neutral: string;
   quiet: string;
   mark: string;
   markInk: string;
@@ -22,6 +27,9 @@ export interface Palette {
 }
 
 const STEPS = 48;
+
+/** Long files crowd the top of the priority scale, and on a straight one they would all have the same colour. */
+const CURVES: Record<Metric, number> = { density: 1, priority: 2.5 };
 
 /** The relative luminance at which black and white give the same contrast. */
 const EVEN_CONTRAST = 0.179;
@@ -50,6 +58,8 @@ export function readPalette(): Palette {
     background: read('background'),
     foreground: style.color,
     folder: read('folder'),
+    frame: read('frame'),
+    neutral: read('neutral'),
     quiet: read('quiet'),
     mark: read('mark'),
     markInk: read('mark-ink'),
@@ -62,6 +72,7 @@ export function readPalette(): Palette {
 export interface Scale {
   palette: Palette;
   ceiling: number;
+  metric: Metric;
 }
 
 /** Scores saturate well below 1, so the scale ends at the highest there is, but never so low that calm code looks hot. */
@@ -70,9 +81,9 @@ export function ceilingOf(scores: (number | undefined)[]): number {
   return Math.ceil(highest * 20 - 1e-9) / 20;
 }
 
-export function shadeOf({ palette, ceiling }: Scale, score: number | undefined): Shade {
-  const shade = score === undefined ? undefined : palette.shades[Math.round(Math.min(1, score / ceiling) * STEPS)];
-  return shade ?? { fill: palette.folder, ink: palette.quiet };
+export function shadeOf({ palette, ceiling, metric }: Scale, score: number | undefined): Shade {
+  const shade = palette.shades[Math.round(Math.min(1, (score ?? NaN) / ceiling) ** CURVES[metric] * STEPS)];
+  return shade ?? { fill: palette.neutral, ink: palette.foreground };
 }
 
 /** The editor changes the theme by rewriting the root's variables and the body's class. */

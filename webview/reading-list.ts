@@ -1,4 +1,4 @@
-import { findingMark, scoreBadge } from './badges';
+import { findingMark, scoreBadge, whereabouts } from './badges';
 import { arrowKeys, button, element, refill } from './dom';
 import { byScore, leavesOf, type Item } from './items';
 import type { Picture } from './treemap';
@@ -43,7 +43,7 @@ export class ReadingList {
     for (const row of this.rows.querySelectorAll('button')) row.ariaCurrent = String(row.dataset.key === id);
   }
 
-  private row(item: Item, first: boolean, { top, metric, scale }: Picture): HTMLElement {
+  private row(item: Item, first: boolean, { top, scale }: Picture): HTMLElement {
     const below = item.location.startsWith(`${top.location}/`) && top.id !== '0' ? top.location.length + 1 : 0;
     const where = item.kind === 'file' ? folderName(item.location.slice(below)) : `line ${item.subject?.line}`;
     const row = button(
@@ -52,12 +52,12 @@ export class ReadingList {
         'data-key': item.id,
         tabindex: first ? '0' : '-1',
         title: item.location,
-        'aria-label': spoken(item, metric),
+        'aria-label': spoken(item, scale.metric),
       },
       () => this.actions.open(item),
       scoreBadge(item, scale),
       element('span', 'name', item.name),
-      element('span', 'where', where),
+      whereabouts(where),
       findingMark(item.findingCount),
     );
     for (const type of ['pointerenter', 'focus']) row.addEventListener(type, () => this.actions.point(item.id));

@@ -1,9 +1,8 @@
 import type { Neighbourhood, Subject } from '../engine/tools/map/model';
-import { scoreBadge } from './badges';
+import { scoreBadge, whereabouts } from './badges';
 import { arrowKeys, button, element, refill } from './dom';
 import { figuresOf, reasonsOf } from './hover-card';
 import type { Item } from './items';
-import type { Metric } from './messages';
 import { NeighbourGraph, type GraphActions } from './neighbour-graph';
 import type { Scale } from './palette';
 import { baseName } from './wording';
@@ -38,12 +37,12 @@ export class SelectionPane {
     arrowKeys(this.findings);
   }
 
-  show(selection: Selection | undefined, metric: Metric, scale: Scale): void {
+  show(selection: Selection | undefined, scale: Scale): void {
     this.element.hidden = !selection;
     if (!selection) return;
     const { subject, item, neighbourhood, failure } = selection;
     const hadFocus = document.hasFocus() && this.element.contains(document.activeElement);
-    this.showHeader(selection, metric, scale);
+    this.showHeader(selection, scale);
     this.showFindings(subject, item);
     this.graph.element.hidden = failure !== undefined;
     this.graph.show(subject, neighbourhood, scale);
@@ -53,10 +52,10 @@ export class SelectionPane {
     if (hadFocus && !this.element.contains(document.activeElement)) this.header.querySelector('button')?.focus();
   }
 
-  private showHeader({ subject, item }: Selection, metric: Metric, scale: Scale): void {
+  private showHeader({ subject, item }: Selection, scale: Scale): void {
     const { actions } = this;
     const location = item?.location ?? (subject.line ? `${subject.path}:${subject.line}` : subject.path);
-    const summary = item ? [figuresOf(item, metric), ...reasonsOf(item)].join(' · ') : '';
+    const summary = item ? [figuresOf(item, scale.metric), ...reasonsOf(item)].join(' · ') : '';
     refill(
       this.header,
       element(
@@ -64,7 +63,7 @@ export class SelectionPane {
         'heading',
         item && scoreBadge(item, scale),
         element('h2', 'name', subject.symbol ?? baseName(subject.path)),
-        element('span', { class: 'where', title: location }, location),
+        whereabouts(location),
         button({ class: 'link', 'data-key': 'open' }, () => actions.openCode(subject), 'Open'),
         item?.kind === 'file' && button({ class: 'link', 'data-key': 'zoom' }, () => actions.zoomIn(item), 'Functions'),
         button(
@@ -79,22 +78,20 @@ export class SelectionPane {
 
   private showFindings(subject: Subject, item: Item | undefined): void {
     const findings = item?.findings ?? [];
-    const rows = findings
-      .slice(0, MAX_FINDINGS)
-      .map(({ line, reason, source }, at) =>
-        button(
-          {
-            class: 'row',
-            'data-key': `${line} ${source}`,
-            tabindex: at === 0 ? '0' : '-1',
-            title: `${reason} (${source})`,
-          },
-          () => this.actions.openCode({ ...subject, line }),
-          element('span', 'mark dot'),
-          element('strong', {}, `Line ${line}`),
-          element('span', 'reason', reason),
-        ),
-      );
+    const rows = findings.slice(0, MAX_FINDINGS).map(({ line, reason, source }, at) =>
+      button(
+        {
+          class: 'row',
+          'data-key': `${line} ${source}`,
+          tabindex: at === 0 ? '0' : '-1',
+          title: `${reason} (${source})`,
+        },
+        () => this.actions.openCode({ ...subject, line }),
+        element('span', 'mark dot'),
+        element('strong', {}, `Line ${line}`),
+        element('span', 'reason', reason),
+      ),
+    );
     const more = findings.length - rows.length;
     refill(
       this.findings,

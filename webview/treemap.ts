@@ -2,7 +2,6 @@ import { element } from './dom';
 import { HoverCard } from './hover-card';
 import { byScore, type Item } from './items';
 import { DIRECTIONS, heightOf, layOut, tileAt, tileToward, widthOf, type Tile } from './layout';
-import type { Metric } from './messages';
 import { paint } from './paint';
 import type { Scale } from './palette';
 import { spoken } from './wording';
@@ -17,7 +16,6 @@ export interface TreemapActions {
 
 export interface Picture {
   top: Item;
-  metric: Metric;
   scale: Scale;
 }
 
@@ -137,7 +135,7 @@ export class Treemap {
   private describe(tile: Tile | undefined, x: number, y: number): void {
     if (!tile || !this.picture) return this.point(undefined);
     this.ring(this.rings.pointed, tile.data.id);
-    this.card.show(tile.data, this.picture.metric, this.picture.scale, x, y);
+    this.card.show(tile.data, this.picture.scale, x, y);
   }
 
   private hover(event: PointerEvent): void {
@@ -194,7 +192,9 @@ export class Treemap {
     const stops = this.stops();
     this.cursor = tile.data.id;
     this.describe(tile, left + (tile.x0 + tile.x1) / 2, top + (tile.y0 + tile.y1) / 2);
-    this.actions.announce(`${spoken(tile.data, this.picture.metric)}, ${stops.indexOf(tile) + 1} of ${stops.length}`);
+    this.actions.announce(
+      `${spoken(tile.data, this.picture.scale.metric)}, ${stops.indexOf(tile) + 1} of ${stops.length}`,
+    );
   }
 
   private onKey(event: KeyboardEvent): void {
