@@ -32,7 +32,8 @@ const zones = [
   { target: 'extension', from: 'engine', except: ['./index.ts'], message: "Use the engine's public entry." },
   { target: 'extension', from: 'webview', except: ['./messages.ts'] },
   { target: 'extension', from: 'test' },
-  { target: 'webview', from: ['engine', 'extension', 'test'] },
+  { target: 'webview', from: 'engine', except: ['./tools/map/model.ts'] },
+  { target: 'webview', from: ['extension', 'test'] },
 ];
 
 export default tseslint.config(

@@ -15,7 +15,8 @@ process.stdout.on('error', (error) => {
 });
 
 createProgram(interrupt.signal)
-  .parseAsync()
+  // Left to itself, commander takes the editor's Electron runtime for a packaged app and misreads the arguments.
+  .parseAsync(process.argv)
   .catch((error: unknown) => {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.failed;

@@ -3,6 +3,7 @@ import { InputError } from '../project/errors';
 import { fileRisk, functionRisk, roundedRisk } from '../risk/score';
 import { signalsOf } from '../risk/signals';
 import { findingsOf } from '../workspace/findings';
+import { functionHistories } from '../workspace/history';
 import { describeSyntaxError } from '../workspace/ranking';
 import { fileParameter, findingSchema, metricsSchema, unlessEmpty, warningsField } from './schemas';
 import { defineTool } from './tool';
@@ -20,7 +21,7 @@ export const analyzeFile = defineTool({
     'it is free and nothing leaves the machine. For a review by a model use predict_failures; for compiler errors, check_types.',
   input: z.object({
     file: fileParameter,
-    verbose: z.boolean().default(false).describe('Give every function, and unproven leads too.'),
+    verbose: z.boolean().default(false).describe('Give every function with its git history, and unproven leads too.'),
   }),
   output: z.object({
     file: z.string(),
@@ -42,6 +43,7 @@ export const analyzeFile = defineTool({
         cognitive: z.number(),
         signals: z.array(z.string()),
         callback: z.literal(true).optional(),
+        history: z.string().optional(),
       }),
     ),
     omittedFunctions: z.number().optional(),
@@ -56,8 +58,9 @@ export const analyzeFile = defineTool({
     const { metrics, error } = file.summary;
     const { findings = [], problems = [] } = (await findingsOf(snapshot, [file], task)).get(file.path) ?? {};
     const reported = findings.filter(({ actionable }) => verbose || actionable);
+    const histories = verbose ? (await functionHistories(workspace, snapshot, file, task)).functions : [];
     const functions = (file.facts('functions') ?? [])
-      .map((facts) => ({ ...facts, ...functionRisk(facts.metrics) }))
+      .map((facts, index) => ({ ...facts, history: histories[index]?.history, ...functionRisk(facts.metrics) }))
       .sort((a, b) => b.riskDensity - a.riskDensity || a.line - b.line);
     const shownFunctions = verbose ? functions : functions.slice(0, MAX_FUNCTIONS);
     const shownFindings = verbose ? reported : reported.slice(0, MAX_FINDINGS);
@@ -76,6 +79,7 @@ export const analyzeFile = defineTool({
         cognitive: row.metrics.cognitive,
         signals: signalsOf(row.metrics),
         callback: row.callback,
+        history: row.history,
       })),
       omittedFunctions: functions.length - shownFunctions.length || undefined,
       findings: shownFindings,

@@ -34,7 +34,7 @@ export const analyzeCommand = defineCommand({
           scoreColumn('Density', (row) => row.riskDensity),
           { title: 'Line', value: (row) => row.line, right: true },
           { title: 'Function', value: (row) => row.name },
-          { title: 'Why', value: (row) => row.signals.join(', '), paint: color.dim },
+          { title: 'Why', value: (row) => [...row.signals, row.history].filter(Boolean).join(', '), paint: color.dim },
         ]),
       omittedFunctions !== undefined &&
         `${plural(omittedFunctions, 'calmer function')} not shown; --verbose lists all.`,
