@@ -12,8 +12,8 @@ import type { Snapshot } from './snapshot';
 export interface FileLogRisk {
   /** 0 to 1, unrounded. 0 when no anomaly names the file. */
   logRisk: number;
-  /** The anomalies that name it, worst first, at most five. `line` is the log's and `sourceLine` the file's. */
-  anomalies: { line: number; sourceLine?: number; score: number; count: number; text: string }[];
+  /** The anomalies that name it, worst first, at most five. `line` is the log's and `sourceLine` the file's, or 1. */
+  anomalies: { line: number; sourceLine: number; score: number; count: number; text: string }[];
   /** What kept the log from being read in full. */
   warnings: string[];
 }
@@ -94,7 +94,7 @@ export async function logRisks(
       const rounded = Math.round(score * 100) / 100;
       naming.push({
         line,
-        sourceLine: (raised ?? own[0])?.line,
+        sourceLine: (raised ?? own[0])?.line ?? 1,
         score: rounded,
         count: kind.count,
         text: message.slice(0, 200),
