@@ -69,7 +69,15 @@ export class HoverCard {
       element('div', 'figures', figuresOf(item, scale.metric)),
       item.problem && element('div', 'problem', item.problem),
       reasons.length > 0 && element('ul', {}, ...reasons.map((reason) => element('li', {}, reason))),
-      ...findings.map(({ line, reason }) => element('div', 'finding', element('strong', {}, `Line ${line} `), reason)),
+      ...findings.map(({ line, reason, source }) =>
+        element(
+          'div',
+          'finding',
+          element('strong', {}, `Line ${line} `),
+          reason,
+          element('span', 'quiet', ` ${source}`),
+        ),
+      ),
       more > 0 && element('div', 'quiet', count(more, findings.length > 0 ? 'more finding' : 'finding')),
       HINTS[item.kind] && element('div', 'hint', HINTS[item.kind]),
     );

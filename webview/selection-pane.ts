@@ -90,6 +90,7 @@ export class SelectionPane {
         element('span', 'mark dot'),
         element('strong', {}, `Line ${line}`),
         element('span', 'reason', reason),
+        element('span', 'kind', source),
       ),
     );
     const more = findings.length - rows.length;

@@ -3,29 +3,42 @@ import type { Task } from '../../project/task';
 import { findingsOf } from '../../workspace/findings';
 import type { IndexedFile } from '../../workspace/indexed-file';
 import type { Snapshot } from '../../workspace/snapshot';
+import { listVerdicts, type SavedVerdict } from '../../workspace/verdict-list';
+import type { Workspace } from '../../workspace/workspace';
 import type { MapFinding } from './model';
 
 const MAX_WARNINGS = 50;
 
-/** The findings to mark, by path: the detectors' firm ones. Files without any are absent. */
+/** A verdict of the detectors is left out, because their findings of the moment are marked anyway. */
+function predictedIn({ verdict, marks, stale }: SavedVerdict): MapFinding[] {
+  if (verdict.viaProvider === 'local') return [];
+  const source = `predicted by ${verdict.viaProvider}${stale ? ', before the last edit' : ''}`;
+  return marks.flatMap(({ actionable, dismissed, currentLine: line, reason }) =>
+    actionable && !dismissed && line !== null ? { line, reason, source } : [],
+  );
+}
+
+/** What is marked, by path: the detectors' firm findings and models' actionable verdicts. Files with none are absent. */
 export async function mapFindings(
+  workspace: Workspace,
   snapshot: Snapshot,
   files: readonly IndexedFile[],
   task: Task,
 ): Promise<{ findings: Map<string, MapFinding[]>; warnings: string[] }> {
   const local = await findingsOf(snapshot, files, task);
+  const { verdicts, unreadable } = listVerdicts(workspace);
+  const own = verdicts.filter(({ file }) => workspace.rootOf(file) === snapshot.root);
+  const predicted = new Map(own.map((saved) => [saved.verdict.file, predictedIn(saved)]));
   const findings = new Map<string, MapFinding[]>();
-  const problems = new Set<string>();
+  const problems = new Set(unreadable > 0 ? [`${plural(unreadable, 'saved verdict')} could not be read.`] : []);
   for (const file of files) {
     const result = local.get(file.path);
     const marked = (result?.findings ?? [])
       .filter(({ actionable }) => actionable)
-      .map(({ line, reason, detector }) => ({ line, reason, source: detector }));
-    if (marked.length > 0)
-      findings.set(
-        file.path,
-        marked.sort((a, b) => a.line - b.line),
-      );
+      .map(({ line, reason, detector }) => ({ line, reason, source: detector }))
+      .concat(predicted.get(file.path) ?? [])
+      .sort((a, b) => a.line - b.line);
+    if (marked.length > 0) findings.set(file.path, marked);
     // A file that was not analysed says so on its own tile.
     if (file.summary && !file.summary.error) for (const problem of result?.problems ?? []) problems.add(problem);
   }

@@ -53,7 +53,7 @@ async function gather(
   const drawn = candidates.filter((file) => !file.skipped);
   const [priorities, found] = sketch
     ? []
-    : await Promise.all([prioritize(workspace, snapshot, ranked, task), mapFindings(snapshot, drawn, task)]);
+    : await Promise.all([prioritize(workspace, snapshot, ranked, task), mapFindings(workspace, snapshot, drawn, task)]);
 
   const rows: ((typeof ranked)[number] & { priority?: number; history?: string })[] = priorities?.ranked ?? ranked;
   const scores = new Map(rows.map((row) => [row.file.path, row]));

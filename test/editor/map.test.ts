@@ -1,0 +1,192 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect } from 'vitest';
+import { writeFiles } from '../support/project';
+import { test } from './support/fixture';
+
+async function showMap(editor) {
+  await editor.command('faultline.showRiskMap');
+  const page = editor.webview();
+  const texts = (selector: string) => page.locator(selector).allTextContents();
+  const tiles = page.locator('.treemap');
+  const row = (name: string) =>
+    page.locator('.reading-list .row').filter({ has: page.getByText(name, { exact: true }) });
+  await page.locator('.totals', { hasText: /^6 files.*[1-9] findings/ }).waitFor();
+  return {
+    page,
+    tiles,
+    row,
+    texts,
+    trail: async () => (await texts('.trail button')).join('/'),
+    listed: () => texts('.reading-list .name'),
+    side: (direction: string) => texts(`.graph ul.${direction} .name`),
+    /** The middle of a tile, which is painted and so has no element: the ring that its row in the list draws has. */
+    async middleOf(name: string) {
+      const ring = page.locator('.ring.pointed');
+      const middle = async () => {
+        await editor.page.mouse.move(0, 0);
+        await row(name).hover();
+        return ring.evaluate(({ hidden, style, offsetWidth, offsetHeight }) => {
+          const [x, y = 0] = style.translate.split(' ').map((length) => parseFloat(length));
+          return hidden ? undefined : { x: x + offsetWidth / 2, y: y + offsetHeight / 2 };
+        });
+      };
+      let position;
+      await expect.poll(async () => (position = await middle())).toBeDefined();
+      return position;
+    },
+    /** The code that is open beside the map, which keeps the focus: "src/a.js:12". */
+    code: () =>
+      editor.run((vscode) =>
+        vscode.window.visibleTextEditors
+          .filter(({ viewColumn }) => viewColumn === 2)
+          .map(
+            ({ document, selection }) =>
+              `${vscode.workspace.asRelativePath(document.uri)}:${selection.active.line + 1}`,
+          )
+          .join(),
+      ),
+  };
+}
+
+test('the map opens, zooms into a folder and a file, and a click on a function opens its line', async ({ editor }) => {
+  const map = await showMap(editor);
+  expect((await map.listed())[0]).toBe('pricing.js');
+  await map.tiles.click({ position: { x: 60, y: 9 } });
+  await expect.poll(map.trail).toBe('shop/src');
+
+  const position = await map.middleOf('pricing.js');
+  await map.tiles.hover({ position });
+  await map.page
+    .getByRole('tooltip')
+    .filter({ hasText: /src\/pricing\.js.*Risk density 0\.\d\d.*27 lines.*Line [34]/ })
+    .waitFor();
+  await map.tiles.dblclick({ position });
+  await expect.poll(map.trail).toBe('shop/src/pricing.js');
+  await expect.poll(map.listed).toEqual(['discountOf', 'subtotalOf', 'totalOf']);
+
+  await map.tiles.click({ position: await map.middleOf('totalOf') });
+  await expect.poll(map.code).toBe('src/pricing.js:26');
+  await map.page.getByRole('button', { name: 'shop', exact: true }).click();
+  await expect.poll(map.trail).toBe('shop');
+});
+
+test('a click on a file opens it and draws its neighbourhood, which leads on to other code', async ({ editor }) => {
+  const map = await showMap(editor);
+  await map.tiles.click({ position: await map.middleOf('pricing.js') });
+  await expect.poll(map.code).toMatch(/^src\/pricing\.js:/);
+  await expect.poll(() => map.side('incoming')).toEqual(['index.js', 'orders.js', 'pricing.test.js']);
+  expect(await map.texts('.graph .node.test .name')).toEqual(['pricing.test.js']);
+  await expect.poll(() => map.page.locator('.graph path.line').count()).toBe(3);
+
+  await map.page.locator('.graph .node', { hasText: 'orders.js' }).click();
+  await expect.poll(() => map.side('outgoing')).toEqual(['payments.ts', 'pricing.js', 'stock.js']);
+  await map.page.locator('.findings .row', { hasText: 'orderID' }).click();
+  await expect.poll(map.code).toBe('src/orders.js:25');
+});
+
+test('the keyboard reaches a function, its callers and its code, and each step is announced', async ({ editor }) => {
+  const map = await showMap(editor);
+  const said = async () => (await map.texts('.unseen[role=status]')).join();
+  await map.tiles.press('Home');
+  await expect.poll(said).toMatch(/^src, folder, highest risk density 0\.\d\d, 6 files, .*findings, 1 of 1$/);
+  await map.tiles.press('Enter');
+  await expect.poll(map.trail).toBe('shop/src');
+  await map.tiles.press('Home');
+  await map.tiles.press('PageDown');
+  await expect.poll(said).toMatch(/^orders\.js, risk density 0\.\d\d, 31 lines, \d findings, 2 of 6$/);
+  await map.tiles.press('+');
+  await expect.poll(map.listed).toEqual(['checkout', 'refund']);
+  await map.tiles.press('Home');
+  await map.tiles.press('Enter');
+  await expect.poll(map.code).toBe('src/orders.js:8');
+  await expect.poll(() => map.side('incoming')).toContain('router.post("/orders")');
+  expect(await map.side('outgoing')).toEqual(['Payments.charge', 'totalOf', 'isInStock', 'adjustStock']);
+  await map.tiles.press('Backspace');
+  await expect.poll(map.trail).toBe('shop/src');
+});
+
+test('the filter, the switches and the legend change together with the map', async ({ editor }) => {
+  const map = await showMap(editor);
+  const press = (name: string) => map.page.getByRole('button', { name, exact: true }).click();
+  await map.page.getByRole('searchbox').fill('src -.js');
+  await expect.poll(map.listed).toEqual(['payments.ts']);
+  await press('Findings');
+  await map.page.getByText('Nothing in shop has a finding and matches “src -.js”.').waitFor();
+  await press('Clear Filters');
+  await press('Tests');
+  await expect.poll(map.listed).toContain('pricing.test.js');
+  await press('Priority');
+  await map.page.locator('.legend', { hasText: 'Priority: 0' }).waitFor();
+
+  // The side bar shares both choices.
+  await editor.command('faultline.hideTests');
+  await editor.command('faultline.orderByDensity');
+  await map.page.locator('.legend', { hasText: 'Risk density: 0' }).waitFor();
+  await expect.poll(map.listed).toHaveLength(6);
+});
+
+test('the map follows unsaved edits and the disk, and says what it could not analyse', async ({ editor }) => {
+  const map = await showMap(editor);
+  const label = () => map.row('pricing.js').getAttribute('aria-label');
+  expect(await label()).toMatch(/1 finding$/);
+  await editor.command('workbench.action.newGroupBelow');
+  await editor.open('src/pricing.js');
+  await editor.edit('i <= items', 'i < items');
+  await expect.poll(label).toMatch(/27 lines$/);
+
+  writeFiles(editor.root, { 'src/half.js': 'const a = 1;\nif (a {\n' });
+  fs.rmSync(path.join(editor.root, 'src/routes.js'));
+  await map.page.getByText('1 not analysed').click();
+  await map.page.locator('.popover', { hasText: /src\/half\.js Syntax error on line 2/ }).waitFor();
+  await expect.poll(map.listed).not.toContain('routes.js');
+});
+
+test('a file name stays text, and the page may load nothing and parse no markup', async ({ editor }) => {
+  const map = await showMap(editor);
+  const name = process.platform === 'win32' ? '&lt;b&gt;.js' : '<img src=x onerror=alert(1)>&amp;.js';
+  writeFiles(editor.root, { [`src/${name}`]: 'export const a = 1;\n' });
+  await map.row(name).click();
+  await expect.poll(map.code).toBe(`src/${name}:1`);
+  await expect.poll(() => map.texts('.selection .heading .name, .centre')).toEqual([name, name]);
+  expect(await map.page.locator('img').count()).toBe(0);
+  const attempts = await map.tiles.evaluate(async (tiles) => {
+    const attempt = (act) =>
+      (async () => act())().then(
+        () => 'allowed',
+        () => 'refused',
+      );
+    return [await attempt(() => fetch('data:,a')), await attempt(() => (tiles.cloneNode().innerHTML = '<b></b>'))];
+  });
+  expect(attempts).toEqual(['refused', 'refused']);
+});
+
+test('the tiles are painted again for each kind of theme', async ({ editor }) => {
+  const map = await showMap(editor);
+  const position = await map.middleOf('stock.js');
+  const brightness = () =>
+    map.page.locator('canvas').evaluate((canvas, { x, y }) => {
+      const ratio = canvas.width / canvas.clientWidth;
+      return canvas.getContext('2d').getImageData(x * ratio, y * ratio, 1, 1).data[1];
+    }, position);
+  try {
+    await editor.set('workbench.colorTheme', 'Default High Contrast');
+    await expect.poll(brightness).toBeLessThan(40);
+    await editor.set('workbench.colorTheme', 'Visual Studio Light');
+    await expect.poll(brightness).toBeGreaterThan(200);
+  } finally {
+    await editor.set('workbench.colorTheme', undefined);
+  }
+});
+
+test('a file from the Explorer is revealed, and the place survives a reload of the window', async ({ editor }) => {
+  const map = await showMap(editor);
+  await editor.run(
+    (vscode, _, file) => vscode.commands.executeCommand('faultline.showRiskMap', vscode.Uri.file(file)),
+    path.join(editor.root, 'src/stock.js'),
+  );
+  const place = async () => [await map.trail(), await map.side('incoming')];
+  await expect.poll(place).toEqual(['shop/src', ['orders.js']]);
+  await editor.reloadBy(() => editor.command('workbench.action.reloadWindow'));
+  await expect.poll(place).toEqual(['shop/src', ['orders.js']]);
+});
