@@ -29,7 +29,11 @@ export function layOut(top: Item, width: number, height: number): Tile {
     .paddingOuter(frameOf)
     .paddingTop((tile) => (hasHeader(tile) ? HEADER_HEIGHT : 0))
     .paddingInner(gapIn);
-  return tiling(hierarchy(top).sum((item) => (item.children ? 0 : item.weight)));
+  // A gap can push a sliver past the edge, where its mark would be lost.
+  return tiling(hierarchy(top).sum((item) => (item.children ? 0 : item.weight))).each((tile) => {
+    [tile.x0, tile.x1] = [Math.min(tile.x0, width - 1), Math.min(tile.x1, width)];
+    [tile.y0, tile.y1] = [Math.min(tile.y0, height - 1), Math.min(tile.y1, height)];
+  });
 }
 
 /** The innermost tile at a point: a file, or a folder where the point is on its header or frame. */

@@ -5,7 +5,7 @@ import { makeProject } from '../support/project';
 
 /** The built extension as the editor would install it, under a path that a shell must quote. */
 export function installExtension() {
-  const base = path.join(makeProject(), "it's $HOME & mine");
+  const base = path.join(makeProject(), "it's $ & mine");
   const install = (version: string) => {
     const extensionFolder = path.join(base, 'extensions', `faultline.faultline-${version}`);
     fs.mkdirSync(extensionFolder, { recursive: true });

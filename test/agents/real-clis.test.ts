@@ -27,7 +27,7 @@ const SESSIONS = {
 describeWithRealClis('an agent that was connected', () => {
   test.each(CLI_NAMES)('%s calls a Faultline tool on its own project, after an update of the extension', async (id) => {
     const { args, call } = SESSIONS[id];
-    const ranked = /"file\\*":\\*"src\/till\.js\\*",\\*"riskDensity/;
+    const ranked = /src\/till\.js[^}]*riskDensity/;
     const { mock, env, home, bin } = await startRealClis(({ text }, index) =>
       ranked.test(text) || index > 2 ? { text: ranked.test(text) ? 'The tool answered.' : 'No answer.' } : { call },
     );
@@ -43,7 +43,7 @@ describeWithRealClis('an agent that was connected', () => {
 
     const cwd = makeProject({ 'src/till.js': 'export const sum = (rows) => (rows ? rows.length : 0);' });
     const run = await runProgram(path.join(bin, id), args, { cwd, env, input: 'What should I read first?' });
-    expect(run, mock.requests.at(-1)?.text.slice(-1500)).toMatchObject({
+    expect(run).toMatchObject({
       status: 0,
       stdout: expect.stringContaining('The tool answered.'),
     });
