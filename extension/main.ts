@@ -1,9 +1,13 @@
 import * as vscode from 'vscode';
 import { Engine, VERSION } from '../engine';
 import { registerAgentSetup } from './agents';
+import { registerChanges } from './changes';
 import { registerCommand } from './commands';
+import { registerImpact } from './impact';
+import { registerLogs } from './logs';
 import { registerRiskMap } from './map';
 import { registerMcpServer } from './mcp-server';
+import { registerPredictions } from './predict';
 import { askEditorModel } from './predict/editor-model';
 import { Preferences } from './preferences';
 import { Problems } from './problems';
@@ -12,6 +16,7 @@ import { registerRanking } from './ranking';
 import { workspaceRoots, type Services } from './services';
 import { registerSource } from './source';
 import { UnsavedText } from './unsaved-text';
+import { VirtualDocuments } from './virtual-documents';
 
 let running: Engine | undefined;
 
@@ -28,14 +33,16 @@ function createServices(context: vscode.ExtensionContext, watcher: ProjectWatche
   };
   const preferences = new Preferences(context.workspaceState);
   const unsaved = new UnsavedText(engine);
+  const texts = new VirtualDocuments();
   context.subscriptions.push(
     log,
     preferences,
     unsaved,
+    texts,
     vscode.workspace.onDidChangeWorkspaceFolders(reconfigure),
     vscode.workspace.onDidGrantWorkspaceTrust(reconfigure),
   );
-  return { context, engine, log, preferences, unsaved, onDidChangeProject: watcher.onDidChange };
+  return { context, engine, log, preferences, unsaved, texts, onDidChangeProject: watcher.onDidChange };
 }
 
 export function activate(context: vscode.ExtensionContext): void {
@@ -48,6 +55,10 @@ export function activate(context: vscode.ExtensionContext): void {
   // First, so that the open file is ahead of the project in the engine's queue.
   registerSource(services, problems);
   registerRanking(services);
+  registerPredictions(services, problems);
+  registerImpact(services);
+  registerChanges(services);
+  registerLogs(services);
   registerMcpServer(services);
   registerRiskMap(services);
   registerAgentSetup(services);

@@ -38,10 +38,17 @@ export function section(label: string, rows: Row[], rest: Partial<Row> = {}): Ro
   return rows.length > 0 ? [{ label, description: String(rows.length), children: rows, expanded: true, ...rest }] : [];
 }
 
+/** What a click on a row does, where no command does it. */
+export const action = (run: () => unknown): vscode.Command => ({
+  command: 'faultline.runRowAction',
+  title: 'Open',
+  arguments: [run],
+});
+
 /** Ends a list that was cut. */
 export function moreRow(hidden: number, noun: string, showMore: () => void): Row[] {
   if (hidden <= 0) return [];
-  const command = { command: 'faultline.runRowAction', title: 'Show More', arguments: [showMore] };
+  const command = action(showMore);
   return [{ label: 'Show more', description: `${plural(hidden, noun)} left`, icon: icon('ellipsis'), command }];
 }
 
@@ -70,9 +77,9 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   }
 
   /** Brings out a view that is hidden until it has something to show. */
-  async reveal({ preserveFocus = false } = {}): Promise<void> {
+  async reveal(): Promise<void> {
     await setContext(`${this.name}.shown`, true);
-    await vscode.commands.executeCommand(`faultline.${this.name}.focus`, { preserveFocus });
+    await vscode.commands.executeCommand(`faultline.${this.name}.focus`);
   }
 
   async hide(): Promise<void> {

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Engine } from '../engine';
 import type { Preferences } from './preferences';
 import type { UnsavedText } from './unsaved-text';
+import type { VirtualDocuments } from './virtual-documents';
 
 /** What every part of the extension is given. */
 export interface Services {
@@ -10,6 +11,7 @@ export interface Services {
   log: vscode.LogOutputChannel;
   preferences: Preferences;
   unsaved: UnsavedText;
+  texts: VirtualDocuments;
   /** Files on disk, the commit, the workspace's folders or its trust changed. A burst of changes fires it once. */
   onDidChangeProject: vscode.Event<void>;
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { AskEditorModel } from '../../engine';
+import { InputError, type AskEditorModel } from '../../engine';
 
 const JUSTIFICATION = 'Faultline asks the model where the file you chose is likely to fail.';
 
@@ -8,7 +8,7 @@ export async function findEditorModel(name?: string): Promise<vscode.LanguageMod
   const models = await vscode.lm.selectChatModels();
   const found = name ? models.find((model) => [model.id, model.family, model.name].includes(name)) : models[0];
   if (found) return found;
-  throw new Error(
+  throw new InputError(
     models.length === 0
       ? 'The editor has no language model. Sign in to GitHub Copilot or add a model, or choose another provider.'
       : `The editor has no model named ${name}. It has ${models.map(({ id }) => id).join(', ')}.`,

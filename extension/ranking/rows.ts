@@ -30,9 +30,16 @@ function functionRow({ context }: Services, file: string, { name, line, score, r
 
 async function functionRows(services: Services, file: string): Promise<Row[]> {
   const input = { file, reuseListing: true, threshold: LEAST_FUNCTION_SCORE, limit: MAX_FUNCTIONS };
-  const { functions, omittedFunctions } = await services.engine.call('fileMarks', input);
+  const { engine, preferences } = services;
+  const [{ functions, omittedFunctions }, blame] = await Promise.all([
+    engine.call('fileMarks', input),
+    preferences.value.order === 'priority' ? engine.call('functionHistory', { file }) : undefined,
+  ]);
   if (functions.length === 0) return [noteRow('No function here has any sign of risk')];
-  const rows = functions.map((row) => functionRow(services, file, row));
+  const rows = functions.map((row) => {
+    const history = blame?.functions.find(({ name, line }) => name === row.name && line === row.line)?.history;
+    return functionRow(services, file, history ? { ...row, reasons: [history, ...row.reasons] } : row);
+  });
   return omittedFunctions > 0 ? [...rows, noteRow(`and ${plural(omittedFunctions, 'calmer function')}`)] : rows;
 }
 
@@ -103,5 +110,5 @@ export function leftOutRow({ skipped }: RankingPage): Row[] {
   if (rows.length === 0) return [];
   const tooltip = 'To rank more or less, set "include" and "exclude" in faultline.json.';
   const description = [...new Set(rows.map(({ label }) => label.toLowerCase()))].join(', ');
-  return [{ label: 'Left out', description, tooltip, icon: icon('exclude'), children: rows }];
+  return [{ label: 'Left out', description, tooltip, icon: icon('eye-closed'), children: rows }];
 }

@@ -72,9 +72,10 @@ export class RankingTree implements vscode.Disposable {
     const empty = ranked + pending + notAnalysedTotal + warnings.length === 0;
     await setContext('ranking.empty', empty ? (skipped.tests ? 'onlyTests' : 'noSource') : undefined);
     if (empty) return this.tree.show([]);
-    const order = this.services.preferences.value.order === 'priority' ? 'by priority' : 'by risk density';
+    const order = this.services.preferences.value.order === 'priority' ? 'By priority' : 'By risk density';
     this.tree.show([...warnings.map(warningRow), ...notAnalysedRow(page), ...this.rows(page), ...leftOutRow(page)], {
-      description: dotted(order, pending > 0 ? `${ranked} of ${ranked + pending} so far` : plural(ranked, 'file')),
+      // Not the view's description, which VS Code hides while this is the only view.
+      message: dotted(order, pending > 0 ? `${ranked} of ${ranked + pending} so far` : plural(ranked, 'file')),
     });
   }
 

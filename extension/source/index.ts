@@ -2,6 +2,7 @@ import { registerCommand } from '../commands';
 import type { Problems } from '../problems';
 import type { Services } from '../services';
 import { saveSetting, setting } from '../settings';
+import { registerCodeLens } from './code-lens';
 import { registerFindings } from './findings';
 import { registerMarks } from './marks';
 import { OpenFiles } from './open-files';
@@ -13,6 +14,7 @@ export function registerSource(services: Services, problems: Problems): void {
   services.context.subscriptions.push(files);
   registerMarks(services, files);
   registerStatusBar(services, files);
+  registerCodeLens(services, files);
   registerFindings(services, files, problems);
   registerCommand(services, 'toggleMarks', () => saveSetting('marks.enabled', !setting('marks.enabled')));
 }

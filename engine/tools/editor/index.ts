@@ -1,6 +1,9 @@
 import { changesQueries } from '../changes/queries';
 import { logQueries } from '../logs/queries';
 import { mapQueries } from '../map';
+import { predictQueries } from '../predict/queries';
+import { changedFiles } from './changed-files';
+import { countCallers, impactLinks, impactSubjects } from './impact';
 import { fileFindings, fileMarks } from './open-file';
 import { loadRanking, rankingPage } from './ranking';
 
@@ -10,6 +13,11 @@ export const QUERIES = {
   rankingPage,
   fileMarks,
   fileFindings,
+  impactSubjects,
+  impactLinks,
+  countCallers,
+  changedFiles,
+  ...predictQueries,
   ...changesQueries,
   ...logQueries,
   ...mapQueries,

@@ -1,0 +1,55 @@
+import path from 'node:path';
+import { InputError, type Task } from '../../engine';
+import { explain, registerCommand } from '../commands';
+import { LiveView, type Content } from '../live-view';
+import { icon, noteRow, warningRow, type Row } from '../row-tree';
+import { workspaceRoots, type Services } from '../services';
+import { requireRoots, requireTrust } from '../targets';
+import { baseOf, chooseBase } from './base';
+import { ChangeRows } from './rows';
+
+const MAX_ROWS = 500;
+
+async function folderRows(services: Services, root: string, task: Task): Promise<Row[]> {
+  const input = { directory: root, base: baseOf(services, root), limit: MAX_ROWS };
+  try {
+    return new ChangeRows(services, { ...(await services.engine.call('analyze_changes', input, task)), root }).all();
+  } catch (error) {
+    // One folder without git, or with a base that is gone, must not hide the others.
+    if (error instanceof InputError && workspaceRoots().length > 1) return [warningRow(explain(error))];
+    throw error;
+  }
+}
+
+async function content(services: Services, task: Task): Promise<Content> {
+  const roots = workspaceRoots();
+  const since = (root: string): string => `since ${baseOf(services, root)}`;
+  const [only] = roots;
+  if (only && roots.length === 1) return { rows: await folderRows(services, only, task), description: since(only) };
+  const rows: Row[] = [];
+  for (const root of roots) {
+    const own = await folderRows(services, root, task);
+    const children = own.length > 0 ? own : [noteRow('No changes')];
+    rows.push({
+      key: root,
+      label: path.basename(root),
+      description: since(root),
+      icon: icon('root-folder'),
+      children,
+      expanded: true,
+    });
+  }
+  return { rows };
+}
+
+export function registerChanges(services: Services): void {
+  const view = new LiveView(services, 'changes');
+  const show = (): Promise<void> => {
+    requireRoots();
+    requireTrust('Reading changes from git');
+    return view.open('Comparing…', (task) => content(services, task));
+  };
+  registerCommand(services, 'showChanges', show);
+  registerCommand(services, 'chooseBase', async () => (await chooseBase(services)) && show());
+  registerCommand(services, 'closeChanges', () => view.close());
+}

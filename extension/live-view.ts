@@ -1,0 +1,66 @@
+import * as vscode from 'vscode';
+import type { Task } from '../engine';
+import { explain, logError } from './commands';
+import { RowTree, type Row } from './row-tree';
+import type { Services } from './services';
+import { SingleJob } from './single-job';
+
+export interface Content {
+  rows: Row[];
+  description?: string;
+}
+
+/** A view that a command opens, and that then follows the project for as long as it is in sight. */
+export class LiveView {
+  private readonly tree: RowTree;
+  private readonly job: SingleJob;
+  private content?: (task: Task) => Promise<Content>;
+  private outdated = false;
+
+  constructor(
+    services: Services,
+    private readonly name: string,
+  ) {
+    this.tree = new RowTree(services, name);
+    this.job = new SingleJob(
+      (signal) => this.draw(signal),
+      (error) => {
+        logError(services, error);
+        this.tree.show([], { message: explain(error) });
+      },
+    );
+    services.context.subscriptions.push(
+      this.job,
+      services.onDidChangeProject(() => this.refresh()),
+      this.tree.view.onDidChangeVisibility(() => this.outdated && this.refresh()),
+    );
+  }
+
+  /** `waiting` stands in the view until the first content is there. */
+  async open(waiting: string, content: (task: Task) => Promise<Content>): Promise<void> {
+    this.content = content;
+    this.outdated = false;
+    this.tree.show([], { message: waiting });
+    await Promise.all([this.job.restart(), this.tree.reveal()]);
+  }
+
+  close(): Promise<void> {
+    this.content = undefined;
+    this.job.dispose();
+    return this.tree.hide();
+  }
+
+  private refresh(): void {
+    this.outdated = !this.tree.view.visible;
+    if (!this.outdated) void this.job.request();
+  }
+
+  private async draw(signal: AbortSignal): Promise<void> {
+    const { content } = this;
+    if (!content) return;
+    const location = { viewId: `faultline.${this.name}` };
+    const { rows, description } = await vscode.window.withProgress({ location }, () => content({ signal }));
+    signal.throwIfAborted();
+    this.tree.show(rows, { description });
+  }
+}

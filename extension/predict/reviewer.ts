@@ -1,0 +1,64 @@
+import * as vscode from 'vscode';
+import { InputError, type Calls } from '../../engine';
+import type { Services } from '../services';
+import { PROVIDER_CHOICES, setting } from '../settings';
+import { findEditorModel } from './editor-model';
+
+export type Request = Calls['predict_failures']['input'] & { files: string[] };
+type Provider = NonNullable<Request['provider']>;
+
+export const PROVIDER_NAMES: Record<Provider, string> = {
+  local: 'the local detectors',
+  editor: "the editor's model",
+  claude: 'Claude Code',
+  codex: 'Codex',
+  copilot: 'Copilot CLI',
+};
+
+const SERVICES: Partial<Record<Provider, string>> = { claude: 'Anthropic', codex: 'OpenAI', copilot: 'GitHub' };
+
+/** Who will review, with the settings applied. */
+export interface Reviewer {
+  name: string;
+  /** What goes into a request. No provider means the detectors, for want of a model. */
+  options: Pick<Request, 'provider' | 'model'>;
+  /** Undefined when no code leaves the machine. Consent is remembered under `key`. */
+  destination?: { key: string; description: string };
+}
+
+export const LOCAL: Reviewer = { name: PROVIDER_NAMES.local, options: { provider: 'local' } };
+
+async function editorReviewer(model: string | undefined): Promise<Reviewer> {
+  const { id, name, vendor } = await findEditorModel(model);
+  const description = `${name}, through the editor's model provider "${vendor}"`;
+  return { name, options: { provider: 'editor', model: id }, destination: { key: `editor:${vendor}`, description } };
+}
+
+export async function reviewerFor({ engine }: Services, choice: string, model: string | undefined): Promise<Reviewer> {
+  const known = PROVIDER_CHOICES.find((candidate) => candidate === choice);
+  if (!known) {
+    const choices = PROVIDER_CHOICES.join(', ');
+    throw new InputError(`The setting faultline.provider is "${choice}". It must be one of ${choices}.`);
+  }
+  const { isTrusted } = vscode.workspace;
+  if (known === 'local') return LOCAL;
+  if (known === 'editor' && isTrusted) return editorReviewer(model);
+  const named = known === 'auto' ? undefined : known;
+  const { provider, sendsCode, gateway } = await engine.call('chosenProvider', { provider: named, model });
+  const name = PROVIDER_NAMES[provider];
+  if (sendsCode) {
+    const description = `${gateway ?? `${SERVICES[provider]}, or the service that ${name} is set up to use`}, through your ${provider} command line`;
+    return { name, options: { provider, model }, destination: { key: `${provider}:${gateway ?? ''}`, description } };
+  }
+  if (!named && isTrusted && (await vscode.lm.selectChatModels()).length > 0) return editorReviewer(model);
+  // The engine's verdict says what stands in the way.
+  return { name, options: { provider: named, model } };
+}
+
+export function currentReviewer(services: Services): Promise<Reviewer> {
+  return reviewerFor(services, setting('provider'), setting('model').trim() || undefined);
+}
+
+export function requestFor({ options }: Reviewer, request: Request): Request {
+  return { ...request, ...options, calleeContext: setting('predict.sendContext') };
+}
