@@ -9,6 +9,7 @@ import { registerRiskMap } from './map';
 import { registerMcpServer } from './mcp-server';
 import { registerPredictions } from './predict';
 import { askEditorModel } from './predict/editor-model';
+import { VerdictList } from './predict/verdict-list';
 import { Preferences } from './preferences';
 import { Problems } from './problems';
 import { ProjectWatcher } from './project-watcher';
@@ -34,15 +35,18 @@ function createServices(context: vscode.ExtensionContext, watcher: ProjectWatche
   const preferences = new Preferences(context.workspaceState);
   const unsaved = new UnsavedText(engine);
   const texts = new VirtualDocuments();
+  const onDidChangeProject = watcher.onDidChange;
+  const verdicts = new VerdictList({ engine, log, unsaved, onDidChangeProject });
   context.subscriptions.push(
     log,
     preferences,
     unsaved,
     texts,
+    verdicts,
     vscode.workspace.onDidChangeWorkspaceFolders(reconfigure),
     vscode.workspace.onDidGrantWorkspaceTrust(reconfigure),
   );
-  return { context, engine, log, preferences, unsaved, texts, onDidChangeProject: watcher.onDidChange };
+  return { context, engine, log, preferences, unsaved, texts, verdicts, onDidChangeProject };
 }
 
 export function activate(context: vscode.ExtensionContext): void {

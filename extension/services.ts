@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Engine } from '../engine';
+import type { VerdictList } from './predict/verdict-list';
 import type { Preferences } from './preferences';
 import type { UnsavedText } from './unsaved-text';
 import type { VirtualDocuments } from './virtual-documents';
@@ -12,6 +13,7 @@ export interface Services {
   preferences: Preferences;
   unsaved: UnsavedText;
   texts: VirtualDocuments;
+  verdicts: VerdictList;
   /** Files on disk, the commit, the workspace's folders or its trust changed. A burst of changes fires it once. */
   onDidChangeProject: vscode.Event<void>;
 }

@@ -4,7 +4,6 @@ import type { Problems } from '../problems';
 import type { Services } from '../services';
 import { codeRange } from '../source/ranges';
 import type { VerdictRow } from './rows';
-import type { VerdictList } from './verdict-list';
 
 const SOURCE = 'Faultline prediction';
 
@@ -40,7 +39,7 @@ function dismissAction(diagnostic: vscode.Diagnostic, saved: SavedVerdict): vsco
 }
 
 /** Puts actionable predictions in Problems, and uncertain ones in the source as hints. */
-export function registerPredictionDiagnostics({ context }: Services, list: VerdictList, problems: Problems): void {
+export function registerPredictionDiagnostics({ context, verdicts: list }: Services, problems: Problems): void {
   let published: string[] = [];
   const publish = (): void => {
     const files = list.verdicts.map(({ file }) => file);

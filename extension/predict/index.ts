@@ -10,19 +10,20 @@ import { registerPredictionDiagnostics } from './diagnostics';
 import { review } from './review';
 import { currentReviewer, type Request } from './reviewer';
 import { predictionRows, type VerdictRow } from './rows';
-import { VerdictList } from './verdict-list';
 
-function registerView(services: Services, list: VerdictList): void {
+function registerView(services: Services): void {
+  const list = services.verdicts;
   const tree = new RowTree(services, 'predictions');
-  const draw = (showDismissed = false): void => tree.show(predictionRows(list, showDismissed));
   let dismissedShown = false;
+  const draw = (): void => tree.show(predictionRows(list, dismissedShown));
   const showDismissed = (shown: boolean): Promise<void> => {
-    draw((dismissedShown = shown));
+    dismissedShown = shown;
+    draw();
     return setContext('showDismissed', shown);
   };
   services.context.subscriptions.push(
     list.onDidChange(() => {
-      draw(dismissedShown);
+      draw();
       void setContext('predictions.shown', list.verdicts.length + list.failures.size > 0);
     }),
   );
@@ -30,8 +31,8 @@ function registerView(services: Services, list: VerdictList): void {
   registerCommand(services, 'hideDismissed', () => showDismissed(false));
 }
 
-function registerListCommands(services: Services, list: VerdictList): void {
-  const { engine } = services;
+function registerListCommands(services: Services): void {
+  const { engine, verdicts: list } = services;
   const setDismissed = async (row: VerdictRow, dismissed: boolean): Promise<void> => {
     const { file } = sourcePlace(row);
     if (row.markId !== undefined) await engine.call('dismissVerdict', { file, id: row.markId, dismissed });
@@ -49,20 +50,17 @@ function registerListCommands(services: Services, list: VerdictList): void {
 }
 
 export function registerPredictions(services: Services, problems: Problems): void {
-  const list = new VerdictList(services);
-  services.context.subscriptions.push(list);
-  registerView(services, list);
-  registerListCommands(services, list);
-  registerPredictionDiagnostics(services, list, problems);
+  registerView(services);
+  registerListCommands(services);
+  registerPredictionDiagnostics(services, problems);
 
   const one = (target: Target): Request[] => [{ files: [sourcePlace(target).file] }];
-  const reviewBatch = ({ requests, description }: Batch): Promise<void> =>
-    review(services, list, requests, description);
-  registerCommand(services, 'predictFailures', (target: Target) => review(services, list, one(target)));
+  const reviewBatch = ({ requests, description }: Batch): Promise<void> => review(services, requests, description);
+  registerCommand(services, 'predictFailures', (target: Target) => review(services, one(target)));
   registerCommand(services, 'predictAgain', (row: VerdictRow) => {
-    // A fresh verdict is only worth asking for again if the saved answer is passed over.
+    // Without `refresh`, an unchanged file would get its saved answer back.
     const requests = one(row).map((request) => ({ ...request, refresh: true }));
-    return review(services, list, requests);
+    return review(services, requests);
   });
   registerCommand(services, 'predictChangedFiles', async () => reviewBatch(await changedFiles(services)));
   registerCommand(services, 'predictRiskiestFiles', async () => reviewBatch(await riskiestFiles(services)));

@@ -6,7 +6,6 @@ import { workspaceRoots, type Services } from '../services';
 import { capitalized, oneLine } from '../text';
 import { agreedReviewer } from './consent';
 import { currentReviewer, PROVIDER_NAMES, requestFor, type Request } from './reviewer';
-import type { VerdictList } from './verdict-list';
 
 /** With an absolute `file`. */
 type Verdict = NonNullable<Calls['predict_failures']['reply']['results']>[number];
@@ -52,14 +51,10 @@ function report({ verdicts, failures }: Outcome, isBatch: boolean): void {
 }
 
 /** Reviews files with the user's provider, once they agree. `batch` says in a sentence which files these are. */
-export async function review(
-  services: Services,
-  list: VerdictList,
-  requests: Request[],
-  batch?: string,
-): Promise<void> {
+export async function review(services: Services, requests: Request[], batch?: string): Promise<void> {
   const reviewer = await agreedReviewer(services, await currentReviewer(services), requests, batch);
   if (!reviewer) return;
+  const list = services.verdicts;
   const files = requests.flatMap((request) => request.files);
   const subject = batch ? plural(files.length, 'file') : path.basename(files[0] ?? '');
   const outcome: Outcome = { verdicts: [], failures: [] };

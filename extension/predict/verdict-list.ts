@@ -24,7 +24,7 @@ export class VerdictList implements vscode.Disposable {
   private readonly job: SingleJob;
   private readonly listeners: vscode.Disposable[];
 
-  constructor(private readonly services: Services) {
+  constructor(private readonly services: Pick<Services, 'engine' | 'log' | 'unsaved' | 'onDidChangeProject'>) {
     const log = (error: unknown): void => logError(services, error);
     this.job = new SingleJob((signal) => this.read(signal), log);
     this.listeners = [

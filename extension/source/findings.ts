@@ -7,6 +7,9 @@ import { ignoreComment } from './ignore-comment';
 import type { OpenFiles } from './open-files';
 import { codeRange, lineOf } from './ranges';
 
+/** A kind of its own, so that a key can be bound to it. */
+const IGNORE = vscode.CodeActionKind.QuickFix.append('faultline');
+
 function rangeOf(document: vscode.TextDocument, { line, column, endColumn }: Finding): vscode.Range {
   if (column === undefined || endColumn === undefined) return codeRange(document, line);
   return document.validateRange(new vscode.Range(line - 1, column - 1, line - 1, endColumn - 1));
@@ -39,7 +42,7 @@ function ignoreAction(
   const snippet = new vscode.SnippetString().appendText(before).appendPlaceholder('reason').appendText(`${after}\n`);
   const insertion = vscode.SnippetTextEdit.insert(range.start, snippet);
   insertion.keepWhitespace = true;
-  const action = new vscode.CodeAction(`Ignore ${detector} on this line`, vscode.CodeActionKind.QuickFix);
+  const action = new vscode.CodeAction(`Ignore ${detector} on this line`, IGNORE);
   action.diagnostics = [diagnostic];
   action.edit = new vscode.WorkspaceEdit();
   action.edit.set(document.uri, [insertion]);
@@ -61,7 +64,7 @@ export function registerFindings({ context }: Services, files: OpenFiles, proble
       problems.set('findings', document.uri, diagnostics ?? []);
     }),
     vscode.languages.registerCodeActionsProvider({ scheme: 'file' }, provider, {
-      providedCodeActionKinds: [vscode.CodeActionKind.QuickFix],
+      providedCodeActionKinds: [IGNORE],
     }),
   );
 }

@@ -96,9 +96,8 @@ test('switches to priority, where a history of fixes counts', async ({ editor })
   }
   await editor.command('faultline.orderByPriority');
   await expect.poll(async () => (await ranking.labels())[0]).toBe('orders.js');
-  await ranking.row('orders.js').locator('.label-name').hover();
-  await editor.page.locator('.monaco-hover', { hasText: /8 fixes in the last year/ }).waitFor();
-  await editor.page.mouse.move(0, 0);
+  expect(await ranking.message()).toBe('By priority · 6 files');
+  await expect.poll(() => ranking.tooltip('orders.js')).toMatch(/Priority 0\.\d\d.*8 fixes in the last year/s);
   await editor.command('faultline.orderByDensity');
   await expect.poll(async () => (await ranking.labels())[0]).toBe('pricing.js');
 });

@@ -186,7 +186,7 @@ export async function impactLinks(
   workspace: Workspace,
   task: Task,
 ): Promise<Links> {
-  const { snapshot, file } = locateOpenFile({ file: name, reuseListing: direction !== 'in' }, workspace);
+  const { snapshot, file } = locateOpenFile({ file: name }, workspace);
   const links = await (symbol === undefined
     ? fileLinks(snapshot, file.path, direction, task)
     : symbolLinks(snapshot, file.path, { file: name, line, name: symbol }, direction, task));

@@ -37,9 +37,8 @@ async function reset(editor) {
       await vscode.window.showTextDocument(document);
       await run('workbench.action.revertAndCloseActiveEditor');
     }
-    const views = ['faultline.closeImpact', 'faultline.closeChanges', 'faultline.clearLog'];
-    const known = await vscode.commands.getCommands();
-    for (const id of views.filter((view) => known.includes(view))) await run(id);
+    const views = ['closeImpact', 'closeChanges', 'clearLog', 'clearPredictions', 'hideDismissed'];
+    for (const id of [...views, 'orderByDensity', 'hideTests', 'forgetConsent']) await run(`faultline.${id}`);
     for (const id of ['workbench.action.closeAllEditors', 'workbench.action.closePanel', 'notifications.clearAll'])
       await run(id);
     const settings = vscode.workspace.getConfiguration();

@@ -25,6 +25,19 @@ function view(page, title) {
             return '  '.repeat(item.ariaLevel - 1) + parts.filter(Boolean).join(' | ');
           }),
       ),
+    message: () => pane.locator('.message').innerText(),
+    welcome: async () => (await pane.locator('.welcome-view-content').allInnerTexts()).join(),
+    /** Undefined if none came, as when the rows were redrawn under the pointer. */
+    async tooltip(label) {
+      const box = await row(label).locator('.label-name').boundingBox();
+      await page.mouse.move(box.x + 5, box.y + 8, { steps: 5 });
+      const text = await page
+        .locator('.monaco-hover.workbench-hover')
+        .innerText({ timeout: 5000 })
+        .catch(() => undefined);
+      await page.mouse.move(0, 0);
+      return text;
+    },
     async click(label) {
       await row(label)
         .locator('.label-name')
@@ -155,6 +168,15 @@ export function workbench(page, { run, nextConnection }, root) {
     status: async () => (await texts('[id="faultline.faultline.risk"]')).join(),
     notifications: async () => (await texts('.notification-list-item-message')).join('\n'),
     dialog: page.locator('.monaco-dialog-box'),
+    /** Presses a button of the dialog, and gives the text that the dialog showed. */
+    async answer(name) {
+      const text = await page.locator('.monaco-dialog-box .dialog-message-container').innerText();
+      await page.locator('.monaco-dialog-box').getByRole('button', { name, exact: true }).click();
+      await page.mouse.move(0, 0);
+      return text;
+    },
+    activeText: () => run((vscode) => vscode.window.activeTextEditor?.document.getText()),
+    activeTab: () => run((vscode) => vscode.window.tabGroups.activeTabGroup.activeTab?.label),
     picks: () => texts('.quick-input-list .monaco-list-row'),
     /** Chooses the row of the open quick pick that has this label. */
     async pick(label) {

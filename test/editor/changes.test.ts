@@ -1,0 +1,63 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect } from 'vitest';
+import { commitAll, git } from '../support/project';
+import { test } from './support/fixture';
+
+function replaceIn({ root }, file: string, from: string, to: string) {
+  fs.writeFileSync(path.join(root, file), fs.readFileSync(path.join(root, file), 'utf8').replace(from, to));
+}
+
+test('shows what a change breaks and puts at risk, and opens the diff', async ({ editor }) => {
+  await editor.command('faultline.showChanges');
+  const view = editor.view('Changes');
+  await expect.poll(view.welcome).toContain('No source differs from the base');
+
+  replaceIn(editor, 'src/pricing.js', 'export function totalOf', 'function totalOf');
+  replaceIn(
+    editor,
+    'src/pricing.js',
+    'return Math.round(discount);',
+    'if (discount > 9) return limt;\n  return discount;',
+  );
+  await expect
+    .poll(view.rows)
+    .toEqual(
+      expect.arrayContaining([
+        'Broken | 1',
+        '    Used in orders.js:2 | src',
+        'New findings | 1',
+        expect.stringMatching(/^ {2}pricing\.js:23 \| .*limt/),
+        expect.stringMatching(/^ {2}pricing\.js \| 0\.\d\d → 0\.\d\d · src$/),
+        expect.stringMatching(/^ {4}discountOf \| 0\.\d\d → 0\.\d\d$/),
+        'Tests to run | 1',
+      ]),
+    );
+  await view.click('discountOf');
+  await expect.poll(editor.activeTab).toBe('pricing.js (HEAD ↔ now)');
+  const before = await editor.run(async (vscode) => {
+    const { original } = vscode.window.tabGroups.activeTabGroup.activeTab.input;
+    return (await vscode.workspace.openTextDocument(original)).getText();
+  });
+  expect(before.trim()).toBe(git(editor.root, 'show', 'HEAD:src/pricing.js'));
+});
+
+test('compares with a chosen branch, and names a base that does not exist', async ({ editor }) => {
+  git(editor.root, 'checkout', '-B', 'no-restock');
+  replaceIn(editor, 'src/orders.js', 'await adjustStock(item.sku, item.quantity)', 'item.returned = true');
+  commitAll(editor.root);
+  const view = editor.view('Changes');
+  const compareWith = async (label: string) => {
+    await editor.start('faultline.chooseBase');
+    await editor.pick(label);
+  };
+  await compareWith('main');
+  await expect.poll(view.rows).toContain('  refund no longer calls adjustStock | orders.js');
+
+  await compareWith('A tag or commit…');
+  await editor.page.getByPlaceholder('v1.2.0').fill('v9');
+  await editor.page.keyboard.press('Enter');
+  await expect.poll(view.message).toContain('"v9" is not a branch, tag or commit');
+  await compareWith('HEAD');
+  await expect.poll(view.welcome).toContain('No source differs from the base');
+});

@@ -1,0 +1,100 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
+import { writeFiles } from '../support/project';
+import { copySample, launch, removeSample, reportFailure } from './support/fixture';
+
+// These need an editor of their own, with workspace trust on. Each opens what it needs in it.
+
+let editor, shop: string;
+const beside = (name: string) => path.join(shop, '..', name);
+
+beforeAll(async () => {
+  shop = copySample();
+  editor = await launch({ trusted: false });
+});
+
+beforeEach(({ task, onTestFailed }) => onTestFailed(() => reportFailure(editor, task.name)));
+
+afterAll(async () => {
+  await editor?.close();
+  removeSample(shop);
+});
+
+async function openWorkspace(target: string) {
+  await editor.reloadBy(() =>
+    editor.run(
+      (vscode, _, name) => void vscode.commands.executeCommand('vscode.openFolder', vscode.Uri.file(name)),
+      target,
+    ),
+  );
+  await editor.command('faultline.ranking.focus');
+  return editor.view('Ranking');
+}
+
+test('with no folder, it says what to do and still marks a single file', async () => {
+  await editor.command('faultline.ranking.focus');
+  await expect.poll(editor.view('Ranking').welcome).toContain('Open a JavaScript or TypeScript project');
+  expect(await editor.page.locator('.part.sidebar .pane').count()).toBe(1);
+  await editor.command('faultline.showChanges');
+  await expect.poll(editor.notifications).toContain("Open a project's folder first.");
+  await editor.open(path.join(shop, 'src/pricing.js'));
+  await expect.poll(editor.marks).toHaveLength(1);
+});
+
+test('with no source, it says what is left out and how to change that', async () => {
+  writeFiles(beside('notes'), { 'README.md': '# Notes' });
+  const view = await openWorkspace(beside('notes'));
+  await expect.poll(view.welcome).toContain('There is no JavaScript, TypeScript, Vue or Svelte source here');
+  writeFiles(beside('notes'), { 'test/notes.test.js': 'check();' });
+  await editor.command('faultline.refresh');
+  await expect.poll(view.welcome).toContain('All the source here is tests');
+});
+
+test('in an untrusted workspace, ranking and findings work while git and models stay off', async () => {
+  writeFiles(shop, { '.vscode/settings.json': '{ "faultline.provider": "codex", "faultline.marks.threshold": 0 }' });
+  const view = await openWorkspace(shop);
+  expect(await editor.run((vscode) => vscode.workspace.isTrusted)).toBe(false);
+  await expect.poll(view.rows).toContainEqual(expect.stringMatching(/^pricing\.js/));
+  await editor.open(path.join(shop, 'src/pricing.js'));
+  await expect.poll(() => editor.problems(path.join(shop, 'src/pricing.js'))).toHaveLength(1);
+
+  // The project's settings are read, but not the one that says where code goes.
+  await expect.poll(editor.marks).toHaveLength(3);
+  expect(await editor.run((vscode) => vscode.workspace.getConfiguration().get('faultline.provider'))).toBe('auto');
+
+  await editor.command('faultline.showChanges');
+  await expect.poll(editor.notifications).toContain('git is off in Restricted Mode');
+  await editor.set('faultline.provider', 'editor');
+  await editor.command('faultline.predictFailures');
+  await expect.poll(editor.notifications).toContain('The workspace is not trusted, so no model is asked');
+  expect(await editor.run((_, probe) => probe.requests)).toEqual([]);
+
+  await editor.command('faultline.orderByPriority');
+  await expect.poll(view.rows).toContainEqual(expect.stringContaining('untrusted workspace'));
+  await editor.command('workbench.trust.manage');
+  await editor.page
+    .locator('.workspace-trust-editor')
+    .getByRole('button', { name: /^Trust(?! Parent)/ })
+    .first()
+    .click();
+  await expect.poll(async () => (await view.rows()).join()).not.toContain('untrusted workspace');
+});
+
+test('covers every folder of a multi-root workspace, and remembers the order', async () => {
+  writeFiles(beside('till'), { 'sum.js': 'export const sum = (a, b) => (a > b ? a : b);' });
+  const folders = [{ path: 'shop' }, { path: 'till' }];
+  fs.writeFileSync(beside('both.code-workspace'), JSON.stringify({ folders }));
+  await editor.reloadBy(() => editor.start('workbench.action.reloadWindow'));
+  await editor.command('faultline.ranking.focus');
+  await expect.poll(editor.view('Ranking').message).toContain('By priority');
+
+  const view = await openWorkspace(beside('both.code-workspace'));
+  await expect.poll(view.message).toBe('By risk density · 7 files');
+  expect(await view.rows()).toEqual(
+    expect.arrayContaining([
+      expect.stringMatching(/^pricing\.js .* shop\/src$/),
+      expect.stringMatching(/^sum\.js .* till$/),
+    ]),
+  );
+});
