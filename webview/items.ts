@@ -156,8 +156,10 @@ export function functionTree(file: Item, functions: MapFunction[], { filter, onl
   return total(top, true);
 }
 
-export function leavesOf(item: Item): Item[] {
-  return item.children ? item.children.flatMap(leavesOf) : [item];
+export function leavesOf(item: Item, found: Item[] = []): Item[] {
+  if (item.children) for (const child of item.children) leavesOf(child, found);
+  else found.push(item);
+  return found;
 }
 
 export const byScore = (a: Item, b: Item): number => (b.score ?? -1) - (a.score ?? -1) || (a.id < b.id ? -1 : 1);

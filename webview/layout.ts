@@ -13,7 +13,7 @@ export const heightOf = (tile: Tile): number => tile.y1 - tile.y0;
 
 /** Headers and frames take area from the files inside, so only a group with room to spare gets them. */
 export const hasHeader = (tile: Tile): boolean =>
-  tile.depth > 0 && widthOf(tile) >= 56 && heightOf(tile) >= (tile.depth === 1 ? 44 : 72);
+  tile.depth > 0 && widthOf(tile) >= 56 && heightOf(tile) >= (tile.depth === 1 ? 56 : 96);
 
 const frameOf = (tile: Tile): number => (hasHeader(tile) ? 3 : 0);
 

@@ -11,7 +11,7 @@ import { ReadingList } from './reading-list';
 import { SelectionPane } from './selection-pane';
 import { Toolbar } from './toolbar';
 import { Treemap } from './treemap';
-import { count, folderName } from './wording';
+import { count } from './wording';
 import './styles/theme.css';
 import './styles/page.css';
 import './styles/parts.css';
@@ -48,7 +48,7 @@ function choose(change: Partial<Choices>): void {
 
 const announce = (text: string): void => void (announcer.textContent = text);
 const openCode = (subject: Subject): void => send({ type: 'open', subject });
-const zoomOut = (): void => move({ zoom: folderName(state.position.zoom) });
+const zoomOut = (): void => move({ zoom: state.project.above(state.position.zoom) });
 
 function zoomIn({ kind, id }: Item): void {
   if (kind === 'folder' || kind === 'file') move({ zoom: id });

@@ -7,9 +7,13 @@ type Pen = CanvasRenderingContext2D;
 const MIN_LABEL = { width: 30, height: 16 };
 const MARK_RADIUS = 7;
 
-/** On whole device pixels, so that edges are sharp at any zoom. */
+/** `devicePixelRatio` as of this painting. Reading it for every tile took a sixth of the time. */
+let pixelRatio = 1;
+
+/** To whole device pixels, so that edges are sharp at any zoom. */
+const snap = (value: number): number => Math.round(value * pixelRatio) / pixelRatio;
+
 function box(pen: Pen, tile: Tile, radius: number): void {
-  const snap = (value: number): number => Math.round(value * devicePixelRatio) / devicePixelRatio;
   const [x, y] = [snap(tile.x0), snap(tile.y0)];
   const [width, height] = [snap(tile.x1) - x, snap(tile.y1) - y];
   if (width < 14 || height < 14) return pen.fillRect(x, y, width, height);
@@ -117,11 +121,12 @@ function paintMark(pen: Pen, tile: Tile, palette: Palette): void {
 /** One canvas and not an element for each file, which would be slow to lay out for ten thousand. */
 export function paint(canvas: HTMLCanvasElement, top: Tile, scale: Scale): void {
   const { palette } = scale;
-  canvas.width = Math.round(top.x1 * devicePixelRatio);
-  canvas.height = Math.round(top.y1 * devicePixelRatio);
+  pixelRatio = devicePixelRatio;
+  canvas.width = Math.round(top.x1 * pixelRatio);
+  canvas.height = Math.round(top.y1 * pixelRatio);
   const pen = canvas.getContext('2d');
   if (!pen) return;
-  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.scale(pixelRatio, pixelRatio);
   pen.textBaseline = 'middle';
   const striped = stripes(pen, palette.quiet);
   const marked: Tile[] = [];

@@ -1,6 +1,8 @@
 import type { MapFile, Place, ProjectSummary, ProjectUpdate } from '../engine/tools/map/model';
 import { folderName } from './wording';
 
+const belowRoot = (id: string): string => (id.includes('/') ? id.slice(id.indexOf('/') + 1) : '');
+
 /** The page's copy of the project. An id is a root's index and a path below it: `0`, `0/src`, `0/src/app.ts`. */
 export class Project {
   readonly files = new Map<string, MapFile>();
@@ -24,8 +26,7 @@ export class Project {
   }
 
   placeOf(id: string): Place {
-    const [root, ...path] = id.split('/');
-    return { root: this.roots[Number(root)]?.folder ?? '', path: path.join('/') };
+    return { root: this.roots[parseInt(id)]?.folder ?? '', path: belowRoot(id) };
   }
 
   idOf({ root, path }: Place): string {
@@ -40,8 +41,9 @@ export class Project {
 
   /** As the user knows it: with its root's name only where there are several. */
   pathOf(id: string): string {
-    const [root = '', ...path] = id.split('/');
-    return (this.roots.length > 1 || path.length === 0 ? [this.nameOf(root), ...path] : path).join('/');
+    const path = belowRoot(id);
+    if (path === '') return this.nameOf(id);
+    return this.roots.length > 1 ? `${this.roots[parseInt(id)]?.name}/${path}` : path;
   }
 
   filesIn(folder: string): MapFile[] {
@@ -53,6 +55,12 @@ export class Project {
   nearest(id: string): string {
     if (id === '') return this.top;
     return this.files.has(id) || this.filesIn(id).length > 0 ? id : this.nearest(folderName(id));
+  }
+
+  /** One step out. A folder that holds only the one below it would be the same picture, and is passed over. */
+  above(id: string): string {
+    const size = this.filesIn(id).length;
+    return this.trail(id).findLast((folder) => this.filesIn(folder).length > size) ?? this.top;
   }
 
   /** The ids from the top down to this one. */

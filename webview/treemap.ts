@@ -97,7 +97,8 @@ export class Treemap {
     const { clientWidth: width, clientHeight: height } = this.element;
     if (!this.picture || width === 0 || height === 0) return;
     this.top = layOut(this.picture.top, width, height);
-    this.tiles = new Map(this.top.descendants().map((tile) => [tile.data.id, tile]));
+    this.tiles = new Map();
+    this.top.eachBefore((tile) => this.tiles.set(tile.data.id, tile));
     paint(this.canvas, this.top, this.picture.scale);
     this.select(this.selected);
     this.point(undefined);

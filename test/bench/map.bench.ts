@@ -72,7 +72,7 @@ async function main() {
   await measure(
     'zoom into a package',
     () => key('Enter'),
-    async () => (assert.equal(await trail(), 3), key('Backspace')),
+    async () => (assert.equal(await trail(), 4), key('Backspace')),
   );
   await measure(
     'zoom out to all files',

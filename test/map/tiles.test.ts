@@ -57,6 +57,11 @@ test('a zoom or a filter keeps only what it names', () => {
 test('a zoom that no longer exists moves up, and several roots get a level of their own', () => {
   expect(shop.nearest('0/packages/gone/a.ts')).toBe('0/packages');
   expect(shop.nearest('7/a.ts')).toBe('0');
+  expect(['0/packages/api/Orders.ts', '0/packages/api', '0'].map((id) => shop.above(id))).toEqual([
+    '0/packages/api',
+    '0',
+    '0',
+  ]);
   const two = projectOf({ '0/a.ts': {}, '1/a.ts': {} }, ['api', 'web']);
   expect(leavesOf(folderTree(two, two.top, LENS)).map(({ location }) => location)).toEqual(['api/a.ts', 'web/a.ts']);
   expect(two.trail('1/a.ts').map((id) => two.nameOf(id))).toEqual(['Workspace', 'web', 'a.ts']);
