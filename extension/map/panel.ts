@@ -32,6 +32,7 @@ export class MapPanel {
       panel.onDidChangeViewState(() => this.stale && this.refresh()),
       services.onDidChangeProject(() => this.refresh()),
       unsaved.onDidSend(() => this.refreshAfterPause()),
+      services.verdicts.onDidChange(() => this.refreshAfterPause()),
       preferences.onDidChange(() => this.followChoices()),
     ];
     panel.onDidDispose(() => {
