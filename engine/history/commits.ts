@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { SOURCE_EXTENSIONS } from '../project/dialect';
+import { dialectOf, SOURCE_EXTENSIONS } from '../project/dialect';
 import type { Task } from '../project/task';
 import { isFixSubject } from './fix-subject';
 import type { Git } from './git';
@@ -17,12 +17,27 @@ export interface Commit {
   guessed?: true;
 }
 
-const COMMITS_PER_CALL = 2500;
+const COMMITS_PER_CALL = 5000;
 const MAX_FAILURES = 12;
 const HEADER = /^\n?@([0-9a-f]+) (\d*) ?([^]*)$/;
 
-/** Leaving other files out spares git from comparing lock files and translations in search of renames. */
-const SOURCE_FILES = SOURCE_EXTENSIONS.map((extension) => `*${extension}`);
+const FLAGS = [
+  '--stdin',
+  '-r',
+  '-z',
+  '--root',
+  '--always',
+  '--name-status',
+  '--no-textconv',
+  '--no-ext-diff',
+  '-l1000',
+];
+
+/**
+ * Telling an edited rename takes the contents of both files. Each failure moves on to a way that needs fewer: those of
+ * source files alone (which costs git twice the time), then none.
+ */
+const RENAME_MODES = [['-M'], ['-M', '--', ...SOURCE_EXTENSIONS.map((extension) => `*${extension}`)], ['-M100%']];
 
 /** Without contents, a file that left one folder as its namesake arrived in another is taken to have moved. */
 function guessRenames(commit: Commit, deleted: readonly string[]): void {
@@ -60,9 +75,11 @@ export function parseCommits(output: string, withoutContents = false): Commit[] 
     }
     const status = field.trim();
     const file = fields[i++] ?? '';
+    const to = status.startsWith('R') ? (fields[i++] ?? '') : undefined;
     const entry = entries.at(-1);
-    if (status.startsWith('R')) entry?.commit.renamed.push([file, fields[i++] ?? '', status !== 'R100']);
-    else (status === 'D' ? entry?.deleted : status === 'A' ? entry?.commit.added : entry?.commit.modified)?.push(file);
+    if (!entry || !dialectOf(to ?? file)) continue;
+    if (to !== undefined) entry.commit.renamed.push([file, to, status !== 'R100']);
+    else (status === 'D' ? entry.deleted : status === 'A' ? entry.commit.added : entry.commit.modified).push(file);
   }
   if (withoutContents) for (const { commit, deleted } of entries) guessRenames(commit, deleted);
   return entries.map(({ commit }) => commit);
@@ -75,20 +92,18 @@ export async function readCommits(git: Git, ids: readonly string[], task: Task):
   for (let next = 0; next < ids.length && failures < MAX_FAILURES;) {
     task.onProgress?.({ message: 'Reading git history', done: next, total: ids.length });
     const batch = ids.slice(next, next + COMMITS_PER_CALL);
-    // Telling an edited rename needs both contents. After the first failure only identical ones are looked for.
-    const withoutContents = failures > 0;
-    const flags = ['--stdin', '-r', '-z', '--root', '--always', '--name-status', '--no-textconv', '--no-ext-diff'];
-    const { stdout, failure, status } = await git.attempt(
-      'diff-tree',
-      [...flags, withoutContents ? '-M100%' : '-M', '-l1000', '--format=@%H %ct %s', '--', ...SOURCE_FILES],
-      { input: `${batch.join('\n')}\n` },
-    );
+    const withoutContents = failures >= RENAME_MODES.length - 1;
+    const mode = RENAME_MODES[Math.min(failures, RENAME_MODES.length - 1)] ?? [];
+    const { stdout, failure, status } = await git.attempt('diff-tree', [...FLAGS, '--format=@%H %ct %s', ...mode], {
+      input: `${batch.join('\n')}\n`,
+    });
     const read = parseCommits(stdout.toString(), withoutContents);
     // A git that gives up does so between commits. One that was ended may stop anywhere.
     if (status === undefined) read.pop();
     commits.push(...read);
     if (failure === undefined) next += batch.length;
     else {
+      // A commit that fails without contents lacks a tree, and is passed over.
       next += batch.indexOf(read.at(-1)?.id ?? '') + 1 + (withoutContents ? 1 : 0);
       failures += status === undefined && withoutContents ? MAX_FAILURES : 1;
     }

@@ -22,8 +22,8 @@ export function commitsByFile(log: CommitLog): Map<string, Commit[]> {
   const files = new Map<string, Commit[]>();
   const movedAway = new Set<string>();
   const listOf = (file: string): Commit[] => {
-    const list = files.get(file) ?? [];
-    files.set(file, list);
+    let list = files.get(file);
+    if (!list) files.set(file, (list = []));
     return list;
   };
   for (const commit of log.commits.toReversed()) {

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { blame, type BlamedCommit } from '../history/blame';
 import { textAt } from '../history/blobs';
@@ -7,11 +8,12 @@ import { Git, GitError } from '../history/git';
 import { diffTexts, oldLineNumbers } from '../history/line-diff';
 import { commitOf, isShallow } from '../history/refs';
 import { comparePaths } from '../project/paths';
+import { digest } from '../project/storage';
 import type { Task } from '../project/task';
 import { describeHistory, priorityFromStructure, priorityWithHistory } from '../risk/priority';
 import type { IndexedFile } from './indexed-file';
 import type { RankedFile } from './ranking';
-import type { ProjectState, Snapshot } from './snapshot';
+import type { Snapshot } from './snapshot';
 import type { Workspace } from './workspace';
 
 export interface PrioritizedFile extends RankedFile {
@@ -38,13 +40,56 @@ export interface FunctionHistory {
   history: string;
 }
 
-const commitStore = ({ cacheFolder }: ProjectState): CommitStore => new CommitStore(path.join(cacheFolder, 'history'));
+/** Submodules beyond this number are ranked without their history, since each costs several runs of git. */
+const MAX_NESTED_REPOSITORIES = 16;
+
+const commitStores = (): Map<string, CommitStore> => new Map();
 const summaries = new WeakMap<CommitLog, Map<string, FileHistory>>();
 
 /** Git for one request about a project. Throws a `GitError` that says why there is none. */
 export function gitFor(workspace: Workspace, root: string, task: Task): Git {
   if (!workspace.trusted) throw new GitError('git does not run in an untrusted workspace. Trust the folder to use it.');
   return Git.open(root, task.signal);
+}
+
+/** The folder of the submodule or nested clone that holds a file, ending in `/`; empty for the project's own repository. */
+export function repositoryFinder({ root }: Snapshot): (file: string) => string {
+  const known = new Map([['.', '']]);
+  const find = (file: string): string => {
+    const folder = path.posix.dirname(file);
+    const found = known.get(folder) ?? (fs.existsSync(path.join(root, folder, '.git')) ? `${folder}/` : find(folder));
+    known.set(folder, found);
+    return found;
+  };
+  return find;
+}
+
+interface RepositoryHistory {
+  files: ReadonlyMap<string, FileHistory>;
+  commits: number;
+  gaps: string[];
+}
+
+async function historyIn(
+  workspace: Workspace,
+  snapshot: Snapshot,
+  folder: string,
+  task: Task,
+): Promise<RepositoryHistory> {
+  const { lasting, cacheFolder } = snapshot.project;
+  const stores = lasting.get(commitStores);
+  const store = stores.get(folder) ?? new CommitStore(path.join(cacheFolder, `${digest(folder)}.history`));
+  stores.set(folder, store);
+  try {
+    const git = gitFor(workspace, path.join(snapshot.root, folder), task);
+    const log = await store.log(git, task);
+    const files = summaries.get(log) ?? fileHistories(log, git.prefix);
+    summaries.set(log, files);
+    return { files, commits: log.commits.length, gaps: log.gaps };
+  } catch (error) {
+    if (error instanceof GitError) return { files: new Map(), commits: 0, gaps: [error.message] };
+    throw error;
+  }
 }
 
 /** Adds git history to the rows of `survey`. It never fails for want of history. */
@@ -54,29 +99,44 @@ export async function prioritize(
   rows: readonly RankedFile[],
   task: Task = {},
 ): Promise<Priorities> {
+  const repositoryOf = repositoryFinder(snapshot);
+  const folders = [...new Set(rows.map(({ file }) => repositoryOf(file.path)))].sort(comparePaths);
+  const histories = new Map<string, RepositoryHistory>();
+  for (const folder of folders.slice(0, workspace.trusted ? MAX_NESTED_REPOSITORIES + 1 : 1))
+    histories.set(folder, await historyIn(workspace, snapshot, folder, task));
+  const gaps = [...histories].flatMap(([folder, own]) =>
+    own.gaps.map((gap) => (folder ? `In ${folder}: ${gap}` : gap)),
+  );
+  if (workspace.trusted && folders.length > histories.size)
+    gaps.push(
+      `Only ${histories.size} of the ${folders.length} repositories in this folder were read; scan the others alone.`,
+    );
+
+  const historyOf = ({ file }: RankedFile): FileHistory | undefined => {
+    const folder = repositoryOf(file.path);
+    return histories.get(folder)?.files.get(file.path.slice(folder.length));
+  };
   const sorted = (ranked: PrioritizedFile[]): PrioritizedFile[] =>
     ranked.sort((a, b) => b.priority - a.priority || comparePaths(a.file.path, b.file.path));
-  const fromStructure = (...causes: string[]): Priorities => ({
-    ranked: sorted(rows.map((row) => ({ ...row, priority: priorityFromStructure(row.metrics) }))),
-    commits: 0,
-    warnings: [`Priority comes from structure alone, without git history. ${causes.join(' ')}`],
-  });
-  try {
-    const git = gitFor(workspace, snapshot.root, task);
-    const log = await snapshot.project.lasting.get(commitStore).log(git, task);
-    const files = summaries.get(log) ?? fileHistories(log, git.prefix);
-    summaries.set(log, files);
-    if (!rows.some(({ file }) => files.has(file.path)))
-      return fromStructure(...(log.gaps.length > 0 ? log.gaps : ['No commit singles out any of these files.']));
-    const ranked = rows.map((row) => {
-      const history = files.get(row.file.path);
-      return { ...row, priority: priorityWithHistory(row.metrics, history), history: describeHistory(history) };
-    });
-    return { ranked: sorted(ranked), commits: log.commits.length, warnings: log.gaps };
-  } catch (error) {
-    if (error instanceof GitError) return fromStructure(error.message);
-    throw error;
+  if (!rows.some(historyOf)) {
+    const cause = gaps.join(' ') || 'No commit singles out any of these files.';
+    return {
+      ranked: sorted(rows.map((row) => ({ ...row, priority: priorityFromStructure(row.metrics) }))),
+      commits: 0,
+      warnings: [`Priority comes from structure alone, without git history. ${cause}`],
+    };
   }
+  const ranked = rows.map((row) => {
+    const history = historyOf(row);
+    const read = histories.get(repositoryOf(row.file.path))?.commits;
+    return {
+      ...row,
+      priority: priorityWithHistory(row.metrics, history),
+      history: read ? describeHistory(history) : undefined,
+    };
+  });
+  const commits = [...histories.values()].reduce((sum, own) => sum + own.commits, 0);
+  return { ranked: sorted(ranked), commits, warnings: gaps };
 }
 
 /** For each line of a file as it is now, the commit that last changed it. */
@@ -108,8 +168,9 @@ export async function functionHistories(
   const facts = file.facts('functions') ?? [];
   if (facts.length === 0) return { functions: [] };
   try {
-    const git = gitFor(workspace, snapshot.root, task);
-    const { now, lines } = await blameLines(git, file.path, snapshot.text(file).text ?? '');
+    const folder = repositoryFinder(snapshot)(file.path);
+    const git = gitFor(workspace, path.join(snapshot.root, folder), task);
+    const { now, lines } = await blameLines(git, file.path.slice(folder.length), snapshot.text(file).text ?? '');
     const functions = facts.map(({ name, line, startLine, endLine }) => {
       const commits = [...new Set(lines.slice(startLine - 1, endLine))].flatMap((commit) =>
         commit && !commit.boundary ? commit : [],

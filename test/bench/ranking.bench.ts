@@ -35,7 +35,10 @@ async function main() {
     workspace.trusted = true;
     const scores = {
       Random: meanScores(Array.from({ length: SHUFFLES }, (_, seed) => scoreOrder(files, shuffled(paths, `${seed}`)))),
-      'Longest first': scoreOrder(files, paths.toSorted((a, b) => files[b].lines - files[a].lines)),
+      'Longest first': scoreOrder(
+        files,
+        paths.toSorted((a, b) => files[b].lines - files[a].lines),
+      ),
       riskScore: scoreOrder(files, await orderOf(workspace, 'riskScore')),
       riskDensity: scoreOrder(files, await orderOf(workspace, 'riskDensity')),
       'priority without git': scoreOrder(files, withoutGit),
