@@ -1,5 +1,6 @@
 import type { Finding } from '../detect/finding';
 import { digest } from '../project/storage';
+import { pairUp } from './pairing';
 
 /** A finding with the surroundings by which it is known again in another version of the project. */
 export interface PlacedFinding {
@@ -14,40 +15,26 @@ export interface PlacedFinding {
 /** Quotes, spacing and trailing punctuation are a formatter's business. */
 const bare = (code: string): string => code.replace(/[\s;,]+/g, '').replace(/["`]/g, "'");
 
-/** Reasons cite line numbers, which shift with every edit above. */
-const claim = ({ reason }: Finding): string => reason.replace(/\d+/g, '');
-
 /** The line with its names blanked, which is what renaming a variable leaves of it. */
 const skeleton = (code: string): string => bare(code.replace(/[\p{ID_Continue}$]+/gu, '_'));
 
 /** Ways to be the same finding, surest first: untouched, edited in place, moved, and with a name changed. */
 const IDENTITIES: ((placed: PlacedFinding) => string[])[] = [
-  ({ file, owner, code, finding }) => [file, owner, bare(code), claim(finding)],
-  ({ file, owner, finding }) => [file, owner, claim(finding)],
+  ({ file, owner, code, finding }) => [file, owner, bare(code), finding.reason],
+  ({ file, owner, finding }) => [file, owner, finding.reason],
   ({ file, code }) => [file, bare(code)],
   ({ code }) => [bare(code)],
-  ({ owner, finding }) => [owner, claim(finding)],
+  ({ owner, finding }) => [owner, finding.reason],
   ({ file, owner, code }) => [file, owner, skeleton(code)],
 ];
 
 /** The findings that have no counterpart at the base. Each old one excuses one new one, so a pasted copy is new. */
 export function introducedFindings(before: readonly PlacedFinding[], after: readonly PlacedFinding[]): PlacedFinding[] {
-  const unclaimed = new Set(before);
-  let left = [...after];
-  for (const identity of IDENTITIES) {
-    const keyOf = (placed: PlacedFinding): string => [placed.finding.detector, ...identity(placed)].join('\0');
-    const candidates = new Map<string, PlacedFinding[]>();
-    for (const old of unclaimed) {
-      const list = candidates.get(keyOf(old)) ?? [];
-      candidates.set(keyOf(old), list);
-      list.push(old);
-    }
-    left = left.filter((placed) => {
-      const old = candidates.get(keyOf(placed))?.pop();
-      return !(old && unclaimed.delete(old));
-    });
-  }
-  return left;
+  const identities = IDENTITIES.map((identity) => (placed: PlacedFinding) => [
+    placed.finding.detector,
+    ...identity(placed),
+  ]);
+  return pairUp(before, after, identities).added;
 }
 
 /** Stays the same while lines shift, so that a code-scanning service can follow a finding from run to run. */

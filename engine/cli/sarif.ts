@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { DETECTORS } from '../detect/catalog';
 import { VERSION } from '../project/build';
 import { relativePath } from '../project/paths';
 import { findRepository } from '../project/repository';
@@ -11,6 +12,14 @@ const ROOT = '%SRCROOT%';
 
 /** In a SARIF message, braces mark a placeholder and square brackets a link. */
 const message = (text: string): { text: string } => ({ text: text.replace(/[{}]/g, '$&$&').replace(/[[\]]/g, '\\$&') });
+
+const RULES = DETECTORS.map(({ name, summary, pattern }) => ({
+  id: name,
+  shortDescription: message(summary),
+  help: message(`${summary} To silence one finding, put "// faultline-ignore ${name}: reason" on the line above it.`),
+  defaultConfiguration: { level: 'error' },
+  properties: { tags: ['reliability', pattern] },
+}));
 
 /** A `check` reply as SARIF 2.1.0. Paths start at the repository's top, where code-scanning services look for them. */
 export function toSarif({
@@ -26,7 +35,6 @@ export function toSarif({
     const uri = relativePath(root, path.join(folder, file)).split('/').map(encodeURIComponent).join('/') || '.';
     return { physicalLocation: { artifactLocation: { uri, uriBaseId: ROOT }, region } };
   };
-  const ruleIds = [...new Set(findings.map(({ detector }) => detector))].sort();
   const seen = new Map<string, number>();
   const results = findings.map((finding) => {
     const { file, line, column, endColumn, detector, fingerprint } = finding;
@@ -34,7 +42,7 @@ export function toSarif({
     seen.set(file + fingerprint, occurrence);
     return {
       ruleId: detector,
-      ruleIndex: ruleIds.indexOf(detector),
+      ruleIndex: RULES.findIndex(({ id }) => id === detector),
       level: 'error',
       message: message(finding.reason),
       locations: [location(file, { startLine: line, startColumn: column, endColumn })],
@@ -48,7 +56,6 @@ export function toSarif({
       properties: { pattern: finding.pattern, score: finding.score },
     };
   });
-  const rules = ruleIds.map((id) => ({ id, defaultConfiguration: { level: 'error' } }));
   const toolExecutionNotifications = [
     ...notChecked.map(({ file, reason }) => ({
       level: 'warning',
@@ -62,7 +69,7 @@ export function toSarif({
     version: '2.1.0',
     runs: [
       {
-        tool: { driver: { name: 'Faultline', version: VERSION, rules } },
+        tool: { driver: { name: 'Faultline', version: VERSION, rules: RULES } },
         originalUriBaseIds: { [ROOT]: { uri: pathToFileURL(path.join(root, path.sep)).href } },
         columnKind: 'utf16CodeUnits',
         invocations: [{ executionSuccessful: true, toolExecutionNotifications }],

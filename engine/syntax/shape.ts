@@ -1,7 +1,161 @@
+import ts from 'typescript';
+import { functionName, MODULE_NAME } from './function-names';
+import {
+  hasModifier,
+  isFunction,
+  isPlainAssignment,
+  memberPath,
+  unwrap,
+  withWrappers,
+  type FunctionNode,
+} from './nodes';
 import type { Source } from './parse';
+import type { FunctionShape, Parameter, Shape, Use } from './shape-facts';
+import { hashOf, TreeHash } from './shape-hash';
+import { importedNames } from './shape-imports';
+import { testsOf } from './shape-tests';
+import { referenceTo } from './symbols/reference';
 
-export type Shape = Record<string, never>;
+const isNamedFunction = (node: ts.Node | undefined): boolean =>
+  node !== undefined && isFunction(node) && functionName(node) !== undefined;
 
-export function extractShape(_source: Source): Shape {
-  return {};
+/** The call that a route handler or a test is given to. Its other arguments, such as middleware, are the handler's. */
+function registrationOf(node: FunctionNode): ts.CallExpression | undefined {
+  const { parent } = withWrappers(node);
+  if (!functionName(node)?.callback || !ts.isCallExpression(parent)) return undefined;
+  return parent.arguments.map(unwrap).findLast(isFunction) === node ? parent : undefined;
+}
+
+const handlerOf = (node: ts.Node): FunctionNode | undefined => {
+  const last = ts.isCallExpression(node) ? node.arguments.map<ts.Node>(unwrap).findLast(isFunction) : undefined;
+  return last && registrationOf(last) && last;
+};
+
+/** A named function, or code that does nothing but give it its name. It changes the function around it in no way. */
+function belongsToAnother(node: ts.Node): boolean {
+  const holds = (value: ts.Expression | undefined): boolean => value !== undefined && isNamedFunction(unwrap(value));
+  switch (node.kind) {
+    case ts.SyntaxKind.VariableStatement:
+      return (node as ts.VariableStatement).declarationList.declarations.every(({ initializer }) => holds(initializer));
+    case ts.SyntaxKind.PropertyAssignment:
+    case ts.SyntaxKind.PropertyDeclaration:
+      return holds((node as ts.PropertyDeclaration).initializer);
+    case ts.SyntaxKind.ExportAssignment:
+      return holds((node as ts.ExportAssignment).expression);
+    case ts.SyntaxKind.ExpressionStatement: {
+      const { expression } = node as ts.ExpressionStatement;
+      if (isPlainAssignment(expression)) return holds(expression.right);
+      return (
+        handlerOf(expression) !== undefined && memberPath((expression as ts.CallExpression).expression) !== undefined
+      );
+    }
+    default:
+      return isNamedFunction(node);
+  }
+}
+
+function declaresOnly(statement: ts.Statement): boolean {
+  if (ts.isVariableStatement(statement)) {
+    const loads = (value: ts.Expression | undefined): boolean => /^require\(/.test(value?.getText().slice(0, 8) ?? '');
+    if (statement.declarationList.declarations.every(({ initializer }) => loads(initializer))) return true;
+  }
+  return (
+    ts.isImportDeclaration(statement) ||
+    ts.isImportEqualsDeclaration(statement) ||
+    ts.isExportDeclaration(statement) ||
+    ts.isInterfaceDeclaration(statement) ||
+    ts.isTypeAliasDeclaration(statement) ||
+    ts.isEmptyStatement(statement)
+  );
+}
+
+function parametersOf({ parameters }: FunctionNode): Parameter[] {
+  return parameters
+    .filter(({ name }) => (name as ts.Identifier).text !== 'this')
+    .map(({ name, type, questionToken, initializer, dotDotDotToken }) => ({
+      name: ts.isIdentifier(name) ? name.text : ts.isObjectBindingPattern(name) ? '{…}' : '[…]',
+      types: type && (ts.isUnionTypeNode(type) ? type.types : [type]).map((part) => part.getText().replace(/\s+/g, '')),
+      optional: questionToken || initializer || dotDotDotToken ? true : undefined,
+      rest: dotDotDotToken && true,
+    }));
+}
+
+function functionShape(source: Source, node: FunctionNode, name: string, at: ts.Node): FunctionShape {
+  const hash = new TreeHash((inner) => inner === node.name || belongsToAnother(inner));
+  const registration = registrationOf(node);
+  for (const value of registration?.arguments ?? []) if (!ts.isStringLiteralLike(value)) hash.add(value);
+  ts.forEachChild(node, hash.add);
+  const async = hasModifier(node, ts.SyntaxKind.AsyncKeyword) || undefined;
+  return {
+    name,
+    line: source.lineOf(at),
+    hash: hash.value,
+    size: hash.size,
+    parameters: parametersOf(node),
+    async,
+    uses: [],
+  };
+}
+
+function callOf(call: ts.CallExpression | ts.NewExpression): Use['call'] {
+  const values = call.arguments ?? [];
+  const { parent } = withWrappers(call);
+  const chained = ts.isPropertyAccessExpression(parent) && /^(?:then|catch|finally)$/.test(parent.name.text);
+  const waits = chained || ts.isAwaitExpression(parent) || ts.isVoidExpression(parent);
+  return {
+    count: values.some(ts.isSpreadElement) ? undefined : values.length,
+    // A callback's body can change while the call stays what it was.
+    hash: hashOf(values, isFunction),
+    waits: waits || undefined,
+  };
+}
+
+export function extractShape(source: Source): Shape {
+  const statements = source.tree.statements
+    .filter((statement) => !declaresOnly(statement) && !belongsToAnother(statement))
+    .map((statement) => ({ hash: hashOf([statement], belongsToAnother), line: source.lineOf(statement) }));
+  const hash = statements.reduce((all, statement) => (Math.imul(all, 31) + statement.hash) >>> 0, 0);
+  const top: FunctionShape = { name: MODULE_NAME, line: 1, hash, size: statements.length, parameters: [], uses: [] };
+  const shapes = new Map<ts.Node, FunctionShape>();
+  let owner = top;
+
+  const shapeOf = (node: FunctionNode | undefined): FunctionShape | undefined => {
+    const named = node?.body && functionName(node);
+    if (!node || !named) return undefined;
+    const shape = shapes.get(node) ?? functionShape(source, node, named.name, named.at);
+    shapes.set(node, shape);
+    return shape;
+  };
+
+  const use = (expression: ts.Expression, call?: Use['call']): void => {
+    const inner = unwrap(expression);
+    const member = ts.isPropertyAccessExpression(inner) ? inner.name : undefined;
+    const path = memberPath(inner)?.join('.') ?? (call && member && `.${member.text}`);
+    if (path) owner.uses.push({ path, line: source.lineOf(member ?? inner), reference: referenceTo(inner), call });
+  };
+
+  const within = (shape: FunctionShape | undefined, work: () => void): void => {
+    const outer = owner;
+    owner = shape ?? owner;
+    work();
+    owner = outer;
+  };
+
+  const visit = (node: ts.Node): void => {
+    if (node.kind <= ts.SyntaxKind.LastToken) return;
+    if (isFunction(node)) return within(shapeOf(node), () => ts.forEachChild(node, visit));
+    if (ts.isDecorator(node)) use(node.expression);
+    if (!ts.isCallExpression(node) && !ts.isNewExpression(node)) return ts.forEachChild(node, visit);
+    use(node.expression, callOf(node));
+    visit(node.expression);
+    within(shapeOf(handlerOf(node)), () => {
+      for (const value of node.arguments ?? []) {
+        for (const item of ts.isArrayLiteralExpression(value) ? value.elements : [value]) use(item);
+        visit(value);
+      }
+    });
+  };
+
+  ts.forEachChild(source.tree, visit);
+  return { functions: [top, ...shapes.values()], statements, imported: importedNames(source), tests: testsOf(source) };
 }

@@ -1,4 +1,5 @@
 import { introducedFindings, type PlacedFinding } from '../changes/new-findings';
+import { SETTINGS_FILE } from '../project/settings';
 import type { Task } from '../project/task';
 import type { ChangeSet } from './changes';
 import { findingsOf } from './findings';
@@ -8,8 +9,10 @@ import type { Snapshot } from './snapshot';
 export interface FirmFindings {
   /** In the order of the files, then by line. */
   findings: PlacedFinding[];
-  /** Detectors that could not finish, in words. */
+  /** What could not be checked in a file, in words. */
   problems: { file: string; reason: string }[];
+  /** Mistakes in the settings, each once. */
+  warnings: string[];
 }
 
 /** The firm findings of these files. */
@@ -28,6 +31,8 @@ export async function firmFindings(
     ['functions'],
     task,
   );
+  const problems = [...results].flatMap(([file, own]) => own.problems.map((reason) => ({ file, reason })));
+  const isOfSettings = ({ reason }: { reason: string }): boolean => reason.startsWith(SETTINGS_FILE);
   return {
     findings: firm.flatMap(({ file, findings }) => {
       const lines = snapshot.text(file).text?.split('\n') ?? [];
@@ -39,7 +44,8 @@ export async function firmFindings(
         return { finding, file: file.path, code: lines[line - 1] ?? '', owner: owner?.name ?? '<module>' };
       });
     }),
-    problems: [...results].flatMap(([file, { problems }]) => problems.map((reason) => ({ file, reason }))),
+    problems: problems.filter((problem) => !isOfSettings(problem)),
+    warnings: [...new Set(problems.filter(isOfSettings).map(({ reason }) => reason))],
   };
 }
 

@@ -11,7 +11,7 @@ import { machineMadeName } from '../project/foreign-code';
 import { comparePaths } from '../project/paths';
 import { plural } from '../project/plural';
 import type { Task } from '../project/task';
-import { gitFor } from './history';
+import { gitFor, repositoryFinder } from './history';
 import type { IndexedFile } from './indexed-file';
 import type { Snapshot } from './snapshot';
 import type { Workspace } from './workspace';
@@ -101,6 +101,13 @@ async function changeSet(git: Git, snapshot: Snapshot, base: Base): Promise<Chan
     const unresolved = conflicts > 0 ? `, with conflicts in ${plural(conflicts, 'file')}` : '';
     warnings.push(
       `A ${operation} is in progress${unresolved}, so what it brings in may count as changed. Finish or abort it for a clear comparison.`,
+    );
+  }
+  const nested = [...new Set([...snapshot.files.keys()].map(repositoryFinder(snapshot)))].filter(Boolean);
+  if (nested.length > 0) {
+    const more = nested.length > 3 ? ` and ${nested.length - 3} more` : '';
+    warnings.push(
+      `Files in nested repositories were not compared: ${nested.slice(0, 3).join(', ')}${more}. Give one as directory to see its changes.`,
     );
   }
   const others = paths.filter((path) => !source.has(path)).map(({ file }) => file);

@@ -40,7 +40,7 @@ export const checkProject = defineTool({
     const checked = new Set(ranked.map(({ file }) => file.path));
     const firm = all.findings.filter(({ file }) => checked.has(file));
     const findings = changes ? await newFindings(firm, snapshotAtBase(snapshot, changes), changes, task) : firm;
-    const warnings = [...snapshot.warnings, ...(changes?.warnings ?? [])];
+    const warnings = [...snapshot.warnings, ...all.warnings, ...(changes?.warnings ?? [])];
     const uncompared = changes?.files.filter(({ file, problem }) => problem && checked.has(file)) ?? [];
     if (uncompared[0]) {
       const { file, problem } = uncompared[0];

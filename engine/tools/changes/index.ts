@@ -1,1 +1,3 @@
-export const changesTools = [] as const;
+import { analyzeChanges } from './analyze-changes';
+
+export const changesTools = [analyzeChanges] as const;

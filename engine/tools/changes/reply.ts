@@ -45,6 +45,10 @@ export const changesReply = z.object({
       omittedUses: z.number().optional(),
     }),
   ),
+  findingsElsewhere: z
+    .array(findingSchema.extend({ file: z.string() }))
+    .optional()
+    .describe('New findings in unchanged files that import a changed one.'),
   affected: z.array(z.object({ name: z.string(), ...place, depth: z.number() })),
   tests: z.array(z.object({ file: z.string(), reason: z.string() })),
   untested: z.array(z.string()).describe('Changed files to which no link from a test was found.'),
