@@ -1,0 +1,95 @@
+import ts from 'typescript';
+import { unwrap, type FunctionNode } from '../syntax/nodes';
+import type { Source } from '../syntax/parse';
+import { scopesOf } from '../syntax/scopes';
+import { flowOf } from './build-flow';
+import { conditionOver } from './correlation';
+import { calledName, isCall, nullishName, operatorOf, receiverOf, seenThrough, within } from './expressions';
+import { isAsserted } from './results';
+import type { Body } from './steps';
+import type { Emptiness, FunctionSummary } from './summary';
+
+const SEARCH =
+  /^(?:find|findLast|findOne\w*|findBy\w+|findUnique|findFirst|get|match|exec|querySelector|getElementById|closest)$/;
+
+/** The values that an expression can have, through `?:`, `||` and `??`. */
+function outcomes(value: ts.Expression): ts.Expression[] {
+  const node = unwrap(value);
+  if (ts.isConditionalExpression(node)) return [...outcomes(node.whenTrue), ...outcomes(node.whenFalse)];
+  const operator = operatorOf(node);
+  if (operator !== ts.SyntaxKind.BarBarToken && operator !== ts.SyntaxKind.QuestionQuestionToken) return [node];
+  // The left side is the value only when it is there, which the whole expression stands for.
+  return [node, ...outcomes((node as ts.BinaryExpression).right)];
+}
+
+/** The arguments alone decide whether this place is reached, so a caller may know that it is not. */
+function dependsOnArguments(source: Source, fn: FunctionNode, place: ts.Node): boolean {
+  let inner = place;
+  while (inner !== fn && !conditionOver(inner)) inner = inner.parent;
+  const condition = inner === fn ? undefined : conditionOver(inner);
+  const { bindingOf } = scopesOf(source);
+  const asksOnlyArguments = (test: ts.Node): boolean => {
+    const kinds = within<ts.Identifier>(source, test, ts.SyntaxKind.Identifier).map((name) => bindingOf(name)?.kind);
+    const asksState = within(source, test, ts.SyntaxKind.ThisKeyword).length > 0;
+    return (
+      kinds.includes('parameter') &&
+      !asksState &&
+      !kinds.some((kind) => kind === 'const' || kind === 'let' || kind === 'var')
+    );
+  };
+  if (condition) return asksOnlyArguments(condition);
+  const statements = ts.isBlock(fn.body as ts.Node) ? (fn.body as ts.Block).statements : [];
+  const cases = statements.filter((statement) => statement.end <= place.pos && !ts.isVariableStatement(statement));
+  return (
+    cases.length > 0 &&
+    cases.every((node) => ts.isSwitchStatement(node) || (ts.isIfStatement(node) && asksOnlyArguments(node.expression)))
+  );
+}
+
+function isLookup(source: Source, value: ts.Expression): boolean {
+  const { paths } = flowOf(source);
+  const found = seenThrough(source, value);
+  const node = ts.isAwaitExpression(found) ? unwrap(found.expression) : found;
+  if (isAsserted(value) || isAsserted(node) || (value !== found && paths.of(value)?.tests)) return false;
+  if (isCall(node))
+    return (
+      SEARCH.test(calledName(node)) &&
+      !!receiverOf(node) &&
+      node.arguments.length === 1 &&
+      (calledName(node) !== 'get' || (found === node && !ts.isLiteralExpression(node.arguments[0] as ts.Node)))
+    );
+  if (node.flags & ts.NodeFlags.OptionalChain) return true;
+  return ts.isElementAccessExpression(node) && ts.isIdentifier(node.argumentExpression) && !paths.of(node)?.writes;
+}
+
+/** The strongest sign that a function which returns values can also give nothing. */
+export function emptinessOf(
+  source: Source,
+  fn: FunctionNode,
+  body: Body,
+  returns: readonly { at: ts.Node; value?: ts.Expression }[],
+): FunctionSummary['empty'] {
+  const places = returns.flatMap(({ at, value }): { at: ts.Node; value?: ts.Expression }[] =>
+    value ? outcomes(value).map((outcome) => ({ at: outcome, value: outcome })) : [{ at }],
+  );
+  const empties = places.filter(({ value }) => !value || nullishName(value));
+  // A method that only ever returns null is there to be overridden.
+  if (empties.length === places.length) return undefined;
+  // Overloads tie the result to the arguments.
+  const overloaded = !!fn.name && (scopesOf(source).bindingOf(fn.name)?.declarations.length ?? 1) > 1;
+  const graded = empties.map(({ at, value }): [Emptiness, number, 'null' | 'undefined'] => {
+    const excused = overloaded || (value && isAsserted(value)) || dependsOnArguments(source, fn, at);
+    return [excused ? 'echo' : 'explicit', source.lineOf(at), (value && nullishName(value)) ?? 'undefined'];
+  });
+  const last = ts.isBlock(fn.body as ts.Node) ? (fn.body as ts.Block).statements.at(-1) : undefined;
+  if (body.fallsOff && last && !ts.isSwitchStatement(last)) {
+    const chain =
+      ts.isIfStatement(last) &&
+      (last.elseStatement !== undefined || dependsOnArguments(source, fn, last.thenStatement));
+    graded.push([chain || overloaded ? 'echo' : 'explicit', source.lineOf(fn.end - 1), 'undefined']);
+  }
+  const explicit = graded.find(([how]) => how === 'explicit');
+  if (explicit) return graded.every(([, , value]) => value === explicit[2]) ? explicit : ['explicit', explicit[1]];
+  const lookup = places.find(({ value }) => value && isLookup(source, value));
+  return lookup ? ['lookup', source.lineOf(lookup.at)] : graded[0];
+}
