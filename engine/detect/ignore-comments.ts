@@ -26,7 +26,7 @@ function isInText(source: Source, offset: number): boolean {
   );
 }
 
-/** `// faultline-ignore a, b: reason`, in any kind of comment. Stacked ones all silence the line below the last. */
+/** One may name several detectors, in any kind of comment. Stacked ones all silence the line below the last. */
 export function ignoreComments(source: Source): IgnoreComment[] {
   const { text } = source.tree;
   if (!text.includes('faultline-ignore')) return [];

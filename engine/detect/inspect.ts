@@ -32,7 +32,7 @@ function claimOf(detector: DetectorName, { at, score, reason, evidence, when }: 
     score,
     reason,
     evidence: evidence?.map(([place, note]) => [source.lineOf(place), note]),
-    when,
+    when: when?.length ? when : undefined,
   };
 }
 
@@ -54,13 +54,13 @@ export function inspect(
   const failures = runContained(steps, limitMs);
 
   const comments = ignoreComments(source);
-  const silenced = new Set(comments.flatMap(({ target, names }) => names.map((name) => `${target} ${name}`)));
+  const ignored = comments.flatMap(({ target, names }) => names.map((name) => `${target} ${name}`));
   const unknownIgnores = comments.flatMap(({ line, names }) =>
     names.filter((name) => !Object.hasOwn(IMPLEMENTATIONS, name)).map((name): [number, string] => [line, name]),
   );
-  const claims = found.flat();
   return {
-    claims: silenced.size > 0 ? claims.filter(({ line, detector }) => !silenced.has(`${line} ${detector}`)) : claims,
+    claims: found.flat(),
+    ignored: ignored.length > 0 ? ignored : undefined,
     functions,
     globals,
     failures: failures.size

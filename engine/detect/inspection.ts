@@ -1,10 +1,19 @@
 import type { CalleeRef, FunctionSummary } from '../flow/summary';
 import type { DetectorName } from './catalog';
 
+/** What must be true of a called function. `index` is that of an argument, and `given` their number. */
+export type CalleeCondition =
+  | { kind: 'promise' | 'rejects' | 'returns'; callee: CalleeRef }
+  /** It can give nothing. With `only`, the caller has ruled out the other of null and undefined. */
+  | { kind: 'empty'; callee: CalleeRef; only?: 'null' | 'undefined' }
+  | { kind: 'dereferences' | 'reads'; callee: CalleeRef; index: number }
+  | { kind: 'misfits'; callee: CalleeRef; given: number };
+
 /** What must hold elsewhere in the project for a claim to become a finding. */
 export type Condition =
-  /** No file creates this global. */
-  { kind: 'no-global'; name: string } | { kind: 'promise'; callee: CalleeRef };
+  | CalleeCondition
+  | { kind: 'no-global'; name: string }
+  | { kind: 'not-exported'; specifier: string; name: string; via: 'import' | 'require' };
 
 /** A finding as far as one file's text can show it. */
 export interface Claim {
@@ -15,7 +24,7 @@ export interface Claim {
   score: number;
   reason: string;
   evidence?: [line: number, note: string][];
-  when?: Condition;
+  when?: Condition[];
 }
 
 export interface GlobalNames {
@@ -30,6 +39,8 @@ export interface Inspection {
   claims: Claim[];
   functions: FunctionSummary[];
   globals: GlobalNames;
+  /** What ignore comments silence, each as a line, a space and a detector. */
+  ignored?: string[];
   /** Detectors that did not finish, each with the cause. */
   failures?: [detector: DetectorName, cause: string][];
   /** Ignore comments that name no detector. */

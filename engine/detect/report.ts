@@ -13,7 +13,7 @@ export interface Report {
   /** What will happen, and why. */
   reason: string;
   evidence?: [at: ts.Node, note: string][];
-  when?: Condition;
+  when?: Condition[];
 }
 
 export type Detector = (source: Source) => Iterable<Report>;

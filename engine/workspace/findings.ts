@@ -1,11 +1,13 @@
-import { DETECTORS, patternOf } from '../detect/catalog';
-import { ACTIONABLE_SCORE, type Finding } from '../detect/finding';
-import type { Claim } from '../detect/inspection';
+import { setImmediate } from 'node:timers/promises';
+import { DETECTORS } from '../detect/catalog';
+import type { Finding } from '../detect/finding';
 import { SETTINGS_FILE } from '../project/settings';
 import type { Task } from '../project/task';
-import { ProjectGlobals } from './findings-globals';
+import { ClaimSettler, FINDING_LAYERS } from './findings-claims';
 import type { IndexedFile } from './indexed-file';
 import type { Snapshot } from './snapshot';
+
+export { FINDING_LAYERS };
 
 export interface FileFindings {
   /** Firm findings and leads, strongest first, without those that settings or ignore comments silence. */
@@ -14,13 +16,10 @@ export interface FileFindings {
   problems: string[];
 }
 
-/** All that `findingsOf` reads. A caller that loads layers of its own should add these, to save a parse. */
-export const FINDING_LAYERS = ['imports', 'symbols', 'inspection'] as const;
+const FILES_BETWEEN_PAUSES = 50;
+const ORDER = new Map(DETECTORS.map(({ name }, index) => [name, index]));
 
-const LEAD_SCORE = 0.5;
-
-const isDetector = (name: string): boolean => DETECTORS.some((detector) => detector.name === name);
-const globalsOf = (snapshot: Snapshot): ProjectGlobals => new ProjectGlobals(snapshot);
+const isDetector = (name: string): boolean => ORDER.has(name);
 
 function problemsOf(snapshot: Snapshot, file: IndexedFile): string[] {
   const { disabledDetectors } = snapshot.settings;
@@ -40,34 +39,38 @@ function problemsOf(snapshot: Snapshot, file: IndexedFile): string[] {
   ];
 }
 
-function findingOf(file: IndexedFile, claim: Claim, limit: number): Finding {
-  const { detector, line, column, endColumn, reason } = claim;
-  const score = Math.min(claim.score, limit, file.summary?.error ? LEAD_SCORE : 1);
-  const evidence = (claim.evidence ?? []).map(([at, note]) => ({ file: file.path, line: at, note }));
-  const actionable = score >= ACTIONABLE_SCORE;
-  return { detector, pattern: patternOf(detector), line, column, endColumn, score, actionable, reason, evidence };
+/** Strongest first, and one for each fault: several detectors often see the same missing value. */
+function distinct(findings: Finding[]): Finding[] {
+  const order = ({ detector }: Finding): number => ORDER.get(detector) ?? 0;
+  const seen = new Set<string>();
+  return findings
+    .sort((a, b) => b.score - a.score || a.line - b.line || order(a) - order(b))
+    .filter(({ line, column, pattern }) => {
+      const place = `${line}:${column} ${pattern}`;
+      return !seen.has(place) && seen.add(place);
+    });
 }
 
-/** The local detectors' results for these files, by path. */
+/** The local detectors' results for these files, by path. A file's do not depend on which others are asked for. */
 export async function findingsOf(
   snapshot: Snapshot,
   files: readonly IndexedFile[],
   task: Task = {},
 ): Promise<Map<string, FileFindings>> {
   await snapshot.load(files, FINDING_LAYERS, task);
-  const claimsOf = (file: IndexedFile): Claim[] =>
-    file.facts('inspection')?.claims.filter(({ detector }) => !snapshot.settings.disabledDetectors.has(detector)) ?? [];
-  const globals = snapshot.derived.get(globalsOf);
-  const names = files.flatMap(claimsOf).flatMap(({ when }) => (when?.kind === 'no-global' ? [when.name] : []));
-  await globals.prepare([...new Set(names)], FINDING_LAYERS, task);
-  return new Map(
-    files.map((file) => {
-      const findings = claimsOf(file).flatMap((claim) => {
-        const status = claim.when?.kind === 'no-global' ? globals.statusOf(claim.when.name, file.path) : 'absent';
-        return status === 'present' ? [] : [findingOf(file, claim, status === 'absent' ? 1 : LEAD_SCORE)];
-      });
-      findings.sort((a, b) => b.score - a.score || a.line - b.line);
-      return [file.path, { findings, problems: problemsOf(snapshot, file) }];
-    }),
-  );
+  const { disabledDetectors } = snapshot.settings;
+  const settler = new ClaimSettler(snapshot, task);
+  const results = new Map<string, FileFindings>();
+  for (const file of files) {
+    const { claims = [], ignored = [] } = file.facts('inspection') ?? {};
+    const findings = await settler.settle(
+      file,
+      claims.filter(({ detector }) => !disabledDetectors.has(detector)),
+    );
+    // Silencing comes last, so that it does not uncover another detector's weaker report of the same fault.
+    const shown = distinct(findings).filter(({ line, detector }) => !ignored.includes(`${line} ${detector}`));
+    results.set(file.path, { findings: shown, problems: problemsOf(snapshot, file) });
+    if (results.size % FILES_BETWEEN_PAUSES === 0) await setImmediate(undefined, { signal: task.signal });
+  }
+  return results;
 }

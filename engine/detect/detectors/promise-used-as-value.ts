@@ -1,22 +1,23 @@
 import ts from 'typescript';
-import { localFunction } from '../../flow/callees';
+import { flowOf } from '../../flow/build-flow';
 import {
   calledName,
+  callTaking,
   isAccess,
-  isAsync,
   isLogical,
   isTested,
   lastName,
   operatorOf,
-  soleValue,
+  receiverOf,
 } from '../../flow/expressions';
-import { isWritten, withWrappers } from '../../syntax/nodes';
+import { reachingWrites } from '../../flow/steps';
+import { isPlainlyPromise, PROMISE_MEMBER } from '../../flow/summarize';
+import { enclosingFunction, isFunction, isWritten, withWrappers } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { scopesOf } from '../../syntax/scopes';
+import { ifCallee } from '../callee-claims';
+import type { Condition } from '../inspection';
 import { quote, SCORE, type Report } from '../report';
-
-const PROMISE_MEMBER =
-  /^(?:then|catch|finally|constructor|toString|cancel|abort|done|fail|always|spread|tap|nodeify|asCallback|timeout|)$/;
 
 /** What goes wrong if a promise stands where this node does. */
 function misuseAt(value: ts.Node): string | undefined {
@@ -66,22 +67,92 @@ function misuseAt(value: ts.Node): string | undefined {
     : undefined;
 }
 
+/** Calls that take a promise for what it is. */
+const TAKES_PROMISES =
+  /^(?:all\w*|race|any|resolve|push|add|set|use|from|of|waitUntil|respondWith|expect)$|promise|await|wait|timeout|track|defer|lazy|catch|handle/i;
+
+function isWaitedFor(use: ts.Node): boolean {
+  const { parent } = withWrappers(use);
+  if (isAccess(parent)) return /^(?:then|catch|finally)$/.test(lastName(parent));
+  return (
+    ts.isAwaitExpression(parent) ||
+    ts.isReturnStatement(parent) ||
+    ts.isArrayLiteralExpression(parent) ||
+    ts.isYieldExpression(parent)
+  );
+}
+
+/** The places that see the call's value: the call itself, or the reads of the variable that it is put in. */
+function usesOf(source: Source, call: ts.CallExpression): ts.Node[] {
+  const write = flowOf(source).takers.get(call);
+  const path = write?.kind === 'write' && write.value === call ? write.path : undefined;
+  if (!write || !path?.binding) return [call];
+  const reads = path.binding.references.filter((use) => use.pos >= call.end && !isWritten(use));
+  if (path.binding.writes.length === 0) return reads;
+  // A variable with several values counts only where this is the one that it holds.
+  const steps = [...(path.uses ?? []), ...(path.tests ?? [])].filter(
+    (step) => step.body === write.body && step.id > write.id,
+  );
+  const sure = steps.filter((step) => reachingWrites(path, step)?.every((other) => other === write));
+  return reads.filter((use) => sure.some(({ node }) => node.pos <= use.pos && use.end <= node.end));
+}
+
+/** Promises of the platform, which need no look at another file. */
+function isPlatformPromise(source: Source, call: ts.CallExpression): boolean {
+  const receiver = receiverOf(call);
+  const binding = scopesOf(source).bindingOf(receiver ?? call.expression);
+  const origin =
+    binding?.declarations[0] &&
+    ts.findAncestor(binding.declarations[0], (node) => ts.isImportDeclaration(node) || ts.isVariableDeclaration(node));
+  if (/^(?:readFile|readdir|stat|lstat|access|realpath|readlink|mkdtemp)$/.test(calledName(call)))
+    return (
+      (!!receiver && lastName(receiver) === 'promises') ||
+      /fs\/promises['"]|fs['"]\)\.promises/.test(origin?.getText(source.tree) ?? '')
+    );
+  if (receiver && call.arguments.length === 0 && /^(?:json|text)$/.test(calledName(call)))
+    return /=\s*await\s+fetch\(/.test(origin?.getText(source.tree).slice(0, 200) ?? '') && binding?.writes.length === 0;
+  return isPlainlyPromise(call) && (receiver ? lastName(receiver) === 'Promise' : !binding);
+}
+
+/** A variable that is never awaited goes to other functions as if it were the value. */
+function* handedOn(source: Source, call: ts.CallExpression, uses: ts.Node[], when: Condition[]): Generator<Report> {
+  const takers = uses.map((use) => callTaking(ts.isShorthandPropertyAssignment(use.parent) ? use.parent.parent : use));
+  const [use] = uses;
+  const [taker] = takers;
+  if (!use || !taker || takers.some((other) => !other || TAKES_PROMISES.test(calledName(other)))) return;
+  const reason = `${quote(call)} is not awaited, so ${quote(taker.expression)} is given a promise and not its value.`;
+  const evidence: Report['evidence'] = use === call ? undefined : [[use, 'the promise is passed on here']];
+  const index = taker.arguments.indexOf(withWrappers(use) as ts.Expression);
+  const reads = index < 0 ? undefined : ifCallee(source, taker, { kind: 'reads', index });
+  if (reads) yield { at: call, score: SCORE.firm, reason, evidence, when: [...when, reads] };
+  if (use !== call) yield { at: call, score: SCORE.strongLead, reason, evidence, when };
+}
+
 export function* promiseUsedAsValue(source: Source): Generator<Report> {
   for (const call of source.all<ts.CallExpression>(ts.SyntaxKind.CallExpression)) {
-    const { parent } = withWrappers(call);
-    const binding = ts.isVariableDeclaration(parent) ? scopesOf(source).bindingOf(parent.name) : undefined;
-    const callee = localFunction(source, call.expression);
-    if (!callee || !isAsync(callee) || callee.asteriskToken) continue;
-    for (const use of soleValue(binding) ? (binding?.references ?? []) : [call]) {
-      const misuse = misuseAt(use);
-      if (!misuse) continue;
-      yield {
-        at: call,
-        score: SCORE.certain,
-        reason: `${quote(call)} is not awaited: ${misuse}.`,
-        evidence: [[callee, 'the function is async']],
-      };
-      break;
-    }
+    const { kind } = call.parent;
+    if (
+      kind === ts.SyntaxKind.ExpressionStatement ||
+      kind === ts.SyntaxKind.AwaitExpression ||
+      kind === ts.SyntaxKind.ReturnStatement
+    )
+      continue;
+    const last = call.arguments.at(-1);
+    // With a callback, many async functions do not return their result.
+    if (last && (isFunction(last) || /^(?:cb|callback|next|done)$/.test(lastName(last)))) continue;
+    const condition = ifCallee(source, call, { kind: 'promise' });
+    if (!condition && !isPlatformPromise(source, call)) continue;
+    const when = condition && !isPlatformPromise(source, call) ? [condition] : [];
+    const uses = usesOf(source, call);
+    // Code that awaits a variable and also tests it knows that it holds a promise.
+    const known =
+      uses.some(isWaitedFor) || (uses[0] !== call && /promise|pending/i.test(uses[0]?.getText(source.tree) ?? ''));
+    const use = uses.find((node) => misuseAt(node) && !(known && !isAccess(node.parent)));
+    if (use) {
+      const evidence: Report['evidence'] = use === call ? undefined : [[use, 'the promise is used as its value here']];
+      const reason = `${quote(call)} is not awaited: ${misuseAt(use)}.`;
+      yield { at: call, score: known ? SCORE.lead : SCORE.certain, reason, evidence, when };
+    } else if (!known && source.all(ts.SyntaxKind.AwaitExpression).length > 0 && enclosingFunction(call))
+      yield* handedOn(source, call, uses, when);
   }
 }

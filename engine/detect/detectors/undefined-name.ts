@@ -91,7 +91,7 @@ export function* undefinedName(source: Source): Generator<Report> {
       score: proved ? (twin ? SCORE.certain : SCORE.firm) : SCORE.lead,
       reason,
       evidence: [...(twin ? [twin] : []), ...others.map((use): [ts.Node, string] => [use, 'also used here'])],
-      when: { kind: 'no-global', name },
+      when: [{ kind: 'no-global', name }],
     };
   }
 }

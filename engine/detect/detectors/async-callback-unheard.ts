@@ -1,0 +1,45 @@
+import ts from 'typescript';
+import { localFunction } from '../../flow/callees';
+import { calledName, callsNamed, isAsync, isCall, receiverOf } from '../../flow/expressions';
+import { rejectionIn } from '../../flow/summarize';
+import { unwrap, type FunctionNode } from '../../syntax/nodes';
+import type { Source } from '../../syntax/parse';
+import { quote, SCORE, type Report } from '../report';
+
+const DEAF_CALLERS = [
+  'setTimeout',
+  'setInterval',
+  'setImmediate',
+  'nextTick',
+  'debounce',
+  'throttle',
+  'on',
+  'once',
+  'addListener',
+  'addEventListener',
+  'subscribe',
+];
+
+function functionGiven(source: Source, argument: ts.Expression): FunctionNode | undefined {
+  const node = unwrap(argument);
+  return localFunction(source, (isCall(node) && calledName(node) === 'bind' && receiverOf(node)) || node);
+}
+
+export function* asyncCallbackUnheard(source: Source): Generator<Report> {
+  if (source.all(ts.SyntaxKind.AsyncKeyword).length === 0) return;
+  const executors = source
+    .all<ts.NewExpression>(ts.SyntaxKind.NewExpression)
+    .filter((node) => calledName(node) === 'Promise');
+  for (const call of [...callsNamed(source, ...DEAF_CALLERS), ...executors]) {
+    for (const argument of call.arguments ?? []) {
+      const fn = functionGiven(source, argument);
+      const rejection = fn && isAsync(fn) ? rejectionIn(source, fn) : undefined;
+      if (!fn || !rejection) continue;
+      const effect = ts.isNewExpression(call)
+        ? 'the promise never settles'
+        : 'it is an unhandled rejection, which ends a Node process';
+      const reason = `${quote(call.expression)} ignores the promise of its async callback, so if this fails, ${effect}. Catch the error inside.`;
+      yield { at: rejection, score: SCORE.lead, reason, evidence: [[argument, 'the callback is handed over here']] };
+    }
+  }
+}

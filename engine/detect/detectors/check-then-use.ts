@@ -1,0 +1,90 @@
+import ts from 'typescript';
+import { flowOf } from '../../flow/build-flow';
+import { constructOf } from '../../flow/correlation';
+import { calledName, contains, isCall, isLogical, lastName, receiverOf } from '../../flow/expressions';
+import type { Path } from '../../flow/paths';
+import { fateOf, type Fate } from '../../flow/presence';
+import { admitsMissing, dominates, type Step } from '../../flow/steps';
+import type { Source } from '../../syntax/parse';
+import { ifCallee } from '../callee-claims';
+import { crashReport, suitsPrimitive } from '../crash-reports';
+import type { Condition } from '../inspection';
+import { quote, SCORE, type Report } from '../report';
+
+const ONLY_REPORTS =
+  /^(?:log|warn|error|info|debug|trace|verbose|send|json|end|status|sendStatus|reject|resolve|next|done|cb|callback|alert|emit|set[A-Z]\w*)$/;
+
+/** The call that ends the branch for a missing value, which may be one that never returns. */
+function lastCallOfBranch(test: Step): ts.CallExpression | undefined {
+  const construct = constructOf(test.node);
+  if (!ts.isIfStatement(construct)) return undefined;
+  const branch = [construct.thenStatement, construct.elseStatement].find(
+    (node) => node && test.next && contains(node, firstActing(test).node),
+  );
+  const last = branch && ts.isBlock(branch) ? branch.statements.at(-1) : branch;
+  const expression = last && ts.isExpressionStatement(last) ? last.expression : undefined;
+  const call = expression && ts.isAwaitExpression(expression) ? expression.expression : expression;
+  return call && isCall(call) ? call : undefined;
+}
+
+function firstActing(test: Step): Step {
+  let step = test;
+  while (step.next && step.next.id > step.id && (step === test || step.kind === 'join')) step = step.next;
+  return step;
+}
+
+/** The value is known to be there when it is tested, so the missing branch is dead. */
+function isSettled(path: Path, test: Step): boolean {
+  const sure = (step: Step): boolean => step.id < test.id && dominates(step, test, true);
+  const proof = [
+    ...(path.uses ?? []),
+    ...(path.tests ?? []).filter(({ presence }) => presence === 'present' || presence?.startsWith('not-')),
+  ].findLast(sure);
+  return !!proof && !path.writes?.some(({ id }) => id > proof.id && id < test.id);
+}
+
+function scoreOf(source: Source, path: Path, test: Step, { crash }: Fate): number {
+  if (test.kind === 'probe' || test.weak) return SCORE.lead;
+  const insideBranch = !!crash && dominates(test, crash.use);
+  if (test.presence === 'falsy' && crash && !insideBranch) {
+    const uses = path.uses?.filter(({ id, body }) => id > test.id && body === crash.use.body) ?? [];
+    // Empty text and zero fail the test too, and are safe to use.
+    if (uses.every(({ node }) => suitsPrimitive(node)))
+      return isLogical(test.node.parent) ? SCORE.lead : SCORE.weakLead;
+  }
+  if (!crash || (path.parent && !insideBranch && path.kind !== 'member')) return SCORE.strongLead;
+  // Where the compiler checks for null, a test that it did not need is more likely than a use that it let through.
+  return source.typed && !insideBranch && !lastCallOfBranch(test) ? SCORE.strongLead : SCORE.firm;
+}
+
+export function* checkThenUse(source: Source): Generator<Report> {
+  for (const path of flowOf(source).paths.all) {
+    if ((!path.tests && !path.probes) || path.kind === 'global') continue;
+    for (const test of [...(path.tests?.filter(admitsMissing) ?? []), ...(path.probes ?? [])]) {
+      const missing = test.presence === 'null' || test.presence === 'undefined' ? test.presence : undefined;
+      const fate = fateOf(source, test, path, missing, path.kind === 'variable' && test.kind === 'test' && !test.weak);
+      const used = fate.crash?.use.node ?? fate.handover?.call.arguments[fate.handover.index];
+      if (!used || isSettled(path, test)) continue;
+      let score = scoreOf(source, path, test, fate);
+      const when: Condition[] = [];
+      const exit = test.kind === 'test' ? lastCallOfBranch(test) : undefined;
+      if (exit && exit.end <= used.pos) {
+        const receiver = receiverOf(exit);
+        const harmless =
+          ONLY_REPORTS.test(calledName(exit)) &&
+          !(receiver?.kind === ts.SyntaxKind.ThisKeyword || /^(?:ctx|program)$/.test(lastName(receiver ?? exit)));
+        const returns = ifCallee(source, exit, { kind: 'returns' });
+        if (returns && !(harmless && receiver)) when.push(returns);
+        else if (!harmless) score = Math.min(score, SCORE.lead);
+      }
+      const because = `${quote(used)} can be missing here, as an earlier ${test.kind === 'probe' ? '`?.`' : 'test'} admits`;
+      const report = crashReport(source, fate, {
+        score,
+        because,
+        evidence: [[test.node, 'it is treated as optional here']],
+        when,
+      });
+      if (report) yield report;
+    }
+  }
+}

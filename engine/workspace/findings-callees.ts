@@ -1,0 +1,109 @@
+import path from 'node:path';
+import type { CalleeCondition } from '../detect/inspection';
+import { followsForwarding, judge, LEAD_LIMIT, type Ruling } from '../detect/judge';
+import type { CalleeRef, ForeignCallee, FunctionSummary } from '../flow/summary';
+import type { Lookup } from '../graph/model';
+import type { Task } from '../project/task';
+import type { IndexedFile } from './indexed-file';
+import type { Layer } from './layers';
+import type { Snapshot } from './snapshot';
+
+/** How many functions that only return another's result are looked through. */
+const MAX_FORWARDS = 3;
+
+interface Callee {
+  file: IndexedFile;
+  summary: FunctionSummary;
+}
+
+export type PlacedRuling = Ruling & { file: string };
+
+const plainName = (name: string): string => name.replace(/[^a-z0-9]/gi, '').toLowerCase();
+
+function filesByName(snapshot: Snapshot): Map<string, IndexedFile[]> {
+  const byName = new Map<string, IndexedFile[]>();
+  for (const file of snapshot.files.values()) {
+    const name = plainName(path.posix.parse(file.path).name);
+    if (!file.test && !byName.get(name)?.push(file)) byName.set(name, [file]);
+  }
+  return byName;
+}
+
+/** Finds the functions that claims are about, in any file, and rules on the claims' conditions. */
+export class Callees {
+  private readonly resolved = new Map<IndexedFile, Map<number, Callee[]>>();
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly lookup: Lookup,
+    private readonly layers: readonly Layer[],
+    private readonly task: Task,
+  ) {}
+
+  /** Must finish before `rule` is asked about these callees. */
+  async prepare(file: IndexedFile, callees: readonly CalleeRef[], depth = 0): Promise<void> {
+    const known = this.resolved.get(file) ?? new Map<number, Callee[]>();
+    this.resolved.set(file, known);
+    const foreign = callees.filter(
+      (callee): callee is ForeignCallee => typeof callee !== 'number' && !known.has(callee[0]),
+    );
+    if (foreign.length > 0) await this.resolve(file, foreign, known);
+    if (depth === MAX_FORWARDS) return;
+    const forwarded = new Map<IndexedFile, Set<CalleeRef>>();
+    for (const { file: home, summary } of callees.flatMap((callee) => this.targetsOf(file, callee)))
+      if (summary.forwards !== undefined)
+        forwarded.set(home, (forwarded.get(home) ?? new Set<CalleeRef>()).add(summary.forwards));
+    for (const [home, next] of forwarded) await this.prepare(home, [...next], depth + 1);
+  }
+
+  /** The condition must hold of every function that the call can reach. */
+  rule(file: IndexedFile, condition: CalleeCondition, callee = condition.callee, depth = 0): PlacedRuling | undefined {
+    const rulings = this.targetsOf(file, callee).map(({ file: home, summary }): PlacedRuling | undefined => {
+      const ruling = judge(condition, summary);
+      if (ruling)
+        return { ...ruling, file: home.path, limit: Math.min(ruling.limit, home.summary?.error ? LEAD_LIMIT : 1) };
+      const follows = summary.forwards !== undefined && followsForwarding(condition) && depth < MAX_FORWARDS;
+      return follows ? this.rule(home, condition, summary.forwards, depth + 1) : undefined;
+    });
+    // A function that we cannot read may never return.
+    if (rulings.length === 0) return condition.kind === 'returns' ? { limit: LEAD_LIMIT, file: file.path } : undefined;
+    return rulings.includes(undefined) ? undefined : rulings.sort((a, b) => (a?.limit ?? 0) - (b?.limit ?? 0))[0];
+  }
+
+  private targetsOf(file: IndexedFile, callee: CalleeRef): Callee[] {
+    if (typeof callee !== 'number') return this.resolved.get(file)?.get(callee[0]) ?? [];
+    const summary = file.facts('inspection')?.functions[callee];
+    return summary ? [{ file, summary }] : [];
+  }
+
+  private async resolve(file: IndexedFile, callees: ForeignCallee[], known: Map<number, Callee[]>): Promise<void> {
+    const { snapshot } = this;
+    const found = await this.lookup.resolve(
+      file.path,
+      callees.map(([reference]) => reference),
+    );
+    const homes = callees.map(([, receiver], index) => {
+      const definitions = found[index] ?? [];
+      if (definitions.length > 0 || !receiver)
+        return definitions.map((definition) => snapshot.files.get(definition.file));
+      // In JavaScript nothing says what is injected as `this.mailer`, but a sole class `Mailer` in mailer.js is a safe guess.
+      const namesakes = snapshot.derived.get(filesByName).get(plainName(receiver)) ?? [];
+      return namesakes.length === 1 ? namesakes : [];
+    });
+    await snapshot.load(new Set(homes.flat().filter((home) => home !== undefined)), this.layers, this.task);
+    callees.forEach(([reference, receiver = '', method], index) => {
+      const targets = (homes[index] ?? []).map((home, place) => {
+        const definition = found[index]?.[place];
+        const summary = home
+          ?.facts('inspection')
+          ?.functions.find(({ name, line }) =>
+            definition
+              ? line === definition.line && name === definition.name
+              : name.endsWith(`.${method}`) && plainName(name) === plainName(receiver + method),
+          );
+        return home && summary && { file: home, summary };
+      });
+      known.set(reference, targets.every((target) => target !== undefined) ? targets : []);
+    });
+  }
+}
