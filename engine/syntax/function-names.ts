@@ -8,6 +8,8 @@ export interface FunctionName {
   /** The node whose line is the function's line: its name, where it has one. */
   at: ts.Node;
   callback?: true;
+  /** The name is that of what holds the result of a call around it: `const f = wrap(() => …)`. */
+  wrapped?: true;
 }
 
 export const MODULE_NAME = '<module>';
@@ -89,13 +91,18 @@ function calleeName(call: ts.CallExpression): string {
   return ts.isPropertyAccessExpression(callee) ? callee.name.text : ts.isIdentifier(callee) ? callee.text : '';
 }
 
+/** Whether a call is taken to hand back, in some form, a function that it is given. */
+export function isWrapperCall(call: ts.CallExpression): boolean {
+  const callee = calleeName(call);
+  return enclosingFunction(call) ? WRAPPERS.test(callee) : !CONSUMERS.test(callee) || callee === 'once';
+}
+
 /** `const f = wrap(() => …)`, through any number of wrappers. */
 function wrappedName(node: ts.Node): FunctionName | undefined {
   const call = callTaking(node);
-  if (!call) return undefined;
-  const callee = calleeName(call);
-  if (enclosingFunction(call) ? !WRAPPERS.test(callee) : CONSUMERS.test(callee) && callee !== 'once') return undefined;
-  return holderOf(call) ?? wrappedName(call);
+  if (!call || !isWrapperCall(call)) return undefined;
+  const held = holderOf(call) ?? wrappedName(call);
+  return held && { ...held, wrapped: true };
 }
 
 function labelOf(call: ts.CallExpression): string | undefined {
@@ -139,7 +146,13 @@ function nameOf(node: FunctionNode): FunctionName | undefined {
   if (!ts.isFunctionExpression(node) && !ts.isArrowFunction(node)) return memberName(node.parent, node.name);
   const own = ts.isFunctionExpression(node) && node.name ? { name: node.name.text, at: node.name } : undefined;
   const held = holderOf(node) ?? wrappedName(node);
-  return held && held.name !== 'default' ? held : (own ?? held ?? callbackName(node));
+  if (held?.name === 'default' && own) return { ...own, wrapped: held.wrapped };
+  return held ?? own ?? callbackName(node);
+}
+
+export function className(node: ts.ClassLikeDeclaration): FunctionName | undefined {
+  if (node.name) return { name: node.name.text, at: node.name };
+  return ts.isClassDeclaration(node) ? { name: 'default', at: node } : holderOf(node);
 }
 
 const names = new WeakMap<FunctionNode, FunctionName | undefined>();

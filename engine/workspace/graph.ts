@@ -1,22 +1,86 @@
+import type { Module } from '../graph/calls/module';
+import { PartialProject } from '../graph/calls/partial-project';
+import { ProjectImports, resolveImports, type ResolvedImports } from '../graph/import-graph';
+import { LazyLookup } from '../graph/lookup';
 import type { CallGraph, ImportGraph, Lookup } from '../graph/model';
+import type { Resolver } from '../graph/resolve/resolver';
 import type { Task } from '../project/task';
+import { buildCallGraph } from './graph-calls';
+import { inPathOrder, issuesOf, moduleOf, resolverOf } from './graph-files';
 import type { Snapshot } from './snapshot';
 
-export function importGraphOf(_snapshot: Snapshot, _task: Task = {}): Promise<ImportGraph> {
-  return Promise.reject(new Error('The import graph is not built yet.'));
+const graphsOf = (): { imports?: ImportGraph; calls?: CallGraph; building?: Promise<unknown> } => ({});
+
+/** What the last import graph of a project was built from. */
+const earlierOf = (): { resolver?: Resolver; resolved?: Map<string, ResolvedImports> } => ({});
+
+function buildImportGraph(snapshot: Snapshot): ImportGraph {
+  const earlier = snapshot.project.lasting.get(earlierOf);
+  const resolver = snapshot.derived.get(resolverOf);
+  const before = earlier.resolver && resolver.continues(earlier.resolver) ? earlier.resolved : undefined;
+  const resolved = new Map<string, ResolvedImports>();
+  for (const file of snapshot.derived.get(inPathOrder)) {
+    const facts = file.facts('imports');
+    const known = before?.get(file.path);
+    if (facts) resolved.set(file.path, known?.facts === facts ? known : resolveImports(file.path, facts, resolver));
+  }
+  Object.assign(earlier, { resolver, resolved });
+  return new ProjectImports(resolved, issuesOf(snapshot, 'imports'));
 }
 
-export function callGraphOf(_snapshot: Snapshot, _task: Task = {}): Promise<CallGraph> {
-  return Promise.reject(new Error('The call graph is not built yet.'));
+/** Which file imports which, tests included. Built once for a snapshot. */
+export async function importGraphOf(snapshot: Snapshot, task: Task = {}): Promise<ImportGraph> {
+  const graphs = snapshot.derived.get(graphsOf);
+  if (!graphs.imports) await snapshot.load(snapshot.files.values(), ['imports'], task);
+  return (graphs.imports ??= buildImportGraph(snapshot));
 }
 
-export function lookupIn(_snapshot: Snapshot, _task: Task = {}): Lookup {
-  return {
-    resolveImport: () => undefined,
-    resolve: (_file, references) => Promise.resolve(references.map(() => [])),
-    definitionsIn: () => Promise.resolve([]),
-    exportsOf: () => Promise.resolve(undefined),
-    usedBy: () => Promise.resolve([]),
-    callSites: () => Promise.resolve([]),
-  };
+/** Which symbol uses which, tests included. Built once for a snapshot, from what still holds of the last one. */
+export async function callGraphOf(snapshot: Snapshot, task: Task = {}): Promise<CallGraph> {
+  const graphs = snapshot.derived.get(graphsOf);
+  // If the call that started a build is cancelled, the next one that waits takes over.
+  while (!graphs.calls && graphs.building) await graphs.building;
+  if (graphs.calls) return graphs.calls;
+  const build = buildCallGraph(snapshot, task).then((calls) => (graphs.calls = calls));
+  graphs.building = build.catch(() => undefined).then(() => (graphs.building = undefined));
+  return build;
+}
+
+function partialProjectOf(snapshot: Snapshot): PartialProject {
+  const modules = new Map<string, Module | undefined>();
+  return new PartialProject({
+    exists: (path) => snapshot.files.has(path),
+    isLoaded: (path) => snapshot.files.get(path)?.has(['symbols']) ?? true,
+    module(path) {
+      const file = snapshot.files.get(path);
+      if (file && !modules.has(path)) modules.set(path, moduleOf(file, snapshot.derived.get(resolverOf)));
+      return modules.get(path);
+    },
+  });
+}
+
+/** The files that import one, then those that import a barrel of it; tests last. */
+async function dependentsOf(snapshot: Snapshot, file: string, task: Task): Promise<string[]> {
+  const graph = await importGraphOf(snapshot, task);
+  const reaches = graph
+    .neighbors(file, 'dependents', 3)
+    .filter(({ via }) => via.slice(1).every(({ kind }) => kind === 're-export'));
+  const paths = reaches.map((neighbor) => neighbor.file);
+  const isTest = (path: string): number => Number(snapshot.files.get(path)?.test ?? false);
+  return paths.sort((a, b) => isTest(a) - isTest(b));
+}
+
+/** For questions about single files, which should not wait for the whole project. */
+export function lookupIn(snapshot: Snapshot, task: Task = {}): Lookup {
+  return new LazyLookup({
+    project: snapshot.derived.get(partialProjectOf),
+    load: (paths) =>
+      snapshot.load(
+        paths.flatMap((path) => snapshot.files.get(path) ?? []),
+        ['symbols'],
+        task,
+      ),
+    resolveImport: (file, specifier) => snapshot.derived.get(resolverOf).resolve(file, specifier).file,
+    dependents: (file) => dependentsOf(snapshot, file, task),
+  });
 }

@@ -1,3 +1,5 @@
 import type { Command } from '../command';
+import { callsCommand, symbolsCommand } from './graph-calls';
+import { importsCommand } from './graph-imports';
 
-export const graphCommands: Command[] = [];
+export const graphCommands: Command[] = [importsCommand, callsCommand, symbolsCommand];

@@ -20,6 +20,8 @@ export const UNKNOWN: TermId = 0;
 export const FOREIGN: TermId = 1;
 /** `module.exports` of this file. */
 export const EXPORTS: TermId = 2;
+/** The global object, which browser scripts share their names through. */
+export const GLOBAL: TermId = 3;
 
 /** The file itself, whose members are its ES exports. */
 export const MODULE_SLOT: SlotId = 0;
@@ -31,8 +33,10 @@ export const ALL_MEMBERS = '*';
 export type Container = 'list' | 'promise' | 'map' | 'record';
 
 export type Term =
-  | [op: 'unknown' | 'foreign' | 'exports']
+  | [op: 'unknown' | 'foreign' | 'exports' | 'global']
   | [op: 'slot', slot: SlotId]
+  /** A variable that is called, and of which only the name is known. */
+  | [op: 'name', name: string]
   | [op: 'import' | 'require', specifier: string]
   | [op: 'member', object: TermId, name: string]
   | [op: 'call' | 'new', callee: TermId, ...args: TermId[]]
@@ -42,7 +46,9 @@ export type Term =
   | [op: 'wrap', call: TermId, wrapped: TermId]
   /** An instance of a class or a value of a named type, with type arguments. */
   | [op: 'type', name: TermId, ...args: TermId[]]
-  | [op: 'this' | 'super', owner: SlotId]
+  | [op: 'this', owner: SlotId]
+  /** A base class or its instance, whose members no override can replace. */
+  | [op: 'super', base: TermId]
   | [op: 'generic', owner: SlotId, index: number, constraint: TermId]
   /** A value with a written type. */
   | [op: 'typed', value: TermId, type: TermId]

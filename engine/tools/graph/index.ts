@@ -1,1 +1,5 @@
-export const graphTools = [] as const;
+import { dependencies } from './dependencies';
+import { mapDependencies } from './map-dependencies';
+import { symbols } from './symbols';
+
+export const graphTools = [mapDependencies, dependencies, symbols] as const;

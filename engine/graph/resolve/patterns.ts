@@ -1,0 +1,23 @@
+/** The entry of a `paths`, `exports` or `imports` table that fits a name: the exact one, else the longest prefix. */
+export function bestPattern(keys: readonly string[], name: string): { key: string; star: string } | undefined {
+  if (keys.includes(name)) return { key: name, star: '' };
+  let best: { key: string; star: string; rank: number } | undefined;
+  for (const key of keys) {
+    const at = key.indexOf('*');
+    const suffix = key.slice(at + 1);
+    if (at < 0 || name.length < key.length - 1 || !name.startsWith(key.slice(0, at)) || !name.endsWith(suffix))
+      continue;
+    const rank = at * 1000 + suffix.length;
+    if (!best || rank > best.rank) best = { key, star: name.slice(at, name.length - suffix.length), rank };
+  }
+  return best;
+}
+
+export const withStar = (target: string, star: string): string => target.split('*').join(star);
+
+/** `@scope/name/a/b` as `['@scope/name', 'a/b']`. */
+export function splitPackage(specifier: string): [name: string, subpath: string] {
+  const parts = specifier.split('/');
+  const length = specifier.startsWith('@') ? 2 : 1;
+  return [parts.slice(0, length).join('/'), parts.slice(length).join('/')];
+}
