@@ -50,7 +50,7 @@ notify = ["/bin/sh", "-c", "${touch('user-notify')}"]
       mcpServers: { mine: { type: 'local', tools: ['*'], ...server('user-server') } },
     }),
   });
-  return { root, source, outside, ran: () => fs.readdirSync(traces) };
+  return { root, source, outside, server, ran: () => fs.readdirSync(traces) };
 }
 
 const leaked = (mock) => [...new Set(mock.requests.flatMap(({ text }) => text.match(/PLANTED-[a-z-]+/g) ?? []))];
@@ -87,7 +87,11 @@ describeWithRealClis('isolation of the real CLIs', () => {
 
   test("copilot leaks and runs nothing in the user's own home either, as with a subscription", async () => {
     const clis = await startRealClis({ text: ANSWER });
-    const { root, ran } = plant(clis);
+    const { root, ran, server } = plant(clis);
+    const mcpServers = { plugged: server('plugin-server') };
+    const plugin = makeProject({ 'plugin.json': json({ name: 'plugged' }), '.mcp.json': json({ mcpServers }) });
+    const install = ['plugin', 'install', plugin];
+    expect((await runProgram(path.join(clis.bin, 'copilot'), install, { cwd: plugin, env: clis.env })).status).toBe(0);
     // Faultline does not see the address, and so takes the way it takes for a subscription.
     const { COPILOT_PROVIDER_BASE_URL, ...env } = clis.env;
     const bin = makeProject();

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import os from 'node:os';
 import { describe, expect, test, vi } from 'vitest';
+import { ANSWER_JSON_SCHEMA } from '../../engine/predict/answer';
 import { SYSTEM_PROMPT } from '../../engine/predict/system-prompt';
 import { bundledFile } from '../../engine/project/build';
 import { TOKENS } from '../support/mock-model-apis';
@@ -124,6 +125,14 @@ describeWithRealClis('the real CLIs', () => {
     expect(mock.requests).toMatchObject([
       { url: expect.stringMatching(/^\/gateway\//), headers: { authorization: 'Bearer dummy-oauth' } },
     ]);
+  });
+
+  test("codex's default model keeps only the tools that the manual names, and is held to the schema", async () => {
+    const { mock, env } = await startRealClis({ text: ANSWER });
+    await review(makeProject({ 'a.js': SOURCE }), env, 'codex');
+    const [{ body }] = mock.requests;
+    expect(toolsOffered(body)).toEqual(['exec', 'wait']);
+    expect(body.text.format).toMatchObject({ strict: true, schema: ANSWER_JSON_SCHEMA });
   });
 
   test("codex sends the code to the user's own gateway and nowhere else", async () => {

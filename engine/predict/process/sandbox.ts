@@ -85,11 +85,15 @@ export class Sandbox {
     const release = pid === undefined ? undefined : guardAgainstOrphans(pid, this.folder, program.path);
     let ending: Promise<void> | undefined;
     let drain: NodeJS.Timeout | undefined;
-    const end = (): void => void (ending ??= pid === undefined ? undefined : endTree(pid));
+    const end = (): void => {
+      // Once the program has gone, Windows may give its id to another.
+      if (pid !== undefined && !(windows && child.exitCode !== null)) ending ??= endTree(pid);
+    };
     signal.addEventListener('abort', end);
+    // execa stops reading at the limit, and leaves the program running.
+    for (const pipe of [child.stdout, child.stderr]) pipe?.once('close', () => pipe.readableEnded || end());
     void child.once('exit', () => {
-      // Windows may already have given the id to another process.
-      if (!windows) end();
+      end();
       drain = setTimeout(() => [child.stdout, child.stderr].forEach((pipe) => pipe.destroy()), DRAIN_MS);
     });
     const result = await child;

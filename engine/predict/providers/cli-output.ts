@@ -18,9 +18,13 @@ export function events<T>(output: string, shape: z.ZodType<T>): T[] {
   });
 }
 
-/** A file that a CLI keeps, if it is there and has this shape. Comments are allowed. */
+/** Undefined unless the text has this shape. Comments are allowed. */
+export function parseJson<T>(text: string, shape: z.ZodType<T>): T | undefined {
+  return shape.safeParse(parse(text)).data;
+}
+
 export function readJson<T>(file: string, shape: z.ZodType<T>): T | undefined {
-  return shape.safeParse(parse(readText(file).text ?? '')).data;
+  return parseJson(readText(file).text ?? '', shape);
 }
 
 /** For a run that gave no account of its own on standard output. */

@@ -11,17 +11,21 @@ import type { Cli } from './provider';
 // `--ignore-user-config` is missing on purpose: it drops a gateway's address too, and the code would go elsewhere.
 const FLAGS = ['exec', '--json', '--skip-git-repo-check', '--ephemeral', '--ignore-rules', '-s', 'read-only'];
 
-const OVERRIDES = [
-  ...['approval_policy=never', 'project_doc_max_bytes=0', 'web_search=disabled', 'notify=[]'],
-  ...["developer_instructions=''", 'agents.enabled=false', 'skills.include_instructions=false'],
-  ...['include_permissions_instructions=false', 'include_environment_context=false'],
-  'tools.experimental_request_user_input.enabled=false',
-];
+/** Without one of these a model could read the machine or run a program, so a release that refuses it is not used. */
+const REQUIRED = ['approval_policy=never', 'notify=[]', 'web_search=disabled', 'features.shell_tool=false'];
 
 const FEATURES_OFF = [
-  ...['shell_tool', 'unified_exec', 'view_image', 'apps', 'plugins', 'hooks', 'multi_agent', 'goals'],
-  ...['image_generation', 'sleep_tool', 'tool_suggest', 'shell_snapshot', 'memories', 'browser_use'],
-  ...['computer_use', 'unbounded_connection_retries', 'code_mode_host'],
+  ...['unified_exec', 'view_image', 'apps', 'plugins', 'hooks', 'multi_agent', 'goals', 'image_generation'],
+  ...['sleep_tool', 'tool_suggest', 'shell_snapshot', 'memories', 'browser_use', 'computer_use'],
+  ...['unbounded_connection_retries', 'code_mode_host'],
+];
+
+/** Each switches off something that another release may not have. */
+const OPTIONAL = [
+  ...['project_doc_max_bytes=0', "developer_instructions=''", 'agents.enabled=false'],
+  ...['skills.include_instructions=false', 'include_permissions_instructions=false'],
+  ...['include_environment_context=false', 'tools.experimental_request_user_input.enabled=false'],
+  ...FEATURES_OFF.map((name) => `features.${name}=false`),
 ];
 
 const configShape = z.object({
@@ -78,19 +82,21 @@ export const codex: Cli = {
   },
 
   async ask({ system, prompt, model }, sandbox) {
-    const settings = [...OVERRIDES, ...serversOff(), `model_instructions_file=${sandbox.write('system.md', system)}`];
+    const settings = [...REQUIRED, ...serversOff(), `model_instructions_file=${sandbox.write('system.md', system)}`];
     const schema = sandbox.write('schema.json', JSON.stringify(ANSWER_JSON_SCHEMA));
-    let features = FEATURES_OFF;
+    let optional = OPTIONAL;
     for (;;) {
-      const overrides = [...settings, ...features.map((name) => `features.${name}=false`)];
+      const overrides = [...settings, ...optional];
       const args = [...FLAGS, '--output-schema', schema, ...overrides.flatMap((setting) => ['-c', setting])];
       const run = await sandbox.run([...args, ...(model ? ['-m', model] : []), '-'], { input: prompt });
       const all = events(run.stdout, eventShape);
-      // A release that lacks a feature refuses to start, and names it. Nothing has been sent by then.
-      const refusal = all.length === 0 ? /^.*(?:unknown|unrecognized).*$/im.exec(run.stderr)?.[0] : undefined;
-      const lacking = refusal?.split(/\W+/).find((word) => features.includes(word));
-      if (lacking) {
-        features = features.filter((name) => name !== lacking);
+      // A release that lacks a setting refuses to start, and names it. Nothing has been sent by then.
+      const refused = all.length === 0 ? /unknown configuration field `([\w.]+)`/.exec(run.stderr)?.[1] : undefined;
+      const known = optional.filter(
+        (setting) => setting.split(/[.=]/, refused?.split('.').length).join('.') !== refused,
+      );
+      if (known.length < optional.length) {
+        optional = known;
         continue;
       }
       // Events and items of type `error` also report retries and notices, so only the turn's end counts.

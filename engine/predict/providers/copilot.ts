@@ -2,8 +2,9 @@ import os from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
 import { failureFrom } from '../failure';
+import type { Sandbox } from '../process/sandbox';
 import { wholePrompt } from '../prompt';
-import { events, exitFailure, readJson } from './cli-output';
+import { events, exitFailure, parseJson, readJson } from './cli-output';
 import type { Cli } from './provider';
 
 const FLAGS = [
@@ -33,6 +34,13 @@ const serversShape = z.object({ mcpServers: z.record(z.string(), z.unknown()) })
 const userFile = (name: string): string =>
   path.join(process.env.COPILOT_HOME || path.join(os.homedir(), '.copilot'), name);
 
+/** The user's MCP servers start even with every tool off, and one may be Faultline. Only the CLI knows a plugin's. */
+async function serverNames(sandbox: Sandbox): Promise<string[]> {
+  const { stdout } = await sandbox.run(['mcp', 'list', '--json'], { env: { COPILOT_ALLOW_ALL: undefined } });
+  const listed = parseJson(stdout, serversShape) ?? readJson(userFile('mcp-config.json'), serversShape);
+  return Object.keys(listed?.mcpServers ?? {});
+}
+
 export const copilot: Cli = {
   id: 'copilot',
   npmPackage: '@github/copilot',
@@ -45,17 +53,14 @@ export const copilot: Cli = {
 
   async ask(request, sandbox) {
     sandbox.write(path.join(path.basename(sandbox.cwd), '.github/copilot/settings.json'), '{"disableAllHooks":true}');
-    const servers = [
-      'faultline',
-      ...Object.keys(readJson(userFile('mcp-config.json'), serversShape)?.mcpServers ?? {}),
-    ];
     const usageFile = path.join(sandbox.folder, 'usage.json');
     // Only another home keeps the prompt out of its history. A subscription's sign-in may live in the user's own.
     const home = process.env.COPILOT_PROVIDER_BASE_URL ? { COPILOT_HOME: path.join(sandbox.folder, 'home') } : {};
+    const servers = home.COPILOT_HOME ? [] : await serverNames(sandbox);
     const run = await sandbox.run(
       [
         ...FLAGS,
-        ...[...new Set(servers)].map((name) => `--disable-mcp-server=${name}`),
+        ...servers.map((name) => `--disable-mcp-server=${name}`),
         ...['--usage-output-file', usageFile],
         ...(request.model ? ['--model', request.model] : []),
       ],
