@@ -130,22 +130,18 @@ export async function build() {
     lineLimit: 500,
     metafile: true,
   });
-  const entryPoints = Object.fromEntries(
-    Object.entries(NODE_ENTRIES).filter(([, file]) => fs.existsSync(path.join(root, file))),
-  );
   const [node, webview] = await Promise.all([
-    esbuild.build({ ...nodeOptions('__dirname', './typescript/typescript.js'), ...output, entryPoints }),
-    fs.existsSync(path.join(root, 'webview/main.ts')) &&
-      esbuild.build({
-        ...output,
-        absWorkingDir: root,
-        bundle: true,
-        target: 'es2022',
-        entryPoints: { webview: 'webview/main.ts' },
-      }),
+    esbuild.build({ ...nodeOptions('__dirname', './typescript/typescript.js'), ...output, entryPoints: NODE_ENTRIES }),
+    esbuild.build({
+      ...output,
+      absWorkingDir: root,
+      bundle: true,
+      target: 'es2022',
+      entryPoints: { webview: 'webview/main.ts' },
+    }),
     shipCompiler(),
   ]);
-  shipLicences([node.metafile, ...(webview ? [webview.metafile] : [])]);
+  shipLicences([node.metafile, webview.metafile]);
 }
 
 if (process.argv[1] && fs.realpathSync(process.argv[1]) === fileURLToPath(import.meta.url)) await build();
