@@ -131,7 +131,7 @@ describeWithRealClis('the real CLIs', () => {
     const { mock, env } = await startRealClis({ text: ANSWER });
     await review(makeProject({ 'a.js': SOURCE }), env, 'codex');
     const [{ body }] = mock.requests;
-    expect(toolsOffered(body)).toEqual(['exec', 'wait']);
+    expect(toolsOffered(body)).toEqual(['exec', 'send_message_to_user_async', 'wait']);
     expect(body.text.format).toMatchObject({ strict: true, schema: ANSWER_JSON_SCHEMA });
   });
 
