@@ -33,12 +33,16 @@ const TEXT_PIECE = 64 * 1024;
 const NAMED_SHARE = 0.02;
 
 class Tally {
-  private readonly counts = new Map<string, { count: number }>();
+  private readonly counts = new Map<string, { name: string; count: number }>();
+
+  private last = { name: '', count: 0 };
 
   add(name: string): void {
-    const known = this.counts.get(name);
-    if (known) known.count++;
-    else this.counts.set(name, { count: 1 });
+    if (name !== this.last.name) {
+      this.last = this.counts.get(name) ?? { name, count: 0 };
+      this.counts.set(name, this.last);
+    }
+    this.last.count++;
   }
 
   common(total: number): string {

@@ -22,6 +22,7 @@ const MAX_GAP = 200;
 
 const CONTINUATION =
   /^(?:[}\])]+[,;]?\s*(?:$|[{[])|[Cc]aused [Bb]y\b|\[(?:cause|errors)\]|\.\.\. \d+ |Require stack:|Emitted '\w+' event |From previous event:|- (?:\/|[A-Z]:\\))/;
+const MAY_CONTINUE = new Set(Buffer.from('}])Cc[.REF-'));
 /** An indented line that is an event of its own: a padded level, or the output of the `debug` package. */
 const STANDS_ALONE =
   /^\s*(?:(?:FATAL|ERROR|WARN(?:ING)?|INFO|DEBUG|TRACE|LOG)\s|\[?\d{4}-\d\d-\d\d[T ]\d|[\w:-]+ .{0,300} \+\d+m?s$|(?:GET|POST|PUT|PATCH|DELETE) \/)/;
@@ -45,7 +46,11 @@ const isHead = ({ message }: Entry): boolean => /Error|Exception/.test(message) 
 
 /** A line that an error's stack may follow as its explanation. */
 const announcesError = (entry: Entry): boolean =>
-  isFailure(entry.level) || entry.level === 'warn' || (entry.status ?? 0) >= 500 || entry.message.endsWith(':');
+  isFailure(entry.level) || entry.level === 'warn' || (entry.status ?? 0) >= 500 || entry.message.at(-1) === ':';
+
+const mayBeginError = (entry: Entry): boolean =>
+  announcesError(entry) ||
+  (/Error|Exception|:\d+$/.test(entry.message) && (isHead(entry) || LOCATION.test(entry.message)));
 
 function append(entry: Entry, text: string, endLine: number): void {
   if (entry.body.length < MAX_BODY_LENGTH) entry.body += `\n${text.slice(0, MAX_BODY_LENGTH)}`;
@@ -70,7 +75,7 @@ export class Assembler {
     const outer = this.splitLines > 0 ? unwrap(text, true) : undefined;
     const source = outer && this.writers.get(outer.writer)?.partial ? outer : unwrap(text);
     // The journal prints a message's further lines indented, without their prefix.
-    const inherits = source.wrapper === undefined && text.charCodeAt(0) <= 32;
+    const inherits = source.wrapper === undefined && (text === '' || text.charCodeAt(0) <= 32);
     const writer = inherits ? this.last.writer : this.writerOf(source.writer);
     if (source.partial) {
       if (writer.partial) return this.extendPartial(writer.partial, source.text, line);
@@ -145,17 +150,19 @@ export class Assembler {
     if (near && !source.fields && this.continues(writer, current, text, indent, endLine)) return;
 
     const entry = openEntry(source, line, endLine, indent);
-    if (isFrame(entry.message)) {
+    if ((!near || entry.message.length < text.length) && isFrame(entry.message)) {
       // Some loggers give every line of a stack a header.
       if (near) return this.addFrame(writer, current, entry.message, endLine);
       entry.body = entry.message;
       entry.hasFrames = true;
     }
     if (current) {
-      const joinable = near && !current.hasFrames && isBare(entry) && writer.held.length < MAX_HELD;
       if (
-        joinable &&
-        (writer.held.length > 0 || isHead(current) || announcesError(current) || LOCATION.test(current.message))
+        near &&
+        writer.held.length < MAX_HELD &&
+        isBare(entry) &&
+        !current.hasFrames &&
+        (writer.held.length > 0 || mayBeginError(current))
       )
         writer.held.push(current);
       else {
@@ -182,14 +189,20 @@ export class Assembler {
       current.endLine = line;
       return true;
     }
-    if (text.endsWith('^') && CARET.test(text) && this.startCrash(writer, current, line)) return true;
+    if (text.charCodeAt(text.length - 1) === 94 && CARET.test(text) && this.startCrash(writer, current, line))
+      return true;
     if (indent === 0 && (current.hasFrames || current.thrownAt !== undefined) && LAST_WORDS.test(text)) {
       current.crashed = true;
       current.endLine = line;
       return true;
     }
+
+    // Most lines begin with a letter or a digit that no continuation does.
+    if (indent === 0 && !MAY_CONTINUE.has(text.charCodeAt(0))) return false;
     const belongs =
-      indent > current.indent + 1 ? !STANDS_ALONE.test(text) : CONTINUATION.test(indent > 0 ? text.trimStart() : text);
+      indent > current.indent + (current.body === '' ? 1 : 0)
+        ? !STANDS_ALONE.test(text)
+        : CONTINUATION.test(indent > 0 ? text.trimStart() : text);
     if (belongs) append(current, text, line);
     return belongs;
   }

@@ -32,7 +32,10 @@ export interface Entry {
 /** Nothing past this tells one kind of event from another, and it bounds the work of every pattern. */
 export const MAX_MESSAGE_LENGTH = 1000;
 
-const INLINE_FRAME = /(?:\\n|\s)\s+at [^\n]{1,500}?:\d+:\d+/;
+const MAX_REQUEST_LENGTH = 5000;
+
+const INLINE_FRAME = /(?:\\n\s{1,20}|\s\s)at [^\n]{1,500}?:\d+:\d+/;
+const STRUCTURE = /[{=]|:\d+:\d/;
 const PRETTY_PID = /^[A-Z]+ \([\w./ -]+\):/;
 const WINSTON = /^[a-z]+: /;
 
@@ -42,16 +45,17 @@ export function applyFields(entry: Entry, fields: Fields, lead?: string): void {
   entry.status = status;
   entry.message = message;
   entry.body = trace;
-  entry.hasFrames = trace.includes(' at ');
+  entry.hasFrames = trace !== '' && trace.includes('at ');
 }
 
-function applyText(entry: Entry, { text, stamped }: Unwrapped): void {
+/** True if the message is mere words, with no record or stack in it. */
+function applyText(entry: Entry, { text, stamped }: Unwrapped): boolean {
   const { length, level } = readHeader(text, stamped);
   const message = length === 0 && entry.indent === 0 ? text : text.slice(length).trim();
   entry.level = level;
   entry.message = message;
   if (level) {
-    const pretty = stamped && PRETTY_PID.test(text);
+    const pretty = stamped && text.includes('(') && PRETTY_PID.test(text);
     entry.format = text.startsWith('[Nest]')
       ? 'nest'
       : pretty
@@ -60,6 +64,7 @@ function applyText(entry: Entry, { text, stamped }: Unwrapped): void {
           ? 'winston'
           : 'text';
   }
+  if (!STRUCTURE.test(message)) return true;
   const brace = message.indexOf('{"');
   const fields = brace < 0 ? undefined : parseObject(message.slice(brace));
   if (fields) {
@@ -78,6 +83,7 @@ function applyText(entry: Entry, { text, stamped }: Unwrapped): void {
       entry.body = '';
     }
   }
+  return false;
 }
 
 /** Reads the first line of an event. */
@@ -99,19 +105,24 @@ export function openEntry(source: Unwrapped, line: number, endLine: number, inde
     thrownAt: undefined,
     crashed: false,
   };
+  let plain = false;
   if (source.fields) {
     entry.format = loggerOf(source.fields);
     applyFields(entry, source.fields);
-  } else applyText(entry, source);
+  } else plain = applyText(entry, source);
 
   // A stack that was flattened into the line.
-  const frameAt = entry.message.includes(' at ') ? entry.message.slice(0, 8000).search(INLINE_FRAME) : -1;
+  const frameAt =
+    !plain && entry.message.includes(':') && entry.message.includes(' at ')
+      ? entry.message.slice(0, 8000).search(INLINE_FRAME)
+      : -1;
   if (frameAt >= 0 && !entry.unclosed) {
     entry.body ||= entry.message.slice(frameAt);
     entry.message = entry.message.slice(0, frameAt).trimEnd();
     entry.hasFrames = true;
   }
-  const request = entry.status === undefined ? readRequest(entry.message.slice(0, 5000)) : undefined;
+  if (entry.message.length > MAX_REQUEST_LENGTH) entry.message = entry.message.slice(0, MAX_REQUEST_LENGTH);
+  const request = entry.status === undefined ? readRequest(entry.message) : undefined;
   if (request) entry.status = request.status;
   if (request?.message !== undefined) {
     entry.message = request.message;

@@ -2,7 +2,8 @@ import type { Level } from '../report';
 import { applyFields, MAX_MESSAGE_LENGTH, type Entry } from './entry';
 import { parseObject, salvageObject } from './json';
 import { parseLogfmt } from './logfmt';
-import { ERROR_HEAD, isFrame, mentionedFrame, parseStack, type Stack } from './stack';
+import { ERROR_HEAD, isFrame, mentionedFrame } from './stack';
+import { StackReader, stackOfOne, type KeptStack } from './stack-reader';
 
 /** What gave an event its level. */
 export type Basis = 'declared' | 'status' | 'stack' | 'crash' | 'none';
@@ -20,14 +21,6 @@ export interface LogEvent {
   stack?: KeptStack;
 }
 
-/** A stack as text of its own, which holds on to no chunk of the log. */
-export interface KeptStack {
-  json: string;
-  /** Its innermost frame, without the folders that differ from one release to the next. */
-  site: string;
-}
-
-const MAX_CACHED_LENGTH = 4_000_000;
 const HEAD_LINES = 40;
 const FIRST_FRAME = /(?:^|\s)at [^\n]{0,600}?(?::\d|<anonymous>)|@[^\s@]{1,500}:\d+:\d/;
 const ERROR_FIELD = /^\s*"?(?:err|error|reason)"?: ['"](.{1,500})['"],?$/;
@@ -35,6 +28,7 @@ const NAMED_ERROR = /^(?:Uncaught )?(?:[A-Z][\w$]{0,80})?(?:Error|Exception)(?: 
 
 /** The first error that the lines name, with the first of its causes if it has no message of its own. */
 function errorHead(body: string, structured: boolean): string {
+  if (!structured && !/[Ee]rr|Exception|reason/.test(body)) return '';
   const lines = body.slice(0, 8000).split('\n', HEAD_LINES);
   if (structured && lines[0] && !isFrame(lines[0]) && !/^\w*Error:? *$/.test(lines[0])) return lines[0].trim();
   const heads: string[] = [];
@@ -57,7 +51,7 @@ function errorHead(body: string, structured: boolean): string {
 function withError(message: string, head: string): string {
   if (message.includes(head)) return message;
   const said = head.slice(head.indexOf(': ') + 2);
-  if (head.includes(message)) return head;
+  if (head.includes(message.trim())) return head;
   // The error's name says much, so it is put before a message that was logged without it.
   return said.length > 8 && message.includes(said) ? message.replace(said, () => head) : `${message} ${head}`;
 }
@@ -78,28 +72,14 @@ function judge({ crashed, level, wrapperLevel, status, message }: Entry, traced:
   if (status !== undefined && status >= 500 && level !== 'error' && level !== 'fatal') return ['error', 'status'];
   if (level) return [level, 'declared'];
   if (traced) return ['error', 'stack'];
-  if (NAMED_ERROR.test(message)) return ['error', 'declared'];
+  if (message.charCodeAt(0) < 91 && NAMED_ERROR.test(message)) return ['error', 'declared'];
   if (status !== undefined) return [status >= 400 ? 'warn' : 'info', 'status'];
   return wrapperLevel ? [wrapperLevel, 'declared'] : ['none', 'none'];
 }
 
-function keep(stack: Stack): KeptStack | undefined {
-  const top = stack.frames[0] ?? stack.causeFrames[0];
-  return (
-    top && {
-      json: JSON.stringify(stack),
-      site: `${top.path
-        .split(/[\\/]+/)
-        .slice(-2)
-        .join('/')}:${top.line}`,
-    }
-  );
-}
-
-/** Makes events of finished entries. Failures repeat, so it remembers the stacks that it has read. */
+/** Makes events of finished entries. */
 export class EventReader {
-  private readonly stacks = new Map<string, KeptStack | undefined>();
-  private cachedLength = 0;
+  private readonly stacks = new StackReader();
 
   read(entry: Entry): LogEvent {
     if (entry.unclosed !== undefined) applyFields(entry, parseLogfmt(entry.unclosed + entry.body).fields);
@@ -109,34 +89,27 @@ export class EventReader {
     let traced = thrownAt !== undefined;
     let stack: KeptStack | undefined;
     if (body !== '') {
-      const named = /: ./.test(message) && ERROR_HEAD.test(message);
-      const head = named ? '' : errorHead(body, body.charCodeAt(0) !== 10);
+      const structured = body.charCodeAt(0) !== 10;
+      const isHead = ERROR_HEAD.test(message);
+      // An error's name may stand alone, with its message on the next line.
+      const head =
+        isHead && /: ./.test(message) ? '' : errorHead(isHead && !structured ? message + body : body, structured);
       if (head !== '') message = withError(message, head);
       const start = body.search(FIRST_FRAME);
       traced ||= start >= 0 && (entry.hasFrames || /:\d+:\d/.test(body));
-      if (start >= 0) stack = this.stackOf(body.slice(body.lastIndexOf('\n', start) + 1));
+      if (start >= 0) stack = this.stacks.read(body.slice(body.lastIndexOf('\n', start) + 1));
     }
     const [level, basis] = judge(entry, traced);
-    if (!stack && level !== 'info' && level !== 'debug' && (thrownAt !== undefined || /[sxe]:\d/.test(message))) {
+    if (
+      !stack &&
+      level !== 'info' &&
+      level !== 'debug' &&
+      (thrownAt !== undefined || (message.includes('.') && /[sxe]:\d/.test(message)))
+    ) {
       const frame = thrownAt === undefined ? mentionedFrame(message) : mentionedFrame(thrownAt, true);
-      stack = frame && keep({ frames: [frame], causeFrames: [], omitted: 0 });
+      stack = frame && stackOfOne(frame);
     }
     if (message.length > MAX_MESSAGE_LENGTH) message = message.slice(0, MAX_MESSAGE_LENGTH);
     return { line, endLine, level, basis, status, message: message || (thrownAt ?? ''), traced, stack };
   }
-
-  private stackOf(trace: string): KeptStack | undefined {
-    if (this.stacks.has(trace)) return this.stacks.get(trace);
-    if (this.cachedLength > MAX_CACHED_LENGTH) {
-      this.stacks.clear();
-      this.cachedLength = 0;
-    }
-    const stack = keep(parseStack(trace));
-    this.stacks.set(detached(trace), stack);
-    this.cachedLength += trace.length + 200;
-    return stack;
-  }
 }
-
-/** A slice keeps the whole chunk that it was cut from alive; this copy does not. */
-export const detached = (text: string): string => ` ${text}`.slice(1);

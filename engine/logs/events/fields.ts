@@ -19,6 +19,10 @@ const BOOKKEEPING = /^(?:@?time(?:stamp)?|ts|date|pid|host(?:name)?|v|level|seve
 const text = (value: unknown): string | undefined => (typeof value === 'string' && value !== '' ? value : undefined);
 const inner = (value: unknown): Fields | undefined => (isFields(value) ? value : undefined);
 
+/** Under a key that has other uses too, a number is not a level. */
+const namedLevel = (value: unknown): Level | undefined =>
+  typeof value === 'string' && value >= 'A' ? levelOf(value) : undefined;
+
 function stackOf(fields: Fields): string | undefined {
   const stack = fields.stack ?? fields.stack_trace ?? fields.stacktrace ?? fields.stackTrace;
   return Array.isArray(stack) ? stack.slice(0, 200).filter(text).join('\n') : text(stack);
@@ -91,7 +95,8 @@ export function meaningOf(fields: Fields, lead?: string): Meaning {
     levelOf(
       fields['log.level'] ?? inner(fields.log)?.level ?? fields.logLevel ?? fields.log_level ?? fields.loglevel,
     ) ??
-    levelOf(fields['@l'] ?? fields['@level'] ?? fields.at ?? fields.status);
+    levelOf(fields['@l'] ?? fields['@level'] ?? fields.level_name) ??
+    namedLevel(fields.at ?? fields.status);
   const payload = inner(fields.jsonPayload) ?? inner(fields.message) ?? fields;
   const own =
     text(payload.msg ?? payload.message ?? payload.short_message ?? payload.textPayload ?? payload['@m']) ??

@@ -14,6 +14,10 @@ const CAPITALS = `(${LEVEL_NAMES.filter((name) => name !== 'http')
   .join('|')
   .toUpperCase()})`;
 
+const MAY_BE_LEVEL = Uint8Array.from({ length: 128 }, (_, code) =>
+  Number(['[', '<', '(', ...ANY_CASE].some((name) => name.charCodeAt(0) === code)),
+);
+
 const sticky = (source: string): RegExp => new RegExp(source, 'y');
 
 /** A level that is marked as one, by brackets, capitals or a colon. "Error:" is an error's own name, and stays. */
@@ -31,17 +35,29 @@ const BRACKETED = sticky(
   String.raw`\[(?:[^[\]]|\[[^[\]]{0,80}\]){0,200}\]:?|\((?:[\w.-]{1,40}[/:])?\d+(?: on [\w.-]+)?\):?`,
 );
 const COMPONENT = sticky(
-  String.raw`(?!\S*(?:Error|Exception|\.[cm]?[jt]sx?):)[a-z]\w*(?:\.[\w$]+)+:(?= )|\d+#\d+:(?: \*\d+)?`,
+  String.raw`[a-z]\w{0,40}(?:\.[\w$]{1,80}){1,12}(?<!Error|Exception|\.[cm]?[jt]sx?):(?= )|\d+#\d+:(?: \*\d+)?`,
 );
 const BETWEEN_BARS = sticky(String.raw`[\w.-]{1,60}(?=\|)`);
 const NEST = sticky(String.raw`\[Nest\] \d+ +-`);
-const GAP = sticky(String.raw`\s*(?:[-|:](?=\s)|\|)?\s*`);
 const NODE_WARNING = /^\(node:\d+\) (?=(?:\[\w+\] )?\w*Warning:)/;
 const MAX_PARTS = 10;
 
 function endOf(pattern: RegExp, text: string, at: number): number {
   pattern.lastIndex = at;
   return pattern.test(text) ? pattern.lastIndex : 0;
+}
+
+/** Passes over spaces, with one bar, dash or colon among them. */
+function afterGap(text: string, from: number): number {
+  let at = from;
+  let separated = false;
+  for (; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code <= 32 || code === 160) continue;
+    if (separated || !(code === 124 || ((code === 45 || code === 58) && text.charCodeAt(at + 1) <= 32))) break;
+    separated = true;
+  }
+  return at;
 }
 
 /** `stamped` says that a time has already been taken off the front. */
@@ -52,12 +68,12 @@ export function readHeader(text: string, stamped: boolean): Header {
   // A bracket before the message belongs to the message, unless a time or a level shows that there is a header.
   let proven = stamped;
   let length = 0;
-  let at = stamped || text.charCodeAt(0) <= 32 ? endOf(GAP, text, 0) : 0;
+  let at = stamped || text.charCodeAt(0) <= 32 ? afterGap(text, 0) : 0;
   for (let part = 0; part < MAX_PARTS && at < text.length; part++) {
     if (proven) length = at;
     const first = text.charCodeAt(at);
     let end = 0;
-    if (!level) {
+    if (!level && MAY_BE_LEVEL[first]) {
       MARKED_LEVEL.lastIndex = BARE_LEVEL.lastIndex = at;
       const match = MARKED_LEVEL.exec(text) ?? (proven ? BARE_LEVEL.exec(text) : null);
       if (match) {
@@ -72,7 +88,7 @@ export function readHeader(text: string, stamped: boolean): Header {
     else if (proven) end = endOf(BEFORE_LEVEL, text, at);
     if (!end && proven && text.charCodeAt(at - 1) === 124) end = endOf(BETWEEN_BARS, text, at);
     if (!end) break;
-    at = endOf(GAP, text, end);
+    at = afterGap(text, end);
     // A line that is all header keeps its last part as its message.
     if (proven && at < text.length) length = at;
   }

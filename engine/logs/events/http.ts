@@ -6,7 +6,15 @@ export interface Request {
 
 const METHOD = '(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)';
 
-export const ROUTE = new RegExp(String.raw`\b${METHOD},? (?:/|https?://)`);
+const AFTER_METHOD = new RegExp(String.raw`(?<=\b${METHOD},? )(?:/|https?:/)`, 'y');
+
+/** True if the first path in a message is that of a request. */
+export function isRoute(message: string): boolean {
+  const slash = message.indexOf('/');
+  if (slash < 4) return false;
+  AFTER_METHOD.lastIndex = message.charCodeAt(slash - 1) === 58 ? message.lastIndexOf(' ', slash) + 1 : slash;
+  return AFTER_METHOD.test(message);
+}
 
 const ACCESS = /"([A-Z]{3,10}) (\S{1,4000}) HTTP\/[\d.]+" ([1-5]\d\d)\b/;
 const STATUS_AFTER = new RegExp(
@@ -14,12 +22,18 @@ const STATUS_AFTER = new RegExp(
 );
 const STATUS_BEFORE = new RegExp(String.raw`(?:^|\s)([1-5]\d\d) (?:\| [^"]{0,60})?${METHOD} +/`);
 const STATUS_NAMED = /\b(?:HTTP(?:\/[\d.]+)?|status(?:[ _]?[cC]ode)?)[=:]? ?([1-5]\d\d)(?![\w.])/;
+const SIMPLE = new RegExp(String.raw`${METHOD} \S+ [1-5]\d\d(?= \d|$)`, 'y');
 const HINT = /GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|HTTP|status/;
 
 /** The HTTP status that a line of text reports. A size or a duration of 500 is not one. */
 export function readRequest(text: string): Request | undefined {
-  if (!HINT.test(text)) return undefined;
-  const access = ACCESS.exec(text);
+  const at = text.search(HINT);
+  if (at < 0) return undefined;
+  // The commonest form is read without making a match.
+  SIMPLE.lastIndex = 0;
+  if (at === 0 && SIMPLE.test(text))
+    return { status: Number(text.slice(SIMPLE.lastIndex - 3, SIMPLE.lastIndex)), message: undefined };
+  const access = text.includes('" ') ? ACCESS.exec(text) : null;
   if (access) return { status: Number(access[3]), message: `${access[1]} ${access[2]} ${access[3]}` };
   const status = (STATUS_AFTER.exec(text) ?? STATUS_BEFORE.exec(text) ?? STATUS_NAMED.exec(text))?.[1];
   return status === undefined ? undefined : { status: Number(status), message: undefined };

@@ -18,11 +18,11 @@ const BY_NAME = new Map(
 export const LEVEL_NAMES = SPELLINGS.flatMap(([, names]) => names.split(' '));
 
 const SYSLOG: Level[] = ['fatal', 'fatal', 'fatal', 'error', 'warn', 'info', 'info', 'debug'];
-const PINO: Level[] = ['trace', 'trace', 'debug', 'info', 'warn', 'error'];
+const PINO: Level[] = ['trace', 'trace', 'debug', 'info', 'warn', 'error', 'fatal'];
 
 /** A name, a syslog severity (0 to 7), or the number that pino and bunyan use (10 to 60). */
 export function levelOf(value: unknown): Level | undefined {
-  if (typeof value === 'number') return value < 10 ? SYSLOG[value] : (PINO[Math.floor(value / 10)] ?? 'fatal');
+  if (typeof value === 'number') return value < 10 ? SYSLOG[value] : PINO[Math.floor(value / 10)];
   if (typeof value !== 'string' || value.length > 30) return undefined;
   const known = BY_NAME.get(value);
   if (known) return known;

@@ -23,16 +23,22 @@ const MAX_FRAME_LENGTH = 600;
 export const ERROR_HEAD = /(?:^|[\s"'[(])((?:[A-Za-z][\w.$]{0,80})?(?:Error|Exception)(?: \[[\w ]{1,60}\])?(?::|$))/;
 
 const V8_FRAME =
-  /^\s*['"]?\s*at (?:.{0,600}?[A-Za-z>\]]:\d+|.{0,200}(?:<anonymous>|\((?:native|index \d+|Unknown Source|Native Method)\)))/;
+  /^[\s'"]*at (?:.{0,600}?(?:[A-Za-z>\]]|\?[\w=&.-]{1,100}):\d+|.{0,200}(?:<anonymous>|\((?:native|index \d+|Unknown Source|Native Method)\)))/;
 const GECKO_FRAME = /^\s*([\w$.<>/*]{0,200})@((?:[a-z-]+:\/\/|\/)\S{1,500}?):(\d+):(\d+)$/;
 const POSITION = /^at (?:async )?(.+?):(\d+)(?::(\d+))?(\)|$|[\s"'\\,])/;
 const FOREIGN =
   /(?:^|[\\/])node_modules[\\/]|^(?:node|bun|ext|deno):|^internal[\\/]|[\\/]\.yarn[\\/]|^(?:file:\/\/)?\/var\/runtime\//;
 const CAUSE = /^(?:\[(?:cause|errors)\]|caused by\b|"?cause"?:)/i;
 const BREAK =
-  /\r?\n|(?:\\r)?\\n(?=\s+at |\s*[Cc]aused by|['"])|(?<=\S)[ \t]+(?=at \S+(?: \[as \S+\]| \S+)?(?: \(|:\d+:\d))/;
+  /\r\n?|\n|(?:\\r)?\\n(?=\s+at |\s*[Cc]aused by|['"])|(?<=\S)[ \t]+(?=at \S+(?: \[as \S+\]| \S+)?(?: \(|:\d+:\d))/;
 
-export const isFrame = (text: string): boolean => V8_FRAME.test(text) || (text.includes('@') && GECKO_FRAME.test(text));
+export function isFrame(text: string): boolean {
+  if (text === '') return false;
+  const first = text.charCodeAt(0);
+  // Asked of every line, so the first and last characters turn most away.
+  if ((first <= 39 || first === 97 || first === 160) && V8_FRAME.test(text)) return true;
+  return text.charCodeAt(text.length - 1) <= 57 && text.includes('@') && GECKO_FRAME.test(text);
+}
 
 export const isForeign = (path: string): boolean => FOREIGN.test(path);
 
@@ -44,7 +50,7 @@ function parseFrame(text: string): LoggedFrame | undefined {
   if (!match) return undefined;
   const [, before = '', line, column, closer] = match;
   // Evaluated code has no file, so its frame is put where `eval` was called.
-  const head = before.replace(/^.*\(eval at /, '');
+  const head = before.includes('(eval at ') ? before.slice(before.lastIndexOf('(eval at ') + 9) : before;
   const open = closer === ')' ? head.indexOf(' (') : -1;
   return {
     path: open < 0 ? head : head.slice(open + 2),
@@ -81,6 +87,15 @@ export function parseStack(trace: string): Stack {
   // Some loggers print one stack twice.
   if (stack.causeFrames.every((frame, i) => sameFrame(frame, stack.frames[i]))) stack.causeFrames = [];
   return stack;
+}
+
+/** The first frame that `parseStack` would give. It is nearly always on the first line. */
+export function innermostFrame(trace: string): LoggedFrame | undefined {
+  const first = /^\s*(at [^\n\\]{1,300}?:\d+\)?)\n/.exec(trace)?.[1];
+  const frame = first === undefined || first.includes(' at ') ? undefined : parseFrame(first);
+  if (frame && isOwn(frame)) return frame;
+  const { frames, causeFrames } = parseStack(trace);
+  return frames[0] ?? causeFrames[0];
 }
 
 const MENTION =

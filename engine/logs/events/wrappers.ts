@@ -20,7 +20,7 @@ export interface Unwrapped {
   fields?: Fields;
 }
 
-const STAMP = new RegExp(String.raw`^(?:${TIME}|\[${TIME}\])(?::? |\t|:$|$|(?=\|))`);
+const STAMP = new RegExp(String.raw`^(?:${TIME}|\[${TIME}\])(?::? |\t|:$|$|(?=\|))`, 'y');
 const CRI = /^(stdout|stderr) ([FP])(?: |$)/;
 const SYSLOG =
   /^(?:[\w.-]{1,64} ([\w./@()-]{1,64}(?: [\d.]+)?(?:\[[\w.-]{1,40}\])?)|(\w{1,20}\[[\w.-]{1,40}\])):(?: |$)/;
@@ -28,10 +28,12 @@ const SYSLOG_TIME = /^[A-Z][a-z]{2} [ \d]/;
 const PRIORITY = /^<(\d{1,3})>(?:1 \S+ \S+ (\S+ \S+) \S+ (?:-|(?:\[[^\]]*\])+) ?\ufeff?)?/;
 const PREFIX =
   /^(?:(\d{1,4}\|[\w.:@ -]{1,40}|PM2 +)\||([a-z][\w.-]{0,80}) +\||\[(pod\/[^\]]{1,200}|\d{1,2})\]|([@\w/-]{1,60}:(?:dev|start|serve|build|test)):)(?: |$)/;
+const MAY_HAVE_PREFIX = /\||^\[|:(?:dev|start|serve|build|test):/;
 const MAX_LAYERS = 4;
 
 /** Collectors give every line of standard output "info", whatever it says. */
-const declaredPriority = (severity: number): Level | undefined => (severity === 6 ? undefined : levelOf(severity));
+const declaredPriority = (severity: unknown): Level | undefined =>
+  severity === 6 || severity === '6' ? undefined : levelOf(severity);
 
 function peel(line: Unwrapped, wrapper: string, writer: unknown, text: string): true {
   line.wrapper ??= wrapper;
@@ -53,8 +55,10 @@ function peelObject(line: Unwrapped): boolean {
   }
   if (fields.MESSAGE !== undefined && (fields.PRIORITY !== undefined || fields.__REALTIME_TIMESTAMP !== undefined)) {
     // The journal exports a message with colour codes in it as an array of bytes.
-    const text = Array.isArray(fields.MESSAGE) ? Buffer.from(fields.MESSAGE).toString() : fields.MESSAGE;
-    line.level = declaredPriority(Number(fields.PRIORITY ?? 6));
+    const text = Array.isArray(fields.MESSAGE)
+      ? Buffer.from(fields.MESSAGE.filter(Number.isInteger)).toString()
+      : fields.MESSAGE;
+    line.level = declaredPriority(fields.PRIORITY);
     return peel(line, 'journald', fields._PID, typeof text === 'string' ? printed(text) : '');
   }
   if (typeof fields.message === 'string' && fields.level === undefined) {
@@ -66,19 +70,20 @@ function peelObject(line: Unwrapped): boolean {
 }
 
 function peelStamp(line: Unwrapped): boolean {
-  const stamp = STAMP.exec(line.text)?.[0];
-  if (stamp === undefined) return false;
-  const rest = line.text.slice(stamp.length);
+  const { text } = line;
+  STAMP.lastIndex = 0;
+  if (!STAMP.test(text)) return false;
+  const rest = text.slice(STAMP.lastIndex);
   line.stamped = true;
   line.text = rest;
-  const cri = CRI.exec(rest);
+  const cri = rest.startsWith('std') && CRI.exec(rest);
   if (cri) {
     line.partial = cri[2] === 'P';
     return peel(line, 'cri', cri[1], rest.slice(cri[0].length));
   }
-  const syslog = SYSLOG.exec(rest);
+  const syslog = rest.includes(':') && SYSLOG.exec(rest);
   // After any other time, "host tag:" could as well be the first two words of a message, so it takes a process id.
-  if (!syslog || !(SYSLOG_TIME.test(stamp) || syslog[0].includes('[')) || levelOf(rest.slice(0, rest.indexOf(' '))))
+  if (!syslog || !(SYSLOG_TIME.test(text) || syslog[0].includes('[')) || levelOf(rest.slice(0, rest.indexOf(' '))))
     return true;
   return peel(line, 'syslog', syslog[1] ?? syslog[2], rest.slice(syslog[0].length).replaceAll('#012', '\n'));
 }
@@ -90,7 +95,7 @@ function peelPrefix(line: Unwrapped): boolean {
     line.level = declaredPriority(Number(priority[1]) % 8);
     return peel(line, 'syslog', priority[2], line.text.slice(priority[0].length));
   }
-  const match = PREFIX.exec(line.text);
+  const match = MAY_HAVE_PREFIX.test(line.text) && PREFIX.exec(line.text);
   if (!match) return false;
   const [prefix, pm2, service, bracketed, script] = match;
   if (service !== undefined && levelOf(service)) return false;

@@ -1,5 +1,5 @@
 import type { LogEvent } from '../events/event';
-import { ROUTE } from '../events/http';
+import { isRoute } from '../events/http';
 import { hashOf, mix, Tokens, VALUE } from './tokens';
 import type { Wording } from './wording';
 
@@ -30,13 +30,12 @@ const PROOF = { sameSite: 2, usual: 3, failure: 5, doubtful: 8, never: 1e9 };
 
 const INTRODUCERS = new Set('for from by as user customer account tenant id name key host file'.split(' ').map(hashOf));
 
-export const isRoute = (message: string): boolean => message.includes('/') && ROUTE.test(message);
-
-export function keyOf(family: number, slots: readonly number[]): number {
+export function keyOf(family: number, slots: ArrayLike<number>, count = slots.length): number {
   let high = family;
   let low = ~family;
   let previous = 1;
-  for (const slot of slots) {
+  for (let i = 0; i < count; i++) {
+    const slot = slots[i] as number;
     if (slot === VALUE && previous === VALUE) continue;
     high = mix(high, slot);
     low = mix(low + 0x632be5ab, slot * 3);

@@ -2,10 +2,12 @@ import { plural } from '../../project/plural';
 import type { LogEvent } from '../events/event';
 import { FAILURE, SEVERE, type Wording } from './wording';
 
-type Traits = Pick<LogEvent, 'level' | 'basis' | 'status' | 'traced'>;
+type Traits = Pick<LogEvent, 'level' | 'basis' | 'status' | 'traced' | 'line'>;
 
 /** In a short log, a few repeats are not yet routine. */
 const MIN_EVENTS = 100;
+const START_UP_LINES = 30;
+const UNUSUAL = 0.9;
 
 /** 1 for an event that happened once, 0 for one that fills the log. */
 export const rarityOf = (count: number, events: number): number =>
@@ -16,6 +18,10 @@ const isClientError = ({ status = 0 }: Traits): boolean => status >= 400 && stat
 /** No excuse covers an outage or a bug. */
 const isExcused = (event: Traits, { weight, excuse }: Wording): boolean =>
   weight < SEVERE && (event.status ?? 0) < 500 && (excuse !== '' || isClientError(event));
+
+/** A warning that a running program hardly ever gives is worth a look, in whatever words. */
+const isUnusualWarning = (event: Traits, wording: Wording, rarity: number): boolean =>
+  event.level === 'warn' && rarity >= UNUSUAL && event.line > START_UP_LINES && !isExcused(event, wording);
 
 /** The level sets a band, and wording, a stack and rarity set the place within it. docs/logs.md has the table. */
 export function scoreOf(event: Traits, wording: Wording, rarity: number): number {
@@ -30,7 +36,11 @@ export function scoreOf(event: Traits, wording: Wording, rarity: number): number
     case 'error':
       return excused ? 0.5 + 0.01 * stack + 0.01 * rarity : 0.58 + 0.2 * words + 0.08 * stack + 0.04 * rarity;
     case 'warn':
-      return excused ? 0.24 + 0.1 * words + 0.1 * rarity : 0.28 + 0.24 * words + 0.14 * stack + 0.1 * rarity;
+      if (excused) return 0.24 + 0.1 * words + 0.1 * rarity;
+      return Math.max(
+        0.28 + 0.24 * words + 0.14 * stack + 0.1 * rarity,
+        isUnusualWarning(event, wording, rarity) ? 0.5 + 0.02 * words : 0,
+      );
     case 'none':
       if (words === 0 || excused) return 0.05 + 0.2 * words + 0.1 * rarity;
       return 0.28 + 0.24 * words + 0.1 * rarity;
@@ -47,6 +57,7 @@ export function reasonOf(event: Traits, wording: Wording, count: number, events:
     opening[basis],
     status !== undefined && `HTTP ${status}`,
     traced && 'stack trace',
+    wording.weight < FAILURE && isUnusualWarning(event, wording, rarityOf(count, events)) && 'unusual after start-up',
     wording.phrase !== '' && `${overruled ? 'outweighs' : 'failure'} wording "${wording.phrase}"`,
     isExcused(event, wording) && wording.excuse !== '' && `likely harmless ("${wording.excuse}")`,
     count === 1 ? 'seen once' : `${rarityOf(count, events) >= 0.65 ? 'rare' : 'frequent'} (${plural(count, 'time')})`,

@@ -1,6 +1,8 @@
-import { detached, type LogEvent } from '../events/event';
+import { detached } from '../detached';
+import type { LogEvent } from '../events/event';
+import { isRoute } from '../events/http';
 import { LEVELS } from '../report';
-import { isRoute, keyOf, proofOf, slotsOf, type Kind } from './kind';
+import { keyOf, proofOf, slotsOf, type Kind } from './kind';
 import { mergeKinds, Templates } from './merge';
 import { scoreOf } from './score';
 import { hashOf, mix, Tokens } from './tokens';
@@ -14,7 +16,8 @@ export const MAX_OCCURRENCES = 1_000_000;
 const MAX_STACKS_PER_KIND = 16;
 /** Characters of all kept stacks. Past half of it, only a kind's first stack is kept. */
 const MAX_STACK_TEXT = 24_000_000;
-const RECENT = 1 << 15;
+const RECENT = 1 << 14;
+const FILTER = 1 << 17;
 
 const ascending = (a: number, b: number): number => a - b;
 
@@ -23,7 +26,9 @@ export class KindTable {
   events = 0;
   /** Events that are in no kind because the table was full, and the highest score that one of them could have had. */
   readonly dropped = { events: 0, score: 0 };
-  private kinds = new Map<number, Kind>();
+  private readonly kinds = new Map<number, Kind>();
+  /** Spares the map, whose large keys are slow, most of the look-ups that would fail. */
+  private readonly mayKnow = new Uint8Array(FILTER);
   private templates = new Templates();
   private readonly tokens = new Tokens();
   /** The last message seen under each hash. Nearly every line of a real log is answered from here. */
@@ -65,17 +70,17 @@ export class KindTable {
   private kindOf(event: LogEvent, origin: number, repeated: boolean): Kind | undefined {
     if (this.kinds.size >= MAX_KINDS) this.makeRoom();
     // The words of a request that succeeded are those of its address.
-    const wording = event.basis === 'status' && event.level === 'info' ? NO_WORDING : wordingOf(event.message);
+    const wording =
+      event.basis === 'status' && event.level === 'info' ? NO_WORDING : wordingOf(event.message, this.tokens);
     const family =
       wording === NO_WORDING ? origin : mix(origin, hashOf(`${wording.phrase.replace(/\d+/, '')} ${wording.excuse}`));
-    const slots = slotsOf(this.tokens);
-    const key = keyOf(family, slots);
-    const known = this.kinds.get(key);
+    const key = keyOf(family, this.tokens.hashes, this.tokens.count);
+    const known = this.mayKnow[key & (FILTER - 1)] ? this.kinds.get(key) : undefined;
     if (known) return known;
     const score = scoreOf(event, wording, 1);
     const admitted = score > this.floor || repeated;
     if (admitted || this.templates.has(family)) {
-      const shape = { family, slots, proof: proofOf(this.tokens, event, score >= 0.5) };
+      const shape = { family, slots: slotsOf(this.tokens), proof: proofOf(this.tokens, event, score >= 0.5) };
       const template = this.templates.find(shape);
       if (template) return template;
       if (admitted) {
@@ -89,12 +94,17 @@ export class KindTable {
           variants: 1,
           absorbed: 0,
         };
-        this.kinds.set(key, kind);
+        this.keep(key, kind);
         return kind;
       }
     }
     this.drop(1, score);
     return undefined;
+  }
+
+  private keep(key: number, kind: Kind): void {
+    this.kinds.set(key, kind);
+    this.mayKnow[key & (FILTER - 1)] = 1;
   }
 
   private record(kind: Kind, event: LogEvent): void {
@@ -150,7 +160,9 @@ export class KindTable {
         this.floor = Math.max(this.floor, scoreAlone(kind));
       }
     }
-    this.kinds = new Map(kinds.map((kind) => [keyOf(kind.family, kind.slots), kind]));
+    this.kinds.clear();
+    this.mayKnow.fill(0);
+    for (const kind of kinds) this.keep(keyOf(kind.family, kind.slots), kind);
     this.templates = new Templates(kinds);
     this.recentKind.fill(undefined);
     this.stackText = 0;
@@ -163,7 +175,11 @@ export class KindTable {
   }
 }
 
-const kept = (event: LogEvent): LogEvent => ({ ...event, message: detached(event.message) });
+const kept = (event: LogEvent): LogEvent => ({
+  ...event,
+  message: detached(event.message),
+  stack: event.stack && { site: detached(event.stack.site), json: event.stack.json },
+});
 
 const keptWording = (wording: Wording): Wording =>
   wording === NO_WORDING ? wording : { ...wording, phrase: detached(wording.phrase), excuse: detached(wording.excuse) };

@@ -2,23 +2,39 @@
 export const VALUE = 0;
 
 const MAX_TOKENS = 128;
+const MAX_LENGTH = 1024;
 
-const [BREAK, DIGIT, HEX, LOWER, UPPER, DOT, SLASH, AT, JOINER] = [0, 1, 2, 4, 8, 16, 32, 64, 128];
+const encoder = new TextEncoder();
 
-const CLASSES = Uint8Array.from({ length: 128 }, (_, code) => {
-  const char = String.fromCharCode(code);
-  const patterns = {
-    [DIGIT]: /\d/,
-    [HEX]: /[a-f]/,
-    [LOWER]: /[g-z]/,
-    [UPPER]: /[A-Z]/,
-    [DOT]: /\./,
-    [SLASH]: /[/\\]/,
-    [AT]: /@/,
-    [JOINER]: /[-_$%+~*#]/,
-  };
-  return Number(Object.entries(patterns).find(([, pattern]) => pattern.test(char))?.[0] ?? BREAK);
-});
+/** An enum, because the bundler writes its members out as numbers, which the loop below needs for its speed. */
+const enum Char {
+  Break = 0,
+  Digit = 1,
+  Hex = 2,
+  Lower = 4,
+  Upper = 8,
+  Dot = 16,
+  Slash = 32,
+  At = 64,
+  Joiner = 128,
+  Letter = Hex | Lower | Upper,
+}
+
+const MEMBERS: [Char, RegExp][] = [
+  [Char.Digit, /\d/],
+  [Char.Hex, /[a-f]/],
+  [Char.Lower, /[g-z]/],
+  [Char.Upper, /[A-Z]/],
+  [Char.Dot, /\./],
+  [Char.Slash, /[/\\]/],
+  [Char.At, /@/],
+  [Char.Joiner, /[-_$%+~*#]/],
+];
+
+const CLASSES = Uint8Array.from({ length: 256 }, (_, code) =>
+  code > 127 ? Char.Lower : (MEMBERS.find(([, chars]) => chars.test(String.fromCharCode(code)))?.[0] ?? Char.Break),
+);
+const ROUTE_CLASSES = CLASSES.map((kind) => (kind === Char.Slash ? Char.Break : kind));
 
 export const mix = (hash: number, value: number): number => {
   const mixed = Math.imul(hash ^ value, 0x9e3779b1);
@@ -48,54 +64,77 @@ export class Tokens {
   /** Which of the first tokens are the number 0, which is what tells "0 errors" from "12 errors". */
   zeros = 0;
 
+  /** The message, a byte for each character. V8 has many kinds of string, and reads their characters slowly. */
+  readonly codes = new Uint8Array(MAX_LENGTH + 4);
+  private readonly window = this.codes.subarray(0, MAX_LENGTH);
+
   /** In a `route` each part of a path is a token, as there the path is what the message is about. */
   read(text: string, route: boolean): void {
-    const { length } = text;
+    const { codes, hashes } = this;
+    const classes = route ? ROUTE_CLASSES : CLASSES;
+    const length = this.load(text);
     let count = 0;
     let zeros = 0;
     for (let at = 0; at < length && count < MAX_TOKENS; at++) {
       const start = at;
       let hash = 7;
       let seen = 0;
-      let digits = 0;
-      let dots = 0;
-      let loneDigit = false;
-      let previous = BREAK;
-      for (; at < length; at++) {
-        const code = text.charCodeAt(at);
-        const kind = code < 128 ? (CLASSES[code] as number) : LOWER;
-        if (kind === BREAK || (route && kind === SLASH)) break;
-        if (kind === DIGIT) {
-          digits++;
-          if ((previous & (HEX | LOWER | UPPER)) === 0) loneDigit = true;
-        } else if (kind === DOT) dots++;
+      let code = codes[at] as number;
+      for (let kind = classes[code] as number; kind !== Char.Break; kind = classes[code] as number) {
         hash = Math.imul(hash ^ code, 16777619);
-        seen |= previous = kind;
+        seen |= kind;
+        code = codes[++at] as number;
       }
-      const size = at - start;
-      // A query string is one value, whatever it holds.
-      const query = route && text.charCodeAt(at) === 63;
-      if ((seen & (DIGIT | HEX | LOWER | UPPER)) !== 0) {
+      if (seen & (Char.Digit | Char.Letter)) {
         hash = hash >> 2 || 1;
-        const isValue =
-          loneDigit ||
-          digits > 1 ||
-          (seen & SLASH) !== 0 ||
-          (seen & (AT | DOT)) === (AT | DOT) ||
-          (size >= 7 && (seen & ~(DIGIT | HEX)) === 0 && (digits > 0 || size > 7)) ||
-          (dots > 1 && (seen & UPPER) === 0 && previous !== DOT) ||
-          (size <= 3 &&
-            ((seen & UPPER && CALENDAR.has(hash)) ||
-              (count > 0 && this.hashes[count - 1] === VALUE && UNITS.has(hash))));
-        if (size <= 2 && text.charCodeAt(start) === 48 && digits === 1) zeros |= 1 << (count % 31);
-        this.hashes[count] = isValue ? VALUE : hash;
+        const size = at - start;
+        const plainWord = seen & Char.Lower && !(seen & (Char.Digit | Char.Slash | Char.Dot));
+        let isValue = !(seen & Char.Letter) || (!plainWord && this.isValue(start, at, seen));
+        if (size <= 3 && !isValue)
+          isValue =
+            (count > 0 && hashes[count - 1] === VALUE && UNITS.has(hash)) ||
+            ((seen & Char.Upper) !== 0 && CALENDAR.has(hash));
+        if (size <= 2 && codes[start] === 48) zeros |= 1 << (count % 31);
+        hashes[count] = isValue ? VALUE : hash;
         this.starts[count] = start;
         this.ends[count++] = at;
       }
-      if (query) while (at < length && text.charCodeAt(at) !== 32) at++;
+      // A query string is one value, whatever it holds.
+      if (code === 63 && route) while (at < length && codes[at] !== 32) at++;
     }
     this.count = count;
     this.zeros = zeros;
+  }
+
+  private load(text: string): number {
+    const { codes } = this;
+    const { read, written } = encoder.encodeInto(text, this.window);
+    const length = Math.min(text.length, MAX_LENGTH);
+    if (read !== written || read < length) {
+      for (let at = 0; at < length; at++) {
+        const code = text.charCodeAt(at);
+        codes[at] = code < 128 ? code : 128 | (code ^ (code >> 7));
+      }
+    }
+    codes[length] = codes[length + 1] = 0;
+    return length;
+  }
+
+  /** One digit after a letter is part of a name, as in `oauth2`. */
+  private isValue(start: number, end: number, seen: number): boolean {
+    if (seen & Char.Slash || (seen & Char.At && seen & Char.Dot)) return true;
+    if (!(seen & ~(Char.Digit | Char.Hex)) && end - start >= (seen & Char.Digit ? 7 : 8)) return true;
+    let digits = 0;
+    let dots = 0;
+    let previous = 0;
+    for (let at = start; at < end; at++) {
+      const kind = CLASSES[this.codes[at] as number] as number;
+      if (kind === Char.Digit && (digits++ > 0 || !(previous & Char.Letter))) return true;
+      if (kind === Char.Dot) dots++;
+      previous = kind;
+    }
+    // A host's name.
+    return dots > 1 && !(seen & Char.Upper) && previous !== Char.Dot;
   }
 
   /** True for a value that follows another. A run of values is one slot of a template, however long. */

@@ -1,3 +1,5 @@
+import type { Tokens } from './tokens';
+
 /** What the words of a message say about it. */
 export interface Wording {
   /** 0 for no failure wording, up to 1 for words that mean an outage, lost data or a bug. */
@@ -12,47 +14,71 @@ export const NO_WORDING: Wording = { weight: 0, phrase: '', excuse: '' };
 
 export const [MILD, FAILURE, SEVERE] = [0.35, 0.65, 1];
 
-const anyOf = (...lines: string[]): string => lines.join(' ').split(' ').join('|').replaceAll('_', ' ');
+/** The first three letters of every phrase. Few words begin so, and a message with none of them skips the patterns. */
+const OPENINGS = new Uint8Array(1 << 15);
+
+const letter = (code = 0): number => (code > 64 ? code & 31 : 0);
+
+const openingAt = (codes: Uint8Array, at: number): number =>
+  (letter(codes[at]) << 10) | (letter(codes[at + 1]) << 5) | letter(codes[at + 2]);
+
+const openingOf = (text: string): number => openingAt(new TextEncoder().encode(text), 0);
+
+/** Spaces part the phrases, `_` is a space within one, and each must begin with three plain characters. */
+function anyOf(...lines: string[]): string {
+  const phrases = lines.flatMap((line) => line.split(' ')).map((phrase) => phrase.replaceAll('_', ' '));
+  for (const phrase of phrases) OPENINGS[openingOf(phrase)] = 1;
+  return phrases.join('|');
+}
 
 const SEVERE_WORDS = anyOf(
   'out_of_(?:memory|disk|space|sync|connections) oom(?:.?kill\\w*)? heap_limit no_space_left disk_(?:is_)?full',
   'exhausted too_many_(?:open_files|connections|clients) deadlock\\w* corrupt\\w* data_loss segfault segmentation_fault',
   'core_dumped crash(?:ed|ing|loop\\w*)? panic(?:ked)? fatal uncaught\\w* unhandled\\w* unrecoverable outage',
   'giving_up gave_up split.brain lost_quorum quorum_lost stack_overflow call_stack_size read-only_file_system',
-  'sig(?:segv|abrt|kill|bus) e(?:nospc|nomem|mfile|addrinuse|connrefused|rofs) connection_refused',
-  '(?:type|reference|range|syntax|assertion)error is_not_(?:a_function|defined|iterable) cannot_(?:read|set)_propert\\w+',
-  'cannot_find_module (?:is|are|went)_down circuit_(?:breaker_)?(?:is_)?(?:open(?:ed)?|tripped) memory_leak',
-  'certificate_(?:has_)?expired (?:retries|attempts)_exceeded max(?:imum)?_retries no_healthy dead.?letter\\w*',
+  'sig(?:segv|abrt|kill|bus) enospc enomem emfile eaddrinuse econnrefused erofs connection_refused',
+  'typeerror referenceerror rangeerror syntaxerror assertionerror is_not_(?:a_function|defined|iterable)',
+  'cannot_(?:read|set)_propert\\w+ cannot_find_module is_down are_down went_down memory_leak dead.?letter\\w*',
+  'circuit_(?:breaker_)?(?:is_)?(?:open(?:ed)?|tripped) certificate_(?:has_)?expired no_healthy',
+  'retries_exceeded attempts_exceeded max(?:imum)?_retries_(?:reached|exceeded)',
 );
 const FAILURE_WORDS = anyOf(
-  "fail(?:s|ed|ing|ures?)? errors? errored \\w{2,40}(?:error|exception) exceptions? cannot can't couldn't could_not unable_to",
+  "fail(?:s|ed|ing|ures?)? errors? errored exceptions? cannot can't couldn't could_not unable_to",
   'timed_out timeouts? refus(?:ed|ing) reject(?:ed|ing) denied unreachable unavailable unresponsive unhealthy',
   'not_respond\\w+ no_response did_not_(?:respond|start|finish|complete) lost broken abort(?:ed|ing) killed died',
-  'dropp(?:ed|ing) discard(?:ed|ing) exceed(?:ed|s) overflow\\w* overloaded saturated starv\\w+ stall(?:ed|ing) stuck hung',
-  'hang_up violat(?:es|ion|ed) mismatch\\w* inconsistent unexpected(?:ly)? abnormal(?:ly)? rolled_back (?:is|queue|buffer|pool)_full',
-  'no_(?:available|free|leader|route_to) reset_by_peer bad_gateway blocked_for leak(?:ed|ing)?',
-  'exit(?:ed)?_(?:with_)?(?:code|status)[_=:]{1,2}[1-9]\\d* e(?:conn\\w+|timedout|notfound|noent|acces|perm|pipe|hostunreach|netunreach|ai.again)',
+  'dropp(?:ed|ing) discard(?:ed|ing) exceed(?:ed|s) overflow\\w* overloaded saturated starv\\w+ stall(?:ed|ing) stuck',
+  'hung hang_up violat(?:es|ion|ed) mismatch\\w* inconsistent unexpected(?:ly)? abnormal(?:ly)? rolled_back',
+  'is_full queue_full buffer_full pool_full no_(?:available|free|leader|route_to) reset_by_peer bad_gateway',
+  'blocked_for leak(?:ed|ing)? exit(?:ed)?_(?:with_)?(?:code|status)[_=:]{1,2}[1-9]\\d* went_wrong',
+  'econn\\w+ etimedout enotfound enoent eacces eperm epipe ehostunreach enetunreach eai.again',
 );
 const MILD_WORDS = anyOf(
   'invalid missing not_found degraded disconnected malformed illegal insufficient forbidden unauthori[sz]ed expired',
   'conflict throttl\\w+ lagging behind interrupted',
 );
 const EXCUSES = anyOf(
-  'deprecat\\w+ experimental\\w* retrying will_retry will_be_retried recovered succeeded reconnected resolved_itself',
+  'deprecat\\w+ experimental\\w* retrying will_retry will_be_retried recovered succeeded reconnected',
   'ignor(?:ed|ing) harmless non-fatal non-critical optional as_expected skipping falling_back using_(?:the_)?default',
-  'validation\\w* bad_?request\\w* unauthori[sz]ed\\w* forbidden\\w* not_?found(?:error|exception) (?:page|route|user)_not_found',
-  '(?:invalid|wrong|incorrect|bad)_(?:password|credentials|email|token|input|user\\w*|coupon) (?:token|session|jwt)_(?:has_)?expired',
-  'client_(?:closed|disconnected|aborted) (?:aborted|cancell?ed|closed)_by_(?:the_)?(?:client|user) request_aborted',
-  'already_(?:exists|registered|taken) is_required card_(?:was_)?declined favicon robots\\.txt',
+  'validation\\w* bad_?request\\w* unauthori[sz]ed\\w* forbidden\\w* not_?found(?:error|exception)',
+  'page_not_found route_not_found user_not_found token_(?:has_)?expired session_(?:has_)?expired jwt_expired',
+  ...['invalid', 'wrong', 'incorrect', 'bad'].map(
+    (word) => `${word}_(?:password|credentials|email|token|input|user\\w*)`,
+  ),
+  'client_(?:closed|disconnected|aborted) request_aborted already_(?:exists|registered|taken) is_required',
+  ...['aborted', 'cancell?ed', 'closed'].map((word) => `${word}_by_(?:the_)?(?:client|user)`),
+  'card_(?:was_)?declined favicon robots\\.txt',
 );
+/** The names of errors are known by their ends. */
+const ERROR_NAME = String.raw`\w{2,40}(?:error|exception)`;
+const [ROR, ION] = [openingOf('ror'), openingOf('ion')];
 
 // Inside a path, a file name or a longer name, a word says nothing.
 const word = (source: string): string => String.raw`(?<![\w/\\-]|\w\.(?=[a-z]+\b))(?:${source})(?![\w/\\-]|\.\w)`;
-const TROUBLE = new RegExp(word(`(${SEVERE_WORDS})|(${FAILURE_WORDS})|${MILD_WORDS}`), 'g');
+const TROUBLE = new RegExp(word(`(${SEVERE_WORDS})|(${FAILURE_WORDS}|${ERROR_NAME})|${MILD_WORDS}`), 'g');
 const EXCUSE = new RegExp(String.raw`\b(?:${EXCUSES})\b`);
 
 const DENIED_BEFORE =
-  /(?:(?<![\w.:=]|(?:worker|node|shard|job|#) )0|\b(?:no|zero|without|not|never|non|on|if))(?: (?:new|any|\w+ed|\w+s))? $/;
+  /(?:(?:^|[,:;(|-] ?|\b(?:with|and|had) )0|\b(?:no|zero|without|not|never|non|on|if))(?: (?:new|any|\w+ed|\w+s))? $/;
 const DENIED_AFTER =
   /^["']?(?: count| rate)?(?: ?[=:] ?| is )["']?(?:0(?:\.0+)?%?|null|undefined|false|none|nil|<nil>|\[\]|\{\}|""|'')(?![\w.]\w|\w)/;
 /** Names of settings and parts of a program: "timeout=30", "error handler". */
@@ -63,12 +89,29 @@ const SETS_A_TIMEOUT = /^["']?(?: ?[=:] ?| (?:is |set to |to )?)\d/;
 function isDenied(text: string, phrase: string, start: number): boolean {
   const after = text.slice(start + phrase.length, start + phrase.length + 30);
   if (DENIED_AFTER.test(after) || DENIED_BEFORE.test(text.slice(Math.max(0, start - 30), start))) return true;
+  // "Found 0 errors" counts them, while "worker 0 failed" names one.
+  if (phrase.endsWith('s') && text.endsWith(' 0 ', start)) return true;
   return phrase.startsWith('timeout')
     ? SETS_A_TIMEOUT.test(after)
     : !/(?:ed|ing)$/.test(phrase) && NAMES_A_THING.test(after);
 }
 
-export function wordingOf(message: string): Wording {
+function mayHaveWording({ codes, count, starts, ends }: Tokens): boolean {
+  for (let i = 0; i < count; i++) {
+    let start = starts[i] as number;
+    let end = ends[i] as number;
+    while (start < end && (codes[start] as number) < 48) start++;
+    while (end > start && (codes[end - 1] as number) < 48) end--;
+    if (OPENINGS[openingAt(codes, start)]) return true;
+    const ending = end - start > 6 ? openingAt(codes, end - 3) : 0;
+    if (ending === ROR || ending === ION) return true;
+  }
+  return false;
+}
+
+/** `tokens` are those of the message. */
+export function wordingOf(message: string, tokens: Tokens): Wording {
+  if (!mayHaveWording(tokens)) return NO_WORDING;
   const text = message.toLowerCase();
   let weight = 0;
   let phrase = '';

@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { pipeline } from 'node:stream';
+import { pipeline, Readable } from 'node:stream';
 import zlib from 'node:zlib';
 import { codeOf, diskProblem, InputError, messageOf } from '../../project/errors';
 import type { Task } from '../../project/task';
@@ -45,6 +45,43 @@ function describeFailure(error: unknown): string {
   return codeOf(error)?.startsWith('Z_') ? `is a corrupt gzip file (${messageOf(error)})` : diskProblem(error);
 }
 
+/** The file up to `size`, so that a log that is being written has an end. From `slowFrom` on, a byte at a time. */
+async function* chunksOf(
+  handle: fs.promises.FileHandle,
+  size: number,
+  slowFrom: number,
+  onRead: (at: number) => void,
+): AsyncGenerator<Buffer> {
+  const readAt = async (at: number): Promise<Buffer> => {
+    const length = Math.min(CHUNK_BYTES, size - at, at < slowFrom ? slowFrom - at : 1);
+    const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(length), 0, length, at);
+    return buffer.subarray(0, bytesRead);
+  };
+  for (let at = 0; at < size;) {
+    const bytes = await readAt(at);
+    if (bytes.length === 0) return;
+    onRead((at += bytes.length));
+    yield bytes;
+  }
+}
+
+/** Settles when the bytes end or `take` returns false, with the error that ended them, if one did. */
+function drain(stream: Readable, take: (bytes: Buffer) => boolean): Promise<unknown> {
+  // Events and not iteration: an iterator drops what is buffered when the stream fails, and that part is to be kept.
+  return new Promise((resolve, reject) => {
+    stream.on('end', resolve).on('error', resolve);
+    stream.on('data', (bytes: Buffer) => {
+      try {
+        if (stream.destroyed || take(bytes)) return;
+        resolve(undefined);
+      } catch (error) {
+        reject(error);
+      }
+      stream.destroy();
+    });
+  });
+}
+
 /** Hands a log's bytes to `take`, decompressed, until they end or it returns false. */
 export async function readBytes(
   file: string,
@@ -58,37 +95,36 @@ export async function readBytes(
     const archive = ARCHIVES.find(([magic]) => head.toString('hex').startsWith(magic))?.[1];
     if (archive) throw unreadableLog(file, `is compressed with ${archive}`, 'Unpack it first; only gzip is read.');
     const gzip = head[0] === 0x1f && head[1] === 0x8b;
-    if (size === 0) return { gzip };
 
-    // Reading ends at the present size, or a log that is being written would never end.
-    const raw = handle.createReadStream({ start: 0, end: size - 1, highWaterMark: CHUNK_BYTES, autoClose: false });
-    const stream = gzip ? pipeline(raw, zlib.createGunzip(), () => {}) : raw;
-    const total = Math.ceil(size / MEGABYTE);
-    let read = 0;
     let reported = -1;
-    // Events and not iteration: an iterator drops what is buffered when the stream fails, and that part is to be kept.
-    const problem = await new Promise<string | undefined>((resolve, reject) => {
-      const consume = (bytes: Buffer): void => {
+    const report = (at: number): void => {
+      const done = Math.floor(at / MEGABYTE);
+      if (done > reported)
+        task.onProgress?.({
+          message: 'Reading the log (MB)',
+          done: (reported = done),
+          total: Math.ceil(size / MEGABYTE),
+        });
+    };
+    let taken = 0;
+    const pass = async (slowFrom: number): Promise<{ error: unknown; soundBytes: number }> => {
+      const raw = Readable.from(chunksOf(handle, size, slowFrom, report), { highWaterMark: 4 });
+      const gunzip = gzip ? pipeline(raw, zlib.createGunzip(), () => {}) : undefined;
+      let position = 0;
+      const error = await drain(gunzip ?? raw, (bytes) => {
         task.signal?.throwIfAborted();
-        const wanted = take(bytes.subarray(0, maxBytes - read));
-        read += bytes.length;
-        const done = Math.floor(raw.bytesRead / MEGABYTE);
-        if (done > reported) task.onProgress?.({ message: 'Reading the log (MB)', done: (reported = done), total });
-        if (wanted && read <= maxBytes) return;
-        stream.destroy();
-        resolve(wanted ? `is over the limit of ${maxBytes / 1024 ** 3} GB for one log` : undefined);
-      };
-      stream.on('data', (bytes: Buffer | string) => {
-        try {
-          if (!stream.destroyed) consume(bytes as Buffer);
-        } catch (error) {
-          stream.destroy();
-          reject(error);
-        }
+        const fresh = bytes.subarray(Math.min(bytes.length, taken - position), maxBytes - position);
+        position += bytes.length;
+        taken = Math.max(taken, position);
+        return take(fresh) && position <= maxBytes;
       });
-      stream.on('end', () => resolve(undefined)).on('error', (error: unknown) => resolve(describeFailure(error)));
-    });
-    return { gzip, problem };
+      return { error, soundBytes: gunzip?.bytesWritten ?? 0 };
+    };
+    const { error, soundBytes } = await pass(Infinity);
+    // zlib throws away what it unpacked in the step that failed, so that step is taken again in small ones.
+    if (codeOf(error) === 'Z_DATA_ERROR') await pass(soundBytes);
+    if (taken > maxBytes) return { gzip, problem: `is over the limit of ${maxBytes / 1024 ** 3} GB for one log` };
+    return { gzip, problem: error ? describeFailure(error) : undefined };
   } finally {
     await handle.close();
   }

@@ -61,11 +61,12 @@ export class ChunkDecoder {
   }
 
   private sniff(head: Buffer): void {
-    this.encoding = detectEncoding(head);
-    if (this.encoding !== 'utf-8') this.wide = new TextDecoder(this.encoding);
     const firstLine = head.indexOf(10);
+    // Whatever was appended later, a first line of plain ASCII shows what the file is.
     const startsAsText = firstLine > 8 && /^[ -~\t\r]+$/.test(head.toString('latin1', 0, firstLine));
-    const sample = startsAsText && !this.wide ? Buffer.from(head.filter((byte) => byte !== 0)) : head;
+    this.encoding = startsAsText ? 'utf-8' : detectEncoding(head);
+    if (this.encoding !== 'utf-8') this.wide = new TextDecoder(this.encoding);
+    const sample = startsAsText ? Buffer.from(head.filter((byte) => byte !== 0)) : head;
     this.binary = decodeText(sample) === undefined;
   }
 }

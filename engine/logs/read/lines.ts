@@ -16,21 +16,24 @@ export class LineSplitter {
     private readonly onOverlong: (line: number) => void,
   ) {}
 
-  write(text: string): void {
+  write(coloured: string): void {
+    const text = withoutColour(coloured);
     // A lone CR is a progress bar redrawing itself, unless the file has no other line end.
     if (text.includes('\n')) this.separator ??= '\n';
     else if (/\r[^\r]/.test(text)) this.separator ??= '\r';
     const separator = this.separator ?? '\n';
     let start = 0;
     for (let end = text.indexOf(separator); end >= 0; end = text.indexOf(separator, start)) {
-      this.emit(this.partial + text.slice(start, end));
+      const line = text.slice(start, end);
+      // A colour code may have been cut in two.
+      this.emit(start === 0 ? withoutColour(this.partial + line) : line);
       start = end + 1;
     }
     if (this.partial.length <= MAX_LINE_LENGTH + 1) this.partial += text.slice(start);
   }
 
   end(): void {
-    if (this.partial !== '' && this.partial !== '\ufeff') this.emit(this.partial);
+    if (this.partial !== '' && this.partial !== '\ufeff') this.emit(withoutColour(this.partial));
   }
 
   private emit(whole: string): void {
@@ -44,6 +47,6 @@ export class LineSplitter {
     }
     // Files joined with `cat` have a byte order mark at the start of each.
     const start = end > 0 && whole.charCodeAt(0) === 0xfeff ? 1 : 0;
-    this.take(withoutColour(whole.slice(start, end)), this.count);
+    this.take(start === 0 && end === whole.length ? whole : whole.slice(start, end), this.count);
   }
 }

@@ -1,0 +1,126 @@
+import { expect, test } from 'vitest';
+import { analyze, MESSAGE, TRACE, wordFor } from './support';
+
+const times = (count: number, line: (i: number) => string) => Array.from({ length: count }, (_, i) => line(i));
+const ROUTINE = times(200, (i) => `job ${i} done`);
+const templates = async (log: string[]) =>
+  (await analyze(log, { threshold: 0 })).anomalies.map((row) => `${row.count} ${row.template}`).sort();
+
+test('ten thousand repeats are one row', async () => {
+  const log = times(10_000, (i) => `error: could not mail ${wordFor(i)} about order ${i} via 10.0.${i % 9}.1:25`);
+  const { anomalies } = await analyze(log);
+  expect(anomalies).toMatchObject([
+    {
+      line: 1,
+      count: 10_000,
+      template: 'could not mail <*> about order <*> via <*>',
+      occurrences: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10],
+    },
+  ]);
+  expect((await analyze(log, { verbose: true })).anomalies[0].occurrences).toEqual(log.map((_, i) => i + 1));
+});
+
+test('several words that vary at once are values', async () => {
+  expect(await templates(times(60, (i) => `user ${wordFor(i)} added ${wordFor(i + 99)} to the cart`))).toEqual([
+    '60 user <*> added <*> to the cart',
+  ]);
+});
+
+test('outcomes, levels, statuses and routes are kept apart', async () => {
+  const log = [
+    ...['started', 'finished', 'queued'].map((verb) => `import job ${verb} today`),
+    ...['label', 'pay', 'refund'].map((action, i) => `POST /orders/${i}/${action}?from=${action} 500`),
+    'POST /orders/7/pay 201',
+    'info: cache is cold',
+    'warn: cache is cold',
+    'sync ended with 0 errors',
+    'sync ended with 12 errors',
+  ];
+  const found = await templates(log);
+  expect(found).toHaveLength(log.length);
+  expect(found).toEqual(expect.arrayContaining(['1 POST /orders/<*>/pay 500', '1 sync ended with 0 errors']));
+});
+
+test('one message thrown in two places is two rows', async () => {
+  const other = [MESSAGE, '    at Gateway.charge (/srv/app/src/orders.js:6:11)'];
+  const nextRelease = TRACE.map((line) => line.replace('/srv/app', '/srv/releases/2'));
+  expect(await templates([...TRACE, ...other, ...nextRelease])).toEqual([
+    `1 ${MESSAGE} at src/orders.js:6`,
+    `2 ${MESSAGE} at src/orders.js:2`,
+  ]);
+});
+
+test.each([
+  'worker 0 failed to start',
+  'mail batch sent: delivered=233 failed=17',
+  'upstream timed out after 30s',
+  'child exited with code 137',
+  'FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory',
+  'warn: replica is unreachable',
+  'info: GET /cart 503 12ms',
+  'webhook delivered {"error":"signature rejected"}',
+  '{"msg":"done","err":"bad frame"}',
+  'error: order 7',
+])('flags %s', async (line) => {
+  expect((await analyze([...ROUTINE, line])).anomalies).toMatchObject([{ line: 201 }]);
+});
+
+test.each([
+  'info: payment failed, asking for another card',
+  '{"level":"debug","msg":"out of memory handler installed"}',
+  'GET /crash/failed 200 500 ms',
+  'finished without errors',
+  'no failures in the last hour',
+  '0 failed, 31 passed',
+  'Tests: 31 passed, 0 failed',
+  'error handler registered',
+  'listening with timeout=30',
+  'loaded src/errors.js',
+  'child exited with code 0',
+  'warn: option "legacy" is deprecated',
+  'warn: fetch failed, retrying in 2s',
+  '{"msg":"order moved","status":500}',
+])('does not flag %s', async (line) => {
+  expect(await analyze([...ROUTINE, line])).toMatchObject({ events: 201, anomalies: [] });
+});
+
+test('a routine warning is not flagged, but an outage is however often it is logged', async () => {
+  const { anomalies } = await analyze([
+    ...ROUTINE,
+    ...times(50, (i) => `warn: probe ${i} failed`),
+    ...times(500, () => 'warn: pool exhausted'),
+  ]);
+  expect(anomalies).toMatchObject([
+    { count: 500, reason: 'level warn; failure wording "exhausted"; frequent (500 times)' },
+  ]);
+});
+
+test('a one-off warning counts after start-up, but less than a failure', async () => {
+  const log = ['warn: running without TLS', ...ROUTINE, 'warn: disk is at 98%', 'warn: replica is unreachable'];
+  expect((await analyze(log)).anomalies.map((row) => row.line)).toEqual([203, 202]);
+});
+
+test('among errors, real failures come before harmless ones', async () => {
+  const log = [
+    'error: invalid password for a user',
+    'error: GET /old 404',
+    'error: order 7',
+    'error: database connection lost',
+    'error: disk full',
+  ];
+  expect((await analyze(log)).anomalies.map((row) => row.line)).toEqual([5, 4, 3, 1, 2]);
+});
+
+test('threshold and limit', async () => {
+  const log = [...ROUTINE, 'error: disk full', 'error: order 7'];
+  expect(await analyze(log, { limit: 1 })).toMatchObject({ anomalyCount: 2, returned: 1, truncated: true });
+  expect(await analyze(log, { threshold: 0 })).toMatchObject({ anomalyCount: 3, returned: 3, truncated: false });
+  await expect(analyze(log, { threshold: 2 })).rejects.toThrow(/threshold/);
+});
+
+test('when every line differs, late failures are kept and the loss is counted', async () => {
+  const noise = times(30_000, (i) => `info: ${times(4, (k) => wordFor(i * 4 + k)).join(' ')}`);
+  const reply = await analyze([...noise, 'error: disk full', ...noise.slice(0, 9000), 'error: disk full']);
+  expect(reply).toMatchObject({ truncated: true, anomalies: [{ occurrences: [30_001, 39_002] }] });
+  expect(reply.warnings).toEqual([expect.stringMatching(/limit of 8,000 kinds.*scoring at most 0\.[0-4]/)]);
+});
