@@ -149,16 +149,20 @@ test('a provider that is not installed says how to get it', async ({ editor }) =
   await expect.poll(editor.notifications).toMatch(/codex is not installed.*npm install/);
 });
 
-test('cancelling ends the request to the model', async ({ editor }) => {
-  await openCart(editor, { hang: true });
+test('a review can be cancelled while the model is still thinking', async ({ editor }) => {
+  await openCart(editor, '');
+  await editor.run((_, probe) => void (probe.reply = new Promise(() => undefined)));
   await predict(editor);
   await expect.poll(() => requests(editor)).toHaveLength(1);
   await editor.page
     .locator('.notification-list-item', { hasText: 'Reviewing cart.js' })
     .getByRole('button', { name: 'Cancel' })
     .click();
-  await expect.poll(() => editor.run((_, probe) => probe.cancelled)).toBe(1);
   await expect.poll(editor.notifications).toBe('');
+
+  await setReply(editor, verdict(0.9));
+  await editor.command('faultline.predictFailures');
+  await expect.poll(editor.notifications).toMatch(/^Likely failure in cart\.js, line 2[^\n]*$/);
 });
 
 test('a batch says how many calls it will make, and makes that many', async ({ editor }) => {

@@ -91,7 +91,7 @@ test('covers every folder of a multi-root workspace, and remembers the order', a
 
   const view = await openWorkspace(beside('both.code-workspace'));
   await expect.poll(view.message).toBe('By risk density · 7 files');
-  expect(await view.rows()).toEqual(
+  await expect.poll(view.rows).toEqual(
     expect.arrayContaining([
       expect.stringMatching(/^pricing\.js .* shop\/src$/),
       expect.stringMatching(/^sum\.js .* till$/),

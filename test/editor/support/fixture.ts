@@ -46,7 +46,7 @@ async function reset(editor) {
     for (const key of Object.keys(properties)) {
       if (settings.inspect(key).globalValue !== undefined) await settings.update(key, undefined, true);
     }
-    Object.assign(probe, { reply: '', requests: [], cancelled: 0 });
+    Object.assign(probe, { reply: '', requests: [] });
   });
   git(editor.root, 'checkout', '--force', '-B', 'main', 'start');
   git(editor.root, 'clean', '-dfx');

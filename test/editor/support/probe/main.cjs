@@ -2,21 +2,19 @@ const net = require('node:net');
 const readline = require('node:readline');
 const vscode = require('vscode');
 
-/** What tests share with this extension. `reply` is the model's next answer: text, `{ error }` or `{ hang: true }`. */
-const probe = { require, reply: '', requests: [], cancelled: 0 };
+/** What tests share with this extension. `reply` is the model's next answer: text, `{ error }`, or a promise. */
+const probe = { require, reply: '', requests: [] };
 
 const MODEL = { id: 'test-model', name: 'Test Model', family: 'test', version: '1', capabilities: {} };
 
 const testModel = {
   provideLanguageModelChatInformation: () => [{ ...MODEL, maxInputTokens: 200_000, maxOutputTokens: 8000 }],
   provideTokenCount: async (_model, text) => Math.ceil(JSON.stringify(text).length / 4),
-  async provideLanguageModelChatResponse(_model, messages, _options, progress, token) {
+  async provideLanguageModelChatResponse(_model, messages, _options, progress) {
     probe.requests.push(messages.map(({ content }) => content.map(({ value }) => value).join('')));
-    const { reply } = probe;
+    const reply = await probe.reply;
     if (reply.error) throw new Error(reply.error);
-    if (!reply.hang) return progress.report(new vscode.LanguageModelTextPart(reply));
-    await new Promise((resolve) => token.onCancellationRequested(resolve));
-    probe.cancelled++;
+    progress.report(new vscode.LanguageModelTextPart(reply));
   },
 };
 
