@@ -37,10 +37,14 @@ function reachedThrough(graph: CallGraph, helpers: Definition[]): Definition[] {
 }
 
 /** The project's functions that a surviving function used to call, or hand to a call as middleware is, and no longer does. */
-export async function removedCalls(comparison: Comparison, { pairs }: Pairing<PlacedFunction>): Promise<RemovedCall[]> {
+export async function removedCalls(
+  comparison: Comparison,
+  { pairs }: Pairing<PlacedFunction>,
+  isTest: (file: string) => boolean,
+): Promise<RemovedCall[]> {
   const newNames = new Map(pairs.map(({ before, after }) => [`${before.file}\0${before.name}`, after.name]));
   const removed: RemovedCall[] = [];
-  for (const { before, after } of pairs) {
+  for (const { before, after } of pairs.filter((pair) => !isTest(pair.after.file))) {
     const paths = new Set(after.uses.map(({ path }) => path));
     const dropped = before.uses.filter(({ path }) => !paths.has(path));
     if (dropped.length === 0) continue;

@@ -43,7 +43,9 @@ export function signatureChanges(old: FunctionShape, present: FunctionShape): Si
   const { parameters: before } = old;
   const { parameters: after } = present;
   const firstAt = (test: (a: Parameter, b: Parameter) => boolean): number => {
-    const index = before.findIndex((parameter, i) => after[i] !== undefined && test(parameter, after[i]));
+    const index = before.findIndex(
+      (parameter, i) => after[i] && !after[i].rest && !parameter.rest && test(parameter, after[i]),
+    );
     return index < 0 ? Infinity : index;
   };
   const narrowed = firstAt(isNarrowed);

@@ -96,7 +96,8 @@ async function findingsOfChange(
   const changed = new Set(changes.files.filter(({ problem }) => !problem).map(({ file }) => file));
   const importers = new Set([...changed].flatMap((file) => imports.importersOf(file).map(({ from }) => from)));
   const others = filesAt(snapshot, importers).filter(({ path, test }) => !test && !changed.has(path));
-  const searched = [...filesAt(snapshot, changed), ...others.slice(0, MAX_IMPORTERS)];
+  // Tests are left out, as in `check`: they misuse code on purpose.
+  const searched = [...filesAt(snapshot, changed).filter(({ test }) => !test), ...others.slice(0, MAX_IMPORTERS)];
   const { findings, problems, warnings } = await firmFindings(snapshot, searched, task);
   const own = problems.filter(({ file }) => changed.has(file)).map(({ reason }) => reason);
   warnings.push(...own.slice(0, MAX_PROBLEMS));
@@ -191,7 +192,8 @@ export async function reportChanges(snapshot: Snapshot, all: ChangeSet, task: Ta
   );
   for (const [file, change] of sortedFunctions) rows.get(file)?.functions.push(change);
   for (const { file, finding } of found.findings) rows.get(file)?.newFindings.push(finding);
-  for (const { file, ...call } of await removedCalls(comparison, functions)) rows.get(file)?.removedCalls.push(call);
+  for (const { file, ...call } of await removedCalls(comparison, functions, isTest))
+    rows.get(file)?.removedCalls.push(call);
   for (const { file, title } of await removedTests(comparison))
     if (isTest(file)) rows.get(file)?.removedTests.push(title);
 

@@ -104,6 +104,7 @@ describe('changed parameters', () => {
     ['order, card', 'order, card, note = 1'],
     ['order, card', 'purchase, _card'],
     ['order, card', 'order, ...cards'],
+    ['...parts: string[]', 'first: string, ...rest: string[]'],
     ['order, card, note?', 'order, card'],
     ['order: string, card', 'order: string | number, card: Card'],
   ])('(%s) to (%s) does not', async (from, to) => {
