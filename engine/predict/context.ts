@@ -19,7 +19,7 @@ const LEAD_SHARE = 0.25;
 const CALL_SITE_SHARE = 0.3;
 
 /** Fewer definitions that can be read are worth more than many cut shorter than this. */
-const MIN_DEFINITION_CHARACTERS = 500;
+const shortestCut = (budget: number): number => Math.min(budget, 900, Math.max(350, budget / 6));
 const MAX_CALL_SITE_CHARACTERS = 900;
 const MIN_CALL_SITE_CHARACTERS = 250;
 const MAX_LEAD_CHARACTERS = 240;
@@ -55,7 +55,9 @@ function subjectsOf(definitions: readonly Definition[]): Subject[] {
     subjects.set(key, subject);
     if (definition !== used) subject.members.push(used);
   }
-  return [...subjects.values()];
+  // A logger is called everywhere, and explains no failure.
+  const isLogger = ({ definition }: Subject): number => Number(/logger|^log$/i.test(definition.name));
+  return [...subjects.values()].sort((a, b) => isLogger(a) - isLogger(b));
 }
 
 const sizeOf = (excerpts: readonly Excerpt[]): number => excerpts.reduce((sum, { listing }) => sum + listing.length, 0);
@@ -83,12 +85,20 @@ function definitionExcerpts(subjects: readonly Subject[], files: Candidates['fil
   for (const subject of subjects) {
     if (chosen.length === CONTEXT_LIMITS.definitions) break;
     const size = sizeOf(excerptsAt([subject], CONTEXT_LIMITS.definitionCharacters));
-    const readable = evenCut([...sizes, size], budget) >= Math.min(MIN_DEFINITION_CHARACTERS, budget);
+    const readable = evenCut([...sizes, size], budget) >= shortestCut(budget);
     if (size === 0 || !readable) continue;
     chosen.push(subject);
     sizes.push(size);
   }
-  return excerptsAt(chosen, evenCut(sizes, budget));
+  const cut = excerptsAt(chosen, evenCut(sizes, budget));
+  // Cuts fall between lines and members, and the room that this leaves goes to the most important.
+  let spare = budget - sizeOf(cut);
+  return cut.flatMap(({ listing }, i) => {
+    const limit = Math.min(CONTEXT_LIMITS.definitionCharacters, listing.length + spare);
+    const fuller = excerptsAt(chosen.slice(i, i + 1), limit);
+    spare -= sizeOf(fuller) - listing.length;
+    return fuller.filter((excerpt) => excerpt.listing !== '');
+  });
 }
 
 /** One caller of each function comes before a second caller of any. */

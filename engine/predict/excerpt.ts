@@ -8,8 +8,10 @@ export interface OtherFile {
   outline: Outline;
 }
 
-/** Room for the row that marks a gap. */
-const MARK_LENGTH = 32;
+const CUT = '\n... the rest omitted';
+/** Of the room for a function that is too long. */
+const COMMENT_SHARE = 0.35;
+const EXIT_SHARE = 0.5;
 const LINES_BEFORE_CALL = 6;
 const LINES_AFTER_CALL = 4;
 
@@ -25,23 +27,49 @@ function blockOf(blocks: readonly Block[], { startLine, endLine }: Definition): 
   }
 }
 
-/** The lines from `from` on that fit together with `kept`. */
-function beginning(lines: readonly string[], from: Range, kept: readonly number[], room: number): number[] {
-  const cost = (line: number): number => numbered(line, lines[line - 1] ?? '').length + 1;
-  let left = room - kept.reduce((sum, line) => sum + cost(line), 0);
-  const taken: number[] = [];
-  for (let line = from.start; line <= from.end && (left -= cost(line)) >= 0; line++) taken.push(line);
-  return [...kept, ...taken];
+/** Lines of one definition, chosen so that their listing never passes a limit. */
+class Selection {
+  text = '';
+  private shown: number[] = [];
+
+  constructor(
+    readonly lines: readonly string[],
+    private readonly whole: Range,
+    readonly limit: number,
+  ) {}
+
+  /** All of them, or none. */
+  add(more: readonly number[], limit = this.limit): boolean {
+    if (more.length > limit) return false;
+    const shown = [...new Set([...this.shown, ...more])];
+    const text = listing(this.lines, shown, this.whole);
+    if (text.length > limit) return false;
+    this.shown = shown;
+    this.text = text;
+    return true;
+  }
+
+  addWhileFitting(groups: readonly (readonly number[])[], room = this.limit): void {
+    const limit = Math.min(this.limit, this.text.length + room);
+    groups.every((group) => this.add(group, limit));
+  }
 }
 
-/** Its first lines. The comment above it goes first when it would crowd out the code. */
-function opening(lines: readonly string[], block: Range, firstCodeLine: number, limit: number): string {
-  const comment = listing(lines, linesIn({ start: block.start, end: firstCodeLine - 1 }), { start: 1, end: 0 });
-  const whole = { start: comment.length > limit / 3 ? firstCodeLine : block.start, end: block.end };
-  const shown = beginning(lines, whole, [], limit - MARK_LENGTH);
-  if (shown.includes(firstCodeLine)) return listing(lines, shown, whole);
-  const cut = numbered(firstCodeLine, lines[firstCodeLine - 1] ?? '').slice(0, Math.max(0, limit - MARK_LENGTH));
-  return `${cut}\n... the rest omitted`;
+/** Each `return` and `throw` with the condition above it, last first. */
+function exitsIn(lines: readonly string[], body: Range): number[][] {
+  const isCondition = (line: number): boolean => /^[\s}]*(?:if|else|catch|case)\b/.test(lines[line - 1] ?? '');
+  return linesIn(body)
+    .filter((line) => /^\s*(?:if \(.*\) )?(?:return|throw)\b/.test(lines[line - 1] ?? ''))
+    .map((line) => (line > body.start && isCondition(line - 1) ? [line - 1, line] : [line]))
+    .reverse();
+}
+
+/** The beginning of a body, and its ways out: a caller is hurt by what a function gives back or throws. */
+function addGist(selection: Selection, body: Range, room: number): void {
+  const end = selection.text.length + room;
+  selection.addWhileFitting(exitsIn(selection.lines, body), room * EXIT_SHARE);
+  const beginning = linesIn(body).map((line) => [line]);
+  selection.addWhileFitting(beginning, end - selection.text.length);
 }
 
 /** What the used members rest on, nearest first: fields and helpers, and the constructor if it sets one of them. */
@@ -56,6 +84,26 @@ function support(used: readonly Block[], members: readonly Block[]): Block[] {
   return [...new Set([...reached, ...builders])].slice(used.length);
 }
 
+const isComment = (text = ''): boolean => /^\s*(?:\/[/*]|\*)/.test(text);
+
+function withoutComment(lines: readonly string[], { start, end }: Range): Range {
+  return { start: linesIn({ start, end }).find((line) => !isComment(lines[line - 1])) ?? start, end };
+}
+
+/** Every used member is at least named. Then come their bodies, what they rest on, and last their comments. */
+function addMembers(selection: Selection, used: readonly Block[], members: readonly Block[]): void {
+  const { lines, limit } = selection;
+  const code = (member: Block): Range => withoutComment(lines, member);
+  const length = (member: Block): number => listing(lines, linesIn(code(member)), code(member)).length;
+  for (const member of used) selection.add([code(member).start]);
+  for (const [i, member] of [...used].sort((a, b) => length(a) - length(b)).entries()) {
+    const room = (limit - selection.text.length) / (used.length - i);
+    if (!selection.add(linesIn(code(member)), selection.text.length + room)) addGist(selection, code(member), room);
+  }
+  for (const member of support(used, members)) selection.add(linesIn(code(member)));
+  for (const member of used) selection.add(linesIn({ start: member.start, end: code(member).start }));
+}
+
 /** A definition in at most `limit` characters. If it is too long, `wanted` are the members that matter. */
 export function definitionListing(
   { lines, outline }: OtherFile,
@@ -64,38 +112,26 @@ export function definitionListing(
   limit: number,
 ): string {
   const block = blockOf(outline, definition);
-  if (block.end - block.start < limit) {
-    const whole = listing(lines, linesIn(block), block);
-    if (whole.length <= limit) return whole;
+  const code = { start: definition.startLine, end: block.end };
+  const selection = new Selection(lines, code, limit);
+  if (selection.add(linesIn(block)) || selection.add(linesIn(code))) return selection.text;
+  if (!selection.add([definition.line])) {
+    const cut = numbered(definition.line, lines[definition.line - 1] ?? '').slice(0, Math.max(0, limit - CUT.length));
+    return cut && cut + CUT;
   }
   const members = block.members ?? [];
   const used = [...new Set(wanted.flatMap(({ line }) => members.filter((member) => holds(member, line))))];
-  const [first] = wanted;
-  if (!first || used.length === 0) return opening(lines, block, definition.startLine, limit);
-
-  const range = { start: definition.startLine, end: block.end };
-  const head = { start: definition.line, end: Math.min((members[0]?.start ?? 0) - 1, definition.line + 2) };
-  let shown = [...new Set([definition.line, ...linesIn(head), block.end])];
-  const fits = (more: number[]): boolean => listing(lines, more, range).length <= limit;
-  const take = (member: Range): boolean => {
-    const more = [...shown, ...linesIn(member)];
-    if (more.length > limit || !fits(more)) return false;
-    shown = more;
-    return true;
-  };
-  if (!fits(shown)) return opening(lines, block, definition.startLine, limit);
-  const bare = (member: Block): Range => ({
-    start: wanted.find(({ line }) => holds(member, line))?.startLine ?? member.start,
-    end: member.end,
-  });
-  const tooLong = used.filter((member) => !take(member) && !take(bare(member)));
-  for (const [i, member] of tooLong.entries()) {
-    const left = limit - listing(lines, shown, range).length - MARK_LENGTH;
-    const lead = beginning(lines, bare(member), [], left / (tooLong.length - i));
-    if (fits([...shown, ...lead])) shown = [...shown, ...lead];
+  if (used.length > 0) {
+    selection.add([block.end]);
+    addMembers(selection, used, members);
+  } else if (members.length > 0) {
+    selection.addWhileFitting(linesIn(code).flatMap((line) => (isComment(lines[line - 1]) ? [] : [[line]])));
+  } else {
+    // In JavaScript the comment holds the types.
+    selection.add(linesIn({ start: block.start, end: code.start }), limit * COMMENT_SHARE);
+    addGist(selection, code, limit - selection.text.length);
   }
-  for (const member of support(used, members)) take(member);
-  return listing(lines, shown, range);
+  return selection.text;
 }
 
 /** A call with the lines around it and the first line of its function. Undefined if not even the call fits. */

@@ -14,6 +14,11 @@ export function linesIn({ start, end }: Range): number[] {
 
 export const holds = ({ start, end }: Range, line: number): boolean => start <= line && line <= end;
 
+export function hasCode(lines: readonly string[], { start, end }: Range): boolean {
+  for (let line = start; line <= end; line++) if (lines[line - 1]?.trim()) return true;
+  return false;
+}
+
 /** The fewest ranges that hold these lines, in order. */
 export function rangesOf(lines: Iterable<number>): Range[] {
   const ranges: Range[] = [];
@@ -43,7 +48,7 @@ export function listing(lines: readonly string[], shown: Iterable<number>, whole
   let next = whole.start;
   const skipTo = (line: number): void => {
     const gap = { start: next, end: line - 1 };
-    if (linesIn(gap).some((skipped) => lines[skipped - 1]?.trim())) rows.push(`... ${describeRange(gap)} omitted`);
+    if (hasCode(lines, gap)) rows.push(`... ${describeRange(gap)} omitted`);
   };
   for (const range of rangesOf(shown)) {
     skipTo(range.start);

@@ -1,7 +1,7 @@
 import { functionRisk } from '../risk/score';
 import type { FunctionFacts } from '../syntax/metrics';
 import type { Block, Outline } from '../syntax/outline';
-import { linesIn, rangesOf, type Range } from './listing';
+import { hasCode, linesIn, rangesOf, type Range } from './listing';
 
 export const MAX_SOURCE_CHARACTERS = 120_000;
 
@@ -92,6 +92,6 @@ export function sliceSource(input: SliceInput, budget = MAX_SOURCE_CHARACTERS): 
   for (const { start, end } of outline) declared.fill(1, start, end + 1);
   for (const loose of rangesOf(all.filter((line) => !declared[line]))) takeBeginning(loose);
 
-  const hasCode = (range: Range): boolean => linesIn(range).some((line) => lines[line - 1]?.trim());
-  return { sent, omitted: rangesOf(all.filter((line) => !sent.has(line))).filter(hasCode) };
+  const omitted = rangesOf(all.filter((line) => !sent.has(line))).filter((range) => hasCode(lines, range));
+  return { sent, omitted };
 }

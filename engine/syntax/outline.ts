@@ -21,6 +21,7 @@ export interface Block {
 export type Outline = Block[];
 
 const LONG_BODY_CHARACTERS = 3000;
+const LICENCE = /SPDX-|Copyright|@license/;
 const MAX_DEPTH = 8;
 const MAX_BLOCKS = 50_000;
 
@@ -96,7 +97,7 @@ export function extractOutline(source: Source): Outline {
   const startOf = (node: ts.Node): number => {
     let start = source.lineOf(node);
     for (const comment of (ts.getLeadingCommentRanges(text, node.pos) ?? []).reverse()) {
-      if (source.lineOf(comment.end) < start - 1) break;
+      if (source.lineOf(comment.end) < start - 1 || LICENCE.test(text.slice(comment.pos, comment.end))) break;
       start = source.lineOf(comment.pos);
     }
     return start;

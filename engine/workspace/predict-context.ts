@@ -50,7 +50,7 @@ async function usedDefinitions(lookup: Lookup, { file, sent, isChanged }: Contex
   return [...direct, ...types].filter((definition) => definition.file !== file.path);
 }
 
-/** Real callers before tests, then those of changed functions, then those of the riskiest. */
+/** The callers of changed functions, then those of the riskiest. */
 async function callsInto(lookup: Lookup, { snapshot, file, sent, isChanged }: ContextRequest): Promise<CallEdge[]> {
   const risks = new Map(file.facts('functions')?.map(({ line, metrics }) => [line, functionRisk(metrics).riskScore]));
   const weights = new Map<number, number>();
@@ -63,15 +63,14 @@ async function callsInto(lookup: Lookup, { snapshot, file, sent, isChanged }: Co
     ({ from, to }) => from.file !== file.path && sent.has(to.line),
   );
   for (const { to } of calls) if (!weights.has(to.line)) weights.set(to.line, calleeWeight(to));
-  const weight = ({ from, to }: CallEdge): number =>
-    (weights.get(to.line) ?? 0) - (snapshot.files.get(from.file)?.test ? 2 : 0);
+  const ranked = calls.sort((a, b) => (weights.get(b.to.line) ?? 0) - (weights.get(a.to.line) ?? 0));
+  const isTest = ({ from }: CallEdge): boolean => snapshot.files.get(from.file)?.test === true;
   const taken = new Map<number, number>();
   const isAmongFirst = ({ to }: CallEdge): boolean =>
     (taken.set(to.line, (taken.get(to.line) ?? 0) + 1).get(to.line) ?? 0) <= CONTEXT_LIMITS.callSites;
-  return calls
-    .sort((a, b) => weight(b) - weight(a))
-    .filter(isAmongFirst)
-    .slice(0, MAX_CALLS_TRIED);
+  const real = ranked.filter((call) => !isTest(call) && isAmongFirst(call)).slice(0, MAX_CALLS_TRIED);
+  // Tests pass values that nothing else does, so one stands in only where real callers are few.
+  return real.length < CONTEXT_LIMITS.callSites ? [...real, ...ranked.filter(isTest).slice(0, 1)] : real;
 }
 
 /** Only files of the snapshot are read, so nothing comes from a package or an ignored file. */

@@ -182,7 +182,25 @@ describe('an oversized definition', () => {
 95|   private prefix() {\n96|     return this.clock.day;\n97|   }\n98| }`);
   });
 
-  test('of an object does the same', async () => {
+  test('of a class names every member that is called, however long the others are', async () => {
+    const { text } = await contextOf({
+      'a.js': "import { Child } from './b.js';\nconst child = new Child();\nchild.kill();\nchild.init();\n",
+      'b.js': `export class Child {\n  kill() {\n${body(14)}  }\n  init() {\n${body(80)}    return null;\n  }\n}\n`,
+    });
+    expect(text).toMatch(/kill\(\) \{[^]*init\(\) \{[^]*omitted\n99\| {5}return null;/);
+  });
+
+  test('of a function keeps the ways out of it', async () => {
+    const { text } = await contextOf({
+      'a.js': "import { big } from './b.js';\nbig();\n",
+      'b.js': `export function big(a) {\n${body(50)}  if (!a) {\n    throw new Error();\n  }\n${body(50)}  return a.b;\n}\n`,
+    });
+    expect(text).toMatch(
+      /omitted\n52\| {3}if \(!a\) \{\n53\| {5}throw new Error\(\);\n.* omitted\n105\| {3}return a\.b;/,
+    );
+  });
+
+  test('of an object keeps the member called and what it reads', async () => {
     const api = `export const api = {\n  big() {\n${body(80)}  },\n  base: '/v1',\n  get(path) {\n    return api.base + path;\n  },\n};\n`;
     const { text } = await contextOf({ 'a.js': "import { api } from './api.js';\napi.get('/');\n", 'api.js': api });
     expect(numbersIn(text)).toEqual([1, 84, 85, 86, 87, 88]);
