@@ -126,7 +126,7 @@ export function parseAnswer(reply: string): Answer {
       score,
       line: line ?? null,
       quote: (quote ?? '').slice(0, MAX_TEXT_LENGTH),
-      reason: shortened(reason),
+      reason: shortened(reason.replaceAll('\\u0024', '$').replaceAll('\\u0040', '@')),
     }))
     .filter(({ pattern, score }) => pattern !== 'none' && score > 0)
     .sort((a, b) => b.score - a.score);

@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises';
 import { isChanged } from '../predict/change';
 import { describeRange, linesIn } from '../predict/listing';
 import type { Material } from '../predict/material';
@@ -102,6 +103,9 @@ export async function planReview(
   const asks = choice.reviewer !== undefined || (preview && options.provider !== 'local');
   const items: Plan['items'] = [];
   for (const subject of subjects) {
+    if (asks) task.onProgress?.({ message: 'Gathering context', done: items.length, total: subjects.length });
+    // With every fact in memory nothing below waits, and a cancel would never be heard.
+    await setImmediate();
     task.signal?.throwIfAborted();
     const hasCode = subject.text.trim() !== '';
     items.push({

@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { splitLines } from '../predict/listing';
 import { realPath } from '../predict/process/search-path';
@@ -73,7 +74,7 @@ export function listVerdicts(workspace: Workspace): { verdicts: SavedVerdict[]; 
       .filter(({ file }) => isInside(realRoot, file))
       .sort((a, b) => comparePaths(b.savedAt, a.savedAt))
       .map((record) => ({ record, file: path.join(root, path.relative(realRoot, record.file)) }))
-      .filter(({ file }) => workspace.rootOf(file) === root);
+      .filter(({ file }) => workspace.rootOf(file) === root && fs.existsSync(file));
     if (own.length === 0) continue;
     const snapshot = workspace.snapshot(root, { wanted: own.map(({ file }) => file), reuseListing: true });
     for (const { record, file } of own) {

@@ -90,6 +90,10 @@ describe('the answer', () => {
     expect(findings).toEqual([{ pattern: 'unknown', score: 0.4, line: 2, reason: weak.reason, actionable: false }]);
   });
 
+  test('has our escapes undone in its reason', async () => {
+    expect((await verdictOn(answer(claim({ reason: '\\u0024el is null.' })))).reason).toBe('$el is null.');
+  });
+
   test('is parsed or refused, whatever it is', () => {
     const scraps = fc.constantFrom('{"findings":', '[', ']', '{', '}', '"', '\\', ',', answer(claim()), 'null');
     const replies = fc.oneof(

@@ -9,8 +9,9 @@ import { endTree, guardAgainstOrphans } from './process-tree';
 /** Set for every CLI we start. A Faultline that finds it set was started by a review, and asks no model. */
 export const NESTED_VARIABLE = 'FAULTLINE_IN_REVIEW';
 
-/** These name the project, or make a CLI think that it runs inside itself. */
-const DROPPED_VARIABLES = /^(?:PATH|PWD|OLDPWD|INIT_CWD|CLAUDECODE|CLAUDE_PROJECT_DIR|GIT_DIR|GIT_WORK_TREE)$/i;
+/** These name the project or its editor, or make a CLI think that it runs inside itself. */
+const DROPPED_VARIABLES =
+  /^(?:PATH|PWD|OLDPWD|INIT_CWD|CLAUDECODE|CLAUDE_PROJECT_DIR|CLAUDE_CODE_SSE_PORT|GIT_DIR|GIT_WORK_TREE)$/i;
 
 const MAX_OUTPUT_CHARACTERS = 16 * 1024 * 1024;
 /** How long the pipes may stay open after the program has gone. */
