@@ -42,21 +42,16 @@ class Search {
   async imports(): Promise<void> {
     const { before, after, files } = this.comparison;
     const shrunk = new Set<string>();
-    for (const { file, from, change } of files.filter((row) => row.change !== 'added')) {
-      const old = await before.lookup.exportsOf(from ?? file);
-      const present = change === 'modified' ? await after.lookup.exportsOf(file) : undefined;
-      if (old && (!present || [...old.names.keys()].some((name) => lacks(name, old, present))))
-        shrunk.add(from ?? file);
-    }
+    for (const { file, from = file } of files) if (await this.lostExports(from)) shrunk.add(from);
     if (shrunk.size === 0) return;
     const graph = await before.imports();
     const providers = new Set(shrunk);
     const users = new Set(files.map(({ file }) => file));
     // A set's iteration also visits what is added on the way, which follows chains of barrel files.
     for (const provider of providers) {
-      for (const { from, kind } of graph.importersOf(provider)) {
+      for (const { from } of graph.importersOf(provider)) {
         users.add(this.newPaths.get(from) ?? from);
-        if (kind === 're-export') providers.add(from);
+        if (!providers.has(from) && (await this.lostExports(from))) providers.add(from);
       }
     }
     for (const [user, { imported }] of await after.shapes(users)) {
@@ -140,6 +135,12 @@ class Search {
         this.add({ name, file: home, what: changes.map(({ what }) => what).join(', and ') }, places);
       }
     }
+  }
+
+  private async lostExports(file: string): Promise<boolean> {
+    const old = await this.comparison.before.lookup.exportsOf(file);
+    const present = old && (await this.comparison.after.lookup.exportsOf(file));
+    return old !== undefined && (!present || [...old.names.keys()].some((name) => lacks(name, old, present)));
   }
 
   private fateOfFile(file: string, user: string): string {

@@ -28,12 +28,12 @@ function isProgram(file: string): boolean {
 }
 
 /** The git on `PATH`, passing over whatever the project could have put there: npm scripts add `node_modules/.bin`. */
-export function findGit(workTree: string): GitProgram | undefined {
+export function findGit(projectFolders: readonly string[]): GitProgram | undefined {
+  const isProjects = (file: string): boolean =>
+    file.includes('node_modules') || projectFolders.some((folder) => isInside(folder, file));
   const isForeign = (file: string): boolean => {
     const real = path.isAbsolute(file) ? realPath(file) : undefined;
-    return (
-      real !== undefined && ![file, real].some((form) => isInside(workTree, form) || form.includes('node_modules'))
-    );
+    return real !== undefined && !isProjects(file) && !isProjects(real);
   };
   const folders = (process.env.PATH ?? '').split(path.delimiter).filter(isForeign);
   const file = folders

@@ -79,12 +79,14 @@ export class Git {
     private readonly signal?: AbortSignal,
   ) {}
 
-  static open(folder: string, signal?: AbortSignal): Git {
+  /** For a project, or for a repository `nested` in it. */
+  static open(project: string, signal?: AbortSignal, nested = ''): Git {
+    const folder = path.join(project, nested);
     const real = fs.realpathSync(folder);
     const repository = findRepository(real);
     if (!repository)
       throw new GitError(`${folder} is not in a git repository. Give a folder that is, or run git init.`);
-    const program = findGit(repository.root);
+    const program = findGit([repository.root, project, findRepository(project)?.root ?? project]);
     if (!program) throw new GitError('git was not found on PATH, outside the project. Install it, or add it to PATH.');
     const inside = relativePath(repository.root, real);
     return new Git(program, repository.root, repository.gitFolder, inside && `${inside}/`, signal);

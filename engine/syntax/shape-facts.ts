@@ -31,7 +31,7 @@ export interface Parameter {
   rest?: true;
 }
 
-/** A call, or a name handed to one. */
+/** A call, a name handed to one, a decorator or a component's tag. */
 export interface Use {
   /** As written, as in `this.orders.refund`. */
   path: string;

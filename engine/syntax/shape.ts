@@ -145,6 +145,8 @@ export function extractShape(source: Source): Shape {
     if (node.kind <= ts.SyntaxKind.LastToken) return;
     if (isFunction(node)) return within(shapeOf(node), () => ts.forEachChild(node, visit));
     if (ts.isDecorator(node)) use(node.expression);
+    if (ts.isJsxOpeningLikeElement(node) && !/^[a-z][^.]*$/.test(node.tagName.getText()))
+      use(node.tagName as ts.Expression);
     if (!ts.isCallExpression(node) && !ts.isNewExpression(node)) return ts.forEachChild(node, visit);
     use(node.expression, callOf(node));
     visit(node.expression);

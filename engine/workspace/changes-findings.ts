@@ -62,7 +62,7 @@ export async function newFindings(
   if (present.length === 0 || files.length === 0) return [];
   const renamed = new Map(files.flatMap(({ file, from }) => (from === undefined ? [] : [[from, file]])));
   const paths = new Set([...files.map(({ file, from }) => from ?? file), ...present.map(({ file }) => file)]);
-  const old = [...paths].flatMap((path) => atBase.files.get(path) ?? []);
+  const old = [...paths].flatMap((path) => atBase.files.get(path) ?? []).filter(({ test }) => !test);
   const { findings } = await firmFindings(atBase, old, task);
   // Where the old text is lost, the present one stands in for it, and must not excuse itself.
   const lost = new Set(files.flatMap(({ file, before }) => (before === undefined ? file : [])));

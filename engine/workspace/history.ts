@@ -47,9 +47,9 @@ const commitStores = (): Map<string, CommitStore> => new Map();
 const summaries = new WeakMap<CommitLog, Map<string, FileHistory>>();
 
 /** Git for one request about a project. Throws a `GitError` that says why there is none. */
-export function gitFor(workspace: Workspace, root: string, task: Task): Git {
+export function gitFor(workspace: Workspace, root: string, task: Task, nested?: string): Git {
   if (!workspace.trusted) throw new GitError('git does not run in an untrusted workspace. Trust the folder to use it.');
-  return Git.open(root, task.signal);
+  return Git.open(root, task.signal, nested);
 }
 
 /** The folder of the submodule or nested clone that holds a file, ending in `/`; empty for the project's own repository. */
@@ -81,7 +81,7 @@ async function historyIn(
   const store = stores.get(folder) ?? new CommitStore(path.join(cacheFolder, `${digest(folder)}.history`));
   stores.set(folder, store);
   try {
-    const git = gitFor(workspace, path.join(snapshot.root, folder), task);
+    const git = gitFor(workspace, snapshot.root, task, folder);
     const log = await store.log(git, task);
     const files = summaries.get(log) ?? fileHistories(log, git.prefix);
     summaries.set(log, files);
@@ -169,7 +169,7 @@ export async function functionHistories(
   if (facts.length === 0) return { functions: [] };
   try {
     const folder = repositoryFinder(snapshot)(file.path);
-    const git = gitFor(workspace, path.join(snapshot.root, folder), task);
+    const git = gitFor(workspace, snapshot.root, task, folder);
     const { now, lines } = await blameLines(git, file.path.slice(folder.length), snapshot.text(file).text ?? '');
     const functions = facts.map(({ name, line, startLine, endLine }) => {
       const commits = [...new Set(lines.slice(startLine - 1, endLine))].flatMap((commit) =>

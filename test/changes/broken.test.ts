@@ -33,6 +33,17 @@ describe('a removed export', () => {
     expect(await broken(files, { 'lib.js': 'exports.keep = 1;\n' })).toEqual(['lib.js pay: removed @ a.js:1,b.js:3']);
   });
 
+  test('through a CommonJS barrel file', async () => {
+    const files = {
+      'pay.js': 'exports.keep = 1;\nexports.FEE = 2;\n',
+      'lib.js': "module.exports = { ...require('./pay') };\n",
+      'use.js': "const { FEE } = require('./lib');\n",
+    };
+    expect(await broken(files, { 'pay.js': 'exports.keep = 1;\n' })).toEqual([
+      expect.stringMatching(/ FEE: removed @ use.js:1$/),
+    ]);
+  });
+
   test('a type', async () => {
     const files = { 'lib.ts': `${KEEP}export interface Card {}\n`, 'use.ts': "import type { Card } from './lib';\n" };
     expect(await broken(files, { 'lib.ts': KEEP })).toEqual(['lib.ts Card: removed @ use.ts:1']);

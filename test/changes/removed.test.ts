@@ -26,6 +26,14 @@ describe('removed calls', () => {
     ]);
   });
 
+  test('a guard component and a decorator', async () => {
+    const page = (open: string, close: string, decorator: string) =>
+      `import { Guard } from './guard';\nexport const Page = () => ${open}<p />${close};\nexport class Api {\n  ${decorator} list() {}\n}\n`;
+    const files = { 'guard.ts': 'export function Guard() {}\n', 'page.tsx': page('<Guard>', '</Guard>', '@Guard') };
+    const { removedCalls } = rowOf(await analyze(files, { 'page.tsx': page('', '', '') }), 'page.tsx');
+    expect(removedCalls.map(({ name, from }) => `${from} ${name}`)).toEqual(['Page Guard', 'Api.list Guard']);
+  });
+
   test.each([
     [
       'moved into a helper',
