@@ -35,7 +35,7 @@ export const describeRange = ({ start, end }: Range): string => (start === end ?
 /** Spells out whatever a reader could take for a line break or not see, so that text cannot leave its line. */
 export function visible(text: string): string {
   return text.replace(
-    /(?!\t)[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
+    /[^\P{Cc}\t]|[\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
     (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
   );
 }

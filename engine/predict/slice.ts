@@ -7,8 +7,9 @@ export const MAX_SOURCE_CHARACTERS = 120_000;
 
 /** A class or object above this share of the budget competes member by member. */
 const LARGE_SHARE = 0.25;
-/** Imports explain every other line, and go first while they take no more than this share. */
-const IMPORT_SHARE = 0.1;
+/** Imports, constants and fields explain every other line, and go first while they take no more than this share. */
+const PREAMBLE_SHARE = 0.1;
+const MAX_FIELD_CHARACTERS = 200;
 
 export interface SliceInput {
   lines: readonly string[];
@@ -84,7 +85,14 @@ export function sliceSource(input: SliceInput, budget = MAX_SOURCE_CHARACTERS): 
       weight: weights.subarray(unit.start, unit.end + 1).reduce((a, b) => Math.max(a, b), 0),
     }))
     .sort((a, b) => b.weight - a.weight || a.start - b.start);
-  for (const unit of units) if (unit.isImport) take([unit], budget * IMPORT_SHARE);
+  const functionLines = new Set(input.functions.map(({ line }) => line));
+  const isField = (unit: Unit): boolean =>
+    sizeOf(unit) <= MAX_FIELD_CHARACTERS && !linesIn(unit).some((line) => functionLines.has(line));
+  const preamble = [
+    ...units.filter((unit) => unit.isImport),
+    ...units.filter(isField).sort((a, b) => a.start - b.start),
+  ];
+  for (const unit of preamble) take([unit, ...unit.frame], budget * PREAMBLE_SHARE);
   for (const unit of units) take([unit, ...unit.frame]);
   // What is left of the budget goes to code that has no seams to cut at, then to markup and loose comments.
   for (const unit of units) if (sizeOf(unit) > budget) takeBeginning(unit, unit.frame);

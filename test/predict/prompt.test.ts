@@ -78,7 +78,12 @@ describe('a large file', () => {
 
   test.each([
     ['functions', 'a.js', header + functions('export function '), []],
-    ['one class', 'a.ts', `${header}export class Big {\n${functions('')}}\n`, ['export class Big {']],
+    [
+      'one class',
+      'a.ts',
+      `${header}export class Big {\n${functions('')}  rows = [];\n}\n`,
+      ['export class Big {', '  rows = [];'],
+    ],
     ['one object', 'a.js', `${header}module.exports = {\n${functions('', '},')}};\n`, ['module.exports = {']],
     ['a wrapper', 'a.js', `${header}(function () {\n${functions('function ')}})();\n`, ['(function () {', '})();']],
     ['a component', 'a.vue', `<template><p /></template>\n<script>\n${header}${functions('function ')}</script>\n`, []],
