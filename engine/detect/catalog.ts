@@ -119,6 +119,11 @@ const CATALOG = {
     pattern: 'null_reference',
     typescriptCodes: [2683],
   },
+  'ignored-error': {
+    summary: 'An error is logged or overlooked, and the result that never came is used.',
+    tier: 'firm',
+    pattern: 'null_reference',
+  },
   'dropped-inner-promise': {
     summary: 'A then callback starts a promise and does not return it.',
     tier: 'firm',
@@ -186,8 +191,18 @@ const CATALOG = {
     tier: 'lead',
     pattern: 'unhandled_error',
   },
+  'unhandled-io-error': {
+    summary: 'A stream, socket, child process or file call can fail where nothing listens or catches.',
+    tier: 'lead',
+    pattern: 'unhandled_error',
+  },
   'unvalidated-input': {
     summary: 'A field of a request, a message, a reply or a caught error is assumed to be there.',
+    tier: 'lead',
+    pattern: 'null_reference',
+  },
+  'partial-guard': {
+    summary: 'A guard rules out a missing key, or one of null and undefined, and lets the other through.',
     tier: 'lead',
     pattern: 'null_reference',
   },

@@ -62,6 +62,7 @@ export function crashReport(source: Source, { crash, handover }: Fate, cause: Ca
 /** `` `a.b()` `` where that is the value used, and `` `x`, from `a.b()`, `` where it was stored first. */
 export function subjectOf({ crash, handover }: Fate, value: ts.Node): string {
   const used = crash?.use.node ?? handover?.call.arguments[handover.index];
+  if (used && ts.isBindingElement(value)) return quote(used);
   return !used || (used.pos <= value.pos && value.end <= used.end)
     ? quote(value)
     : `${quote(used)}, from ${quote(value)},`;

@@ -1,7 +1,7 @@
 import globals from 'globals';
 import ts from 'typescript';
-import { calledName, callsNamed, isAccess, isCall, lastName } from '../flow/expressions';
-import { isWritten, unwrap } from '../syntax/nodes';
+import { calledName, callsNamed, callTaking, isAccess, isCall, lastName } from '../flow/expressions';
+import { isWritten, unwrap, withWrappers } from '../syntax/nodes';
 import { perSource, type Source } from '../syntax/parse';
 import { scopesOf } from '../syntax/scopes';
 import type { GlobalNames } from './inspection';
@@ -47,9 +47,12 @@ const keysOf = (node: ts.Node | undefined): string[] =>
 
 function isGlobalObject(source: Source, expression: ts.Expression): boolean {
   const node = unwrap(expression);
-  if (!ts.isIdentifier(node) || !GLOBAL_OBJECT.test(node.text)) return false;
+  if (!ts.isIdentifier(node)) return false;
+  const binding = scopesOf(source).bindingOf(node);
+  if (binding?.kind === 'parameter' && isCall(withWrappers(binding.scope).parent) && !callTaking(binding.scope))
+    return true;
   // `var self = this` is an instance, while a wrapper's `root` or `global` parameter is the real thing.
-  return (scopesOf(source).bindingOf(node)?.kind ?? 'parameter') === 'parameter';
+  return GLOBAL_OBJECT.test(node.text) && (binding?.kind ?? 'parameter') === 'parameter';
 }
 
 function* createdNames(source: Source): Generator<string> {

@@ -4,7 +4,7 @@ import type { Source } from '../syntax/parse';
 import { scopesOf } from '../syntax/scopes';
 import { flowOf } from './build-flow';
 import { conditionOver } from './correlation';
-import { calledName, isCall, nullishName, operatorOf, receiverOf, seenThrough, within } from './expressions';
+import { calledName, contains, isCall, nullishName, operatorOf, receiverOf, seenThrough, within } from './expressions';
 import { isAsserted } from './results';
 import type { Body } from './steps';
 import type { Emptiness, FunctionSummary } from './summary';
@@ -13,7 +13,7 @@ const SEARCH =
   /^(?:find|findLast|findOne\w*|findBy\w+|findUnique|findFirst|get|match|exec|querySelector|getElementById|closest)$/;
 
 /** The values that an expression can have, through `?:`, `||` and `??`. */
-function outcomes(value: ts.Expression): ts.Expression[] {
+export function outcomes(value: ts.Expression): ts.Expression[] {
   const node = unwrap(value);
   if (ts.isConditionalExpression(node)) return [...outcomes(node.whenTrue), ...outcomes(node.whenFalse)];
   const operator = operatorOf(node);
@@ -37,7 +37,14 @@ function dependsOnArguments(source: Source, fn: FunctionNode, place: ts.Node): b
       !kinds.some((kind) => kind === 'const' || kind === 'let' || kind === 'var')
     );
   };
-  if (condition) return asksOnlyArguments(condition);
+  // A closure that asks only about the variables around it has a caller that sees the same ones.
+  const asksOnlySurroundings = (test: ts.Node): boolean => {
+    const scopes = within<ts.Identifier>(source, test, ts.SyntaxKind.Identifier).flatMap(
+      (name) => bindingOf(name)?.scope ?? [],
+    );
+    return scopes.length > 0 && scopes.every((scope) => !contains(fn, scope));
+  };
+  if (condition) return asksOnlyArguments(condition) || asksOnlySurroundings(condition);
   const statements = ts.isBlock(fn.body as ts.Node) ? (fn.body as ts.Block).statements : [];
   const cases = statements.filter((statement) => statement.end <= place.pos && !ts.isVariableStatement(statement));
   return (

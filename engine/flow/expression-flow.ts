@@ -127,6 +127,8 @@ export abstract class ExpressionFlow {
       return (node as ts.NumericLiteral).text === '0' ? [[], [this.writer.current]] : [[this.writer.current], []];
     if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.ExclamationToken)
       return this.condition(node.operand, weak).reverse() as Branches;
+    if (isCall(node) && node.arguments[0] && (node.expression as ts.Identifier).text === 'Boolean')
+      return this.condition(node.arguments[0], weak);
     const operator = ts.isBinaryExpression(node) ? node.operatorToken.kind : undefined;
     const and = operator === ts.SyntaxKind.AmpersandAmpersandToken;
     if (and || operator === ts.SyntaxKind.BarBarToken) {
@@ -254,8 +256,9 @@ function takenValue(node: ts.Expression): ts.Expression | undefined {
 /** Built-in functions that throw when their first argument is null or undefined. */
 function needsObject(call: ts.CallExpression, name: string, receiver: Path | undefined): boolean {
   if (name === 'call') return /^hasOwn(?:Property)?$/.test(lastName(receiverOf(call) ?? call));
+  if (receiver?.name === 'path' && !receiver.parent)
+    return /^(?:join|resolve|dirname|basename|extname|normalize|isAbsolute)$/.test(name);
   if (receiver?.kind !== 'global') return false;
-  return receiver.name === 'Object'
-    ? /^(?:keys|values|entries|hasOwn)$/.test(name)
-    : receiver.name === 'Array' && name === 'from';
+  if (receiver.name === 'Object') return /^(?:keys|values|entries|hasOwn)$/.test(name);
+  return name === 'from' && (receiver.name === 'Array' || receiver.name === 'Buffer');
 }

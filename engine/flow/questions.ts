@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { isPlainAssignment, unwrap } from '../syntax/nodes';
-import { nullishName } from './expressions';
+import { nullishName, operatorOf } from './expressions';
 import type { Presence } from './steps';
 
 /** A condition without `!`, `&&` or `||`, as a question about one value. */
@@ -15,9 +15,10 @@ export interface Question {
   comparedWith?: ts.Expression;
 }
 
-/** `(a = f())` asks about `a`. */
+/** `(a = f())` asks about `a`, and `(a && a.b) === 1` about `a.b`. */
 function subjectOf(expression: ts.Expression): ts.Expression {
   const node = unwrap(expression);
+  if (operatorOf(node) === ts.SyntaxKind.AmpersandAmpersandToken) return subjectOf((node as ts.BinaryExpression).right);
   return isPlainAssignment(node) ? unwrap(node.left) : node;
 }
 

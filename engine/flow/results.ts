@@ -15,12 +15,36 @@ export function outermostCallback(node: ts.Node): ts.Node {
   return outer;
 }
 
+/** `'key' in holder` or `holder.hasOwnProperty('key')` comes earlier. */
+function hasKeyTest(source: Source, { parent, name, keys }: Path, region: ts.Node, step: Step): boolean {
+  const before = source.text.slice(region.pos, step.node.pos);
+  const key = keys?.[0]?.name ?? name;
+  const tests = before.match(/hasOwn\w*(?:\.call)?\([^)]{0,99}|\S{1,99} in [\w.]{1,99}/g) ?? [];
+  return (
+    !!parent && tests.some((test) => test.includes(key) && (test.startsWith('hasOwn') || test.endsWith(parent.name)))
+  );
+}
+
+/** The same expression was put in a variable earlier, and that was tested. */
+function hasTestedCopy(source: Source, value: ts.Expression, { body, id }: Step): boolean {
+  const { paths } = flowOf(source);
+  const path = paths.of(value);
+  const copies = (step: Step): boolean =>
+    step.kind === 'write' &&
+    step.id < id &&
+    step.value?.kind === value.kind &&
+    !!step.path?.tests &&
+    paths.of(step.value) === path;
+  return !!path && body.steps.some(copies);
+}
+
 /** The same expression was tested, set or used before, so this is not where it fails. */
-export function isVouchedFor(path: Path | undefined, step: Step): boolean {
+export function isVouchedFor(source: Source, path: Path | undefined, step: Step): boolean {
   if (!path) return false;
   const region = outermostCallback(step.node);
   const earlier = (other: Step): boolean => other.id < step.id && contains(region, other.node);
   if (path.tests?.some(earlier) || path.writes?.some(earlier)) return true;
+  if (path.kind !== 'call' && hasKeyTest(source, path, region, step)) return true;
   if (path.probes?.some((probe) => earlier(probe) && dominates(probe, step, true))) return true;
   return !!path.uses?.some((use) => earlier(use) && dominates(use, step, true));
 }
@@ -41,7 +65,11 @@ export function fateOfResult(source: Source, value: ts.Expression, missing?: Mis
       : taker.path
         ? fateOf(source, taker, taker.path, missing, handovers)
         : {};
-  return (fate.crash ?? fate.handover) && !isVouchedFor(paths.of(value), taker) ? fate : {};
+  return (fate.crash ?? fate.handover) &&
+    !isVouchedFor(source, paths.of(value), taker) &&
+    !hasTestedCopy(source, value, taker)
+    ? fate
+    : {};
 }
 
 /** One of these methods was called on the same receiver earlier in the function. */

@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { localFunction } from '../../flow/callees';
-import { calledName, callsNamed, isAsync, isCall, receiverOf } from '../../flow/expressions';
+import { calledName, callsNamed, isAsync, isCall, lastName, receiverOf } from '../../flow/expressions';
 import { rejectionIn } from '../../flow/summarize';
 import { unwrap, type FunctionNode } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
@@ -20,6 +20,8 @@ const DEAF_CALLERS = [
   'subscribe',
 ];
 
+const ROUTES = ['get', 'post', 'put', 'patch', 'delete', 'all', 'use'];
+
 function functionGiven(source: Source, argument: ts.Expression): FunctionNode | undefined {
   const node = unwrap(argument);
   return localFunction(source, (isCall(node) && calledName(node) === 'bind' && receiverOf(node)) || node);
@@ -30,7 +32,11 @@ export function* asyncCallbackUnheard(source: Source): Generator<Report> {
   const executors = source
     .all<ts.NewExpression>(ts.SyntaxKind.NewExpression)
     .filter((node) => calledName(node) === 'Promise');
-  for (const call of [...callsNamed(source, ...DEAF_CALLERS), ...executors]) {
+  // Before version 5, Express does not look at what a handler returns.
+  const routes = /['"]express['"]/.test(source.text)
+    ? callsNamed(source, ...ROUTES).filter((call) => /^(?:app|router)$/i.test(lastName(receiverOf(call) ?? call)))
+    : [];
+  for (const call of [...callsNamed(source, ...DEAF_CALLERS), ...executors, ...routes]) {
     for (const argument of call.arguments ?? []) {
       const fn = functionGiven(source, argument);
       const rejection = fn && isAsync(fn) ? rejectionIn(source, fn) : undefined;

@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { flowOf } from '../../flow/build-flow';
-import { calledName, callsNamed, callTaking, contains, receiverOf, within } from '../../flow/expressions';
+import { calledName, callsNamed, callTaking, contains, operatorOf, receiverOf, within } from '../../flow/expressions';
 import { enclosingFunction, isFunction, isWritten } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { scopesOf } from '../../syntax/scopes';
@@ -24,7 +24,9 @@ function countsPast(source: Source, loop: ts.ForStatement, index: ts.Expression)
   const binding = scopesOf(source).bindingOf(index);
   const step = loop.incrementor?.getText(source.tree).replace(/\s/g, '');
   if (!binding || ![`${binding.name}++`, `++${binding.name}`, `${binding.name}+=1`].includes(step ?? '')) return false;
-  return !binding.references.some((use) => contains(loop.statement, use) && isWritten(use));
+  // A body that looks at `i + 1` deals with the neighbour itself.
+  const adjusts = (use: ts.Node): boolean => isWritten(use) || operatorOf(use.parent) === ts.SyntaxKind.PlusToken;
+  return !binding.references.some((use) => contains(loop.statement, use) && adjusts(use));
 }
 
 export function* changedWhileIterated(source: Source): Generator<Report> {
@@ -48,7 +50,7 @@ export function* changedWhileIterated(source: Source): Generator<Report> {
     const reads =
       indexed &&
       within<ts.ElementAccessExpression>(source, loop, ts.SyntaxKind.ElementAccessExpression).some(
-        (read) => paths.of(read.expression) === path,
+        (read) => paths.of(read.expression) === path && paths.of(read.argumentExpression) === paths.of(index),
       );
     if (!loop || !(reads || (iterated && paths.of(iterated) === path)) || leavesLoop(call, loop)) continue;
     // Removing the one element that equals something skips a neighbour that could not have matched.

@@ -1,9 +1,10 @@
 import ts from 'typescript';
 import { flowOf } from '../../flow/build-flow';
 import { constructOf } from '../../flow/correlation';
-import { calledName, contains, isCall, isLogical, lastName, receiverOf } from '../../flow/expressions';
+import { calledName, contains, isCall, isCaught, isLogical, lastName, receiverOf } from '../../flow/expressions';
 import type { Path } from '../../flow/paths';
 import { fateOf, type Fate } from '../../flow/presence';
+import { isAsserted, isVouchedFor } from '../../flow/results';
 import { admitsMissing, dominates, type Step } from '../../flow/steps';
 import type { Source } from '../../syntax/parse';
 import { ifCallee } from '../callee-claims';
@@ -44,7 +45,13 @@ function isSettled(path: Path, test: Step): boolean {
 }
 
 function scoreOf(source: Source, path: Path, test: Step, { crash }: Fate): number {
-  if (test.kind === 'probe' || test.weak) return SCORE.lead;
+  // Testing an error before reading its message is a habit, and says little.
+  if (
+    test.kind === 'probe' ||
+    test.weak ||
+    (/^(?:e|err|error)$/.test(path.name) && test.presence === 'falsy' && isLogical(test.node.parent))
+  )
+    return SCORE.lead;
   const insideBranch = !!crash && dominates(test, crash.use);
   if (test.presence === 'falsy' && crash && !insideBranch) {
     const uses = path.uses?.filter(({ id, body }) => id > test.id && body === crash.use.body) ?? [];
@@ -57,7 +64,37 @@ function scoreOf(source: Source, path: Path, test: Step, { crash }: Fate): numbe
   return source.typed && !insideBranch && !lastCallOfBranch(test) ? SCORE.strongLead : SCORE.firm;
 }
 
+/** `const { a } = b?.c` and `[...b?.c]` throw in the very case that `?.` is there for. */
+function* brokenChains(source: Source): Generator<Report> {
+  for (const [value, use] of flowOf(source).takers) {
+    if (
+      use.kind !== 'use' ||
+      !(value.flags & ts.NodeFlags.OptionalChain) ||
+      value.parent.flags & ts.NodeFlags.OptionalChain ||
+      isAsserted(value)
+    )
+      continue;
+    let link = value as ts.AccessExpression;
+    while (!link.questionDotToken) link = link.expression as ts.AccessExpression;
+    const holder = flowOf(source).paths.of(link.expression);
+    if (
+      isVouchedFor(source, use.path, use) ||
+      holder?.tests?.some(({ id, weak }) => id < use.id && !weak) ||
+      holder?.uses?.some((step) => dominates(step, use, true))
+    )
+      continue;
+    const because = `${quote(value)} is undefined in the case that its \`?.\` allows for`;
+    const report = crashReport(
+      source,
+      { crash: { use, certain: !isCaught(value) } },
+      { score: SCORE.strongLead, because },
+    );
+    if (report) yield report;
+  }
+}
+
 export function* checkThenUse(source: Source): Generator<Report> {
+  yield* brokenChains(source);
   for (const path of flowOf(source).paths.all) {
     if ((!path.tests && !path.probes) || path.kind === 'global') continue;
     for (const test of [...(path.tests?.filter(admitsMissing) ?? []), ...(path.probes ?? [])]) {

@@ -56,7 +56,11 @@ export function* continuesAfterReply(source: Source): Generator<Report> {
     if (!branch || !channel) continue;
     const isReply = receiverOf(call) !== undefined;
     // A visitor's callback is called many times. One that is given an error is meant to be called once.
-    if (!isReply && !/err|^e$/i.test(call.arguments[0]?.getText(source.tree) ?? '')) continue;
+    const middleware =
+      channel.name === 'next' &&
+      isFunction(channel.scope) &&
+      channel.scope.parameters.some(({ name }) => /^_?req/.test(name.getText()));
+    if (!isReply && !middleware && !/err|^e$/i.test(call.arguments[0]?.getText(source.tree) ?? '')) continue;
     const fn = enclosingFunction(call);
     if (
       !fn ||
@@ -66,18 +70,20 @@ export function* continuesAfterReply(source: Source): Generator<Report> {
     )
       continue;
     const block = branch.parent;
-    const second = within<ts.CallExpression>(source, block, ts.SyntaxKind.CallExpression).find((other) => {
-      if (other.pos < branch.end || !contains(block, other) || !isUnconditional(other, block)) return false;
+    const others = within<ts.CallExpression>(source, block, ts.SyntaxKind.CallExpression).filter((other) => {
+      if (other.pos < branch.end || !contains(block, other)) return false;
       const later = channelOf(source, other);
-      return later === channel || (isReply && later?.name === 'next' && later.scope === channel.scope);
+      return later === channel || ((isReply || middleware) && later?.scope === channel.scope);
     });
+    const sure = others.find((other) => isUnconditional(other, block));
+    const second = sure ?? others[0];
     if (!second) continue;
     const effect = isReply
       ? 'the request is handled although it was answered, and a second reply throws'
-      : `\`${channel.name}\` is called a second time, as if nothing had failed`;
+      : `\`${channel.name}\` is called a second time`;
     yield {
       at: call,
-      score: SCORE.firm,
+      score: sure ? SCORE.firm : SCORE.lead,
       reason: `Nothing returns after ${quote(call)}, so ${effect}.`,
       evidence: [[second, 'the code goes on to here']],
     };

@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { flowOf } from '../../flow/build-flow';
 import { calledName, callsNamed, isAsync, isCall, isCaught, lastName, receiverOf } from '../../flow/expressions';
 import { isPlainlyPromise } from '../../flow/summarize';
 import { enclosingFunction, isFunction, unwrap } from '../../syntax/nodes';
@@ -19,6 +20,19 @@ function isAloneInTry(statement: ts.Node): boolean {
     ts.isTryStatement(block.parent) &&
     block.parent.tryBlock === block &&
     block.statements.length === 1
+  );
+}
+
+/** What had to be awaited to get is most likely also asynchronous to save or close. */
+function endsAsyncResource(source: Source, call: ts.CallExpression): boolean {
+  const receiver = /^(?:close|save|commit|rollback|flush|disconnect|update|remove)$/.test(calledName(call))
+    ? receiverOf(call)
+    : undefined;
+  return (
+    !!receiver &&
+    !!flowOf(source)
+      .paths.of(receiver)
+      ?.writes?.some(({ value }) => value && ts.isAwaitExpression(value))
   );
 }
 
@@ -57,6 +71,8 @@ function* statements(source: Source): Generator<Report> {
     const score = caught && isAloneInTry(statement) ? SCORE.firm : SCORE.lead;
     if (plain || condition) yield { at: call, score, reason, when: condition && [condition] };
     const other = awaited.get(calleeKey(call));
+    if (!other && inAsync && !returned && endsAsyncResource(source, call))
+      yield { at: call, score: SCORE.weakLead, reason };
     if (other && !plain && inAsync)
       yield { at: call, score: SCORE.weakLead, reason, evidence: [[other, 'the same function is awaited here']] };
   }

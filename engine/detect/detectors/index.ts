@@ -9,8 +9,8 @@ import { changedWhileIterated } from './changed-while-iterated';
 import { checkThenUse } from './check-then-use';
 import { constantTest } from './constant-test';
 import { continuesAfterReply } from './continues-after-reply';
-import { droppedInnerPromise } from './dropped-inner-promise';
 import { floatingPromise } from './floating-promise';
+import { ignoredError } from './ignored-error';
 import { loopBoundIncludesLength } from './loop-bound-includes-length';
 import { lostThis } from './lost-this';
 import { lostUpdate } from './lost-update';
@@ -19,8 +19,8 @@ import { missingExport } from './missing-export';
 import { nullableArgument } from './nullable-argument';
 import { nullablePlatformResult } from './nullable-platform-result';
 import { nullableProjectResult } from './nullable-project-result';
-import { optionalElsewhere } from './optional-elsewhere';
 import { optionalOrLateField } from './optional-or-late-field';
+import { partialGuard } from './partial-guard';
 import { promiseUsedAsValue } from './promise-used-as-value';
 import { releaseAfterReplace } from './release-after-replace';
 import { searchOrSplitResult } from './search-or-split-result';
@@ -29,9 +29,9 @@ import { typeofObjectNull } from './typeof-object-null';
 import { uncheckedLookup } from './unchecked-lookup';
 import { undefinedName } from './undefined-name';
 import { unguardedParse } from './unguarded-parse';
+import { unhandledIoError } from './unhandled-io-error';
 import { unreleasedSubscription } from './unreleased-subscription';
 import { unsetVariable } from './unset-variable';
-import { unvalidatedInput } from './unvalidated-input';
 import { useBeforeInitialisation } from './use-before-initialisation';
 import { useThenCheck } from './use-then-check';
 
@@ -54,7 +54,7 @@ export const IMPLEMENTATIONS: Record<DetectorName, Detector> = {
   'method-on-wrong-type': methodOnWrongType,
   'call-or-member-mismatch': callOrMemberMismatch,
   'lost-this': lostThis,
-  'dropped-inner-promise': droppedInnerPromise,
+  'ignored-error': ignoredError,
   'lost-update': lostUpdate,
   'continues-after-reply': continuesAfterReply,
   'release-after-replace': releaseAfterReplace,
@@ -67,7 +67,7 @@ export const IMPLEMENTATIONS: Record<DetectorName, Detector> = {
   'async-callback-unheard': asyncCallbackUnheard,
   'unreleased-subscription': unreleasedSubscription,
   'unguarded-parse': unguardedParse,
-  'unvalidated-input': unvalidatedInput,
-  'optional-elsewhere': optionalElsewhere,
+  'unhandled-io-error': unhandledIoError,
+  'partial-guard': partialGuard,
   'unchecked-lookup': uncheckedLookup,
 };

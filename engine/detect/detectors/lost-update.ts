@@ -6,6 +6,7 @@ import {
   contains,
   isAsync,
   isCall,
+  isLogical,
   isTested,
   lastName,
   operatorOf,
@@ -44,7 +45,7 @@ const readsIn = (source: Source, node: ts.Node): ts.Expression[] =>
 
 /** The value is computed from the old one, and is not simply that one put back. */
 const combines = (value: ts.Expression): boolean =>
-  ts.isBinaryExpression(value) ||
+  (ts.isBinaryExpression(value) && !isLogical(value)) ||
   ts.isArrayLiteralExpression(value) ||
   ts.isObjectLiteralExpression(value) ||
   ts.isTemplateExpression(value) ||

@@ -1,12 +1,21 @@
 import ts from 'typescript';
-import { calledName, callsNamed, callTaking, isCall, lastName, receiverOf, seenThrough } from '../../flow/expressions';
+import {
+  calledName,
+  callsNamed,
+  callTaking,
+  isCall,
+  lastName,
+  nullishName,
+  receiverOf,
+  seenThrough,
+} from '../../flow/expressions';
 import { fateOfResult, isAsserted, wasAskedAbout, wasConsulted } from '../../flow/results';
 import type { Source } from '../../syntax/parse';
 import { scopesOf } from '../../syntax/scopes';
 import { crashReport, subjectOf } from '../crash-reports';
 import { fateOfMember, memberValues } from '../member-values';
 import { SCORE, type Report } from '../report';
-import { isRequest, outsideCollection } from '../request-values';
+import { isRequest, memberRead, outsideCollection } from '../request-values';
 
 type Api = [score: number, missing: 'null' | 'undefined', when: string];
 
@@ -77,6 +86,18 @@ export function* nullablePlatformResult(source: Source): Generator<Report> {
     });
     if (report) yield report;
   }
+  for (const { node, from, key } of source.text.includes('useRef') ? memberValues(source) : []) {
+    const ref = key === 'current' ? seenThrough(source, from) : undefined;
+    if (!ref || !isCall(ref) || calledName(ref) !== 'useRef' || !ref.arguments.every(nullishName)) continue;
+    const fate = fateOfMember(source, node);
+    const because = `${subjectOf(fate, node)} is null before the element mounts and after it unmounts`;
+    const report = crashReport(source, fate, {
+      score: SCORE.weakLead,
+      because,
+      evidence: [[ref, 'the ref starts empty']],
+    });
+    if (report) yield report;
+  }
   // A schema or a validating middleware may have made the values certain.
   const validates = /validat|schema|celebrate/i.test(source.text);
   for (const { node, from, key } of /\.(?:query|headers|cookies|env)\b/.test(source.text) ? memberValues(source) : []) {
@@ -86,7 +107,8 @@ export function* nullablePlatformResult(source: Source): Generator<Report> {
     const fate = fateOfMember(source, node);
     if (!fate.crash) continue;
     const [score, when] = COLLECTIONS[collection];
-    const excused = isAsserted(node) || (collection === 'query' && (validates || source.typed));
+    const ofReply = collection === 'headers' && !isRequest(memberRead(source, from)?.from ?? from);
+    const excused = isAsserted(node) || ofReply || (collection === 'query' && (validates || source.typed));
     const because = `${subjectOf(fate, node)} is undefined when ${when}`;
     const report = crashReport(source, fate, {
       score: excused ? SCORE.lead : score,

@@ -37,7 +37,7 @@ export function* optionalElsewhere(source: Source): Generator<Report> {
       if (contains(region, admission.node) && admission.path === path) continue;
       if (
         (source.typed && !isAsserted(use.node) && admission.kind === 'probe') ||
-        isVouchedFor(path, use) ||
+        isVouchedFor(source, path, use) ||
         !use.body.steps[0]
       )
         continue;

@@ -7,12 +7,17 @@ import type { Path } from '../../flow/paths';
 import { fateOf } from '../../flow/presence';
 import { isAsserted } from '../../flow/results';
 import { admitsMissing, dominates, type Body, type Step } from '../../flow/steps';
-import { enclosingFunction } from '../../syntax/nodes';
+import { functionName } from '../../syntax/function-names';
+import { enclosingFunction, isFunction } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { crashReport } from '../crash-reports';
 import { quote, SCORE, type Report } from '../report';
 
+const TEARDOWN =
+  /(?:^|\.)_?(?:on)?(?:stop|close|destroy|dispose|disconnect|shutdown|teardown|cleanup|unload|deactivate|end)\w*$/i;
+
 const isConstructor = (node: ts.Node): boolean => ts.isConstructorDeclaration(node) || ts.isFunctionDeclaration(node);
+const isTeardown = (fn: ts.Node): boolean => isFunction(fn) && TEARDOWN.test(functionName(fn)?.name ?? '');
 const setsValue = ({ value }: Step): boolean => !value || !nullishName(value);
 
 function declarationOf(field: Path, step: Step): ts.PropertyDeclaration | undefined {
@@ -75,7 +80,7 @@ function* optionalUses(source: Source, field: Path, first: Step): Generator<Repo
     setters.some((write) => isConstructor(write.body.node) && !isConditional(write, field));
   const cleared = field.writes?.find((write) => !setsValue(write) && !isConstructor(write.body.node));
   const guard = field.tests?.find((test) => admitsMissing(test) && !setters.some((write) => write.body === test.body));
-  if (setters.length === 0 || (startsSet && !cleared) || !(guard ?? cleared)) return;
+  if (setters.length === 0 || (startsSet && !cleared)) return;
   const optional =
     !!declaration?.questionToken || !!initial || !!field.writes?.some((write) => isConstructor(write.body.node));
   const proved =
@@ -94,6 +99,7 @@ function* optionalUses(source: Source, field: Path, first: Step): Generator<Repo
       !enclosingFunction(body.node) ||
       ts.isMethodDeclaration(body.node);
     if (!start || !isMethod || isConstructor(body.node) || field.tests?.some((test) => test.body === body)) continue;
+    if (!(guard ?? cleared) && !isTeardown(body.node)) continue;
     const fate = fateOf(source, start, field);
     const callers = fate.crash && callersOf(field, body);
     if (!fate.crash || callers === 'guarded') continue;
@@ -200,12 +206,60 @@ function* usesBeforeSetUp(source: Source): Generator<Report> {
   }
 }
 
+/** A variable that one function fills and others share is a field of its module. */
+function* sharedVariables(source: Source, path: Path): Generator<Report> {
+  const [declared, ...assigned] =
+    path.writes?.toSorted(
+      (a, b) => Number(ts.isVariableDeclaration(b.node.parent)) - Number(ts.isVariableDeclaration(a.node.parent)),
+    ) ?? [];
+  const declaration = declared?.node.parent;
+  if (
+    !declared ||
+    !declaration ||
+    !ts.isVariableDeclaration(declaration) ||
+    !ts.isVariableStatement(declaration.parent.parent)
+  )
+    return;
+  const setter = assigned.find(setsValue);
+  if (
+    (declaration.initializer && !nullishName(declaration.initializer)) ||
+    !setter ||
+    assigned.some(({ body }) => body === declared.body)
+  )
+    return;
+  const guard = path.tests?.find((test) => admitsMissing(test) && test.body !== setter.body);
+  const cleared = assigned.find((write) => !setsValue(write));
+  const knows = (body: Body): boolean =>
+    [...(path.tests ?? []), ...assigned.filter(setsValue)].some(
+      (step) => contains(step.body.node, body.node) && step.body !== declared.body,
+    );
+  const bodies = [...new Set(path.uses?.map((use) => use.body))].filter(
+    (body) => body !== declared.body && !knows(body) && (guard ?? cleared ?? isTeardown(body.node)),
+  );
+  for (const body of bodies.length <= MAX_REPORTS_A_FIELD ? bodies : []) {
+    const evidence: Report['evidence'] = [[setter.node, 'it is set here']];
+    if (guard ?? cleared)
+      evidence.push(
+        guard ? [guard.node, 'this function tests it first'] : [(cleared as Step).node, 'it is cleared here'],
+      );
+    const because = `\`${path.name}\` is not always set by the time this runs`;
+    const report = crashReport(source, fateOf(source, body.steps[0] as Step, path), {
+      score: SCORE.weakLead,
+      because,
+      evidence,
+    });
+    if (report) yield report;
+  }
+}
+
 export function* optionalOrLateField(source: Source): Generator<Report> {
   const fields = flowOf(source).paths.all.filter(
     (path) => path.parent?.kind === 'this' && path.kind === 'member' && path.uses && path.writes,
   );
   if (fields.length > 0) indexCalls(source);
   for (const field of fields) yield* optionalUses(source, field, field.uses?.[0] as Step);
+  for (const path of flowOf(source).paths.all)
+    if (path.uses && path.binding?.writes.length) yield* sharedVariables(source, path);
   yield* earlyListeners(source);
   yield* usesBeforeSetUp(source);
 }

@@ -4,6 +4,7 @@ import {
   calledName,
   callTaking,
   isAccess,
+  isCall,
   isLogical,
   isTested,
   lastName,
@@ -13,7 +14,7 @@ import {
 import { reachingWrites } from '../../flow/steps';
 import { isPlainlyPromise, PROMISE_MEMBER } from '../../flow/summarize';
 import { enclosingFunction, isFunction, isWritten, withWrappers } from '../../syntax/nodes';
-import type { Source } from '../../syntax/parse';
+import { perSource, type Source } from '../../syntax/parse';
 import { scopesOf } from '../../syntax/scopes';
 import { ifCallee } from '../callee-claims';
 import type { Condition } from '../inspection';
@@ -128,6 +129,18 @@ function* handedOn(source: Source, call: ts.CallExpression, uses: ts.Node[], whe
   if (use !== call) yield { at: call, score: SCORE.strongLead, reason, evidence, when };
 }
 
+/** By name, the calls that the file awaits. Names that any collection has say nothing. */
+const awaitedCalls = perSource((source) => {
+  const calls = source
+    .all<ts.AwaitExpression>(ts.SyntaxKind.AwaitExpression)
+    .map(({ expression }) => expression)
+    .filter(isCall);
+  const telling = calls.filter(
+    (call) => !(calledName(call) in Array.prototype) && !/^(?:get|has|test|match|exec|)$/.test(calledName(call)),
+  );
+  return new Map(telling.map((call) => [calledName(call), call]));
+});
+
 export function* promiseUsedAsValue(source: Source): Generator<Report> {
   for (const call of source.all<ts.CallExpression>(ts.SyntaxKind.CallExpression)) {
     const { kind } = call.parent;
@@ -141,6 +154,12 @@ export function* promiseUsedAsValue(source: Source): Generator<Report> {
     // With a callback, many async functions do not return their result.
     if (last && (isFunction(last) || /^(?:cb|callback|next|done)$/.test(lastName(last)))) continue;
     const condition = ifCallee(source, call, { kind: 'promise' });
+    const awaited =
+      isTested(call) && typeof condition?.callee !== 'number' ? awaitedCalls(source).get(calledName(call)) : undefined;
+    if (awaited) {
+      const reason = `${quote(call)} is awaited elsewhere and not here. If it gives a promise, that is always truthy, and this test never sees the real answer.`;
+      yield { at: call, score: SCORE.lead, reason, evidence: [[awaited, 'it is awaited here']] };
+    }
     if (!condition && !isPlatformPromise(source, call)) continue;
     const when = condition && !isPlatformPromise(source, call) ? [condition] : [];
     const uses = usesOf(source, call);

@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import { flowOf } from '../../flow/build-flow';
+import { constructOf } from '../../flow/correlation';
 import { calledName, isCall, seenThrough } from '../../flow/expressions';
 import type { Path } from '../../flow/paths';
 import { fateOf } from '../../flow/presence';
@@ -22,11 +23,11 @@ function isParsedJson(source: Source, { root }: Path): boolean {
 
 export function* typeofObjectNull(source: Source): Generator<Report> {
   for (const path of flowOf(source).paths.all) {
-    for (const test of path.uses && path.kind !== 'global' ? (path.tests ?? []) : []) {
+    for (const test of path.kind !== 'global' ? (path.tests ?? []) : []) {
       if (test.presence !== 'object') continue;
       const fate = fateOf(source, test, path, 'null');
       const use = fate.crash?.use;
-      if (!use || !dominates(test, use, true)) continue;
+      if (use && !dominates(test, use, true)) continue;
       const asksNull = (step: Step): boolean => /^(?:truthy|null|nullish|there)$/.test(step.question);
       const before = (step: Step): boolean =>
         step.id < test.id && (step.body === test.body || dominates(step, test, true));
@@ -37,6 +38,22 @@ export function* typeofObjectNull(source: Source): Generator<Report> {
         continue;
       const parsed = isParsedJson(source, path);
       if (!parsed && excludesNull(source, path)) continue;
+      if (!use) {
+        const excluded = path.tests?.some((step) => asksNull(step) && step.body === test.body) || path.probes;
+        if (
+          excluded ||
+          source.typed ||
+          path.root.binding?.kind !== 'parameter' ||
+          !ts.isIfStatement(constructOf(test.node))
+        )
+          continue;
+        yield {
+          at: test.node,
+          score: SCORE.weakLead,
+          reason: `${quote(test.node)} takes null for an object, and nothing here rules null out.`,
+        };
+        continue;
+      }
       const late = path.tests?.find(
         (step) => step.presence === 'null' && step.body === test.body && step.id > use.id && !path.writes,
       );

@@ -1,9 +1,9 @@
 import ts from 'typescript';
 import { flowOf } from '../../flow/build-flow';
-import { calledName, callsNamed, isCall, receiverOf, seenThrough, soleValue } from '../../flow/expressions';
+import { calledName, callsNamed, isAccess, isCall, receiverOf, seenThrough, soleValue } from '../../flow/expressions';
 import type { Path } from '../../flow/paths';
 import { fateOfResult, isAsserted, wasAskedAbout, wasConsulted } from '../../flow/results';
-import { isFunction, unwrap } from '../../syntax/nodes';
+import { enclosingFunction, isFunction, unwrap } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { crashReport, subjectOf } from '../crash-reports';
 import { memberValues } from '../member-values';
@@ -33,26 +33,30 @@ function isChanging(table: Path): boolean {
   );
 }
 
+const isCounted = (list: Path | undefined): boolean => !!list?.children?.get('length')?.tests;
+
 function entryScore(source: Source, node: ts.ElementAccessExpression): number | undefined {
   const { paths } = flowOf(source);
   const key = unwrap(node.argumentExpression);
   const table = paths.of(node.expression);
   if (ts.isNumericLiteral(key)) {
-    // The first row of a query, or of what a filter let through.
+    // The first of a list that can be empty: rows of a query, what a filter let through, anything with a plural name.
     const value = seenThrough(source, node.expression);
     const produced =
       ts.isAwaitExpression(value) ||
       (isCall(value) && /^(?:filter|getElementsBy\w+|querySelectorAll|keys|values)$/.test(calledName(value)));
-    const counted = table?.children?.get('length')?.tests;
-    return key.text === '0' &&
-      !counted &&
-      (produced || /^(?:rows|files|results|items|choices)$/.test(table?.name ?? '')) &&
-      !/Promise\.all/.test(value.getText())
+    const plural =
+      /[^s]s$|List$|^children$/.test(table?.name ?? '') &&
+      !ts.isArrayLiteralExpression(value) &&
+      !(isCall(value) && /^(?:split|match|exec)$/.test(calledName(value)));
+    return key.text === '0' && !isCounted(table) && (produced || plural) && !/Promise\.all/.test(value.getText())
       ? SCORE.weakLead
       : undefined;
   }
   if (!table || ts.isLiteralExpression(key) || isEnumerated(paths.of(key))) return undefined;
   const fixed = soleValue(table.binding);
+  // A key that is a field of some record, such as `users[post.author]`, comes from data.
+  if (isAccess(key) && !(source.typed && fixed)) return SCORE.weakLead;
   if (source.typed && !isChanging(table)) return undefined;
   return isChanging(table) ||
     table.root.binding?.scope === source.tree ||
@@ -82,11 +86,18 @@ export function* uncheckedLookup(source: Source): Generator<Report> {
       continue;
     if (!isAsserted(call) || !isEnumerated(paths.of(key))) lookups.push([call, map, SCORE.weakLead]);
   }
+  for (const call of source.typed ? [] : callsNamed(source, 'pop', 'shift', 'at')) {
+    const list = receiverOf(call);
+    const value = list && seenThrough(source, list);
+    if (list && value && !isCounted(paths.of(list)) && !(isCall(value) && calledName(value) === 'split'))
+      lookups.push([call, list, SCORE.weakLead]);
+  }
   const reported = new Set<string>();
   for (const [node, table, score] of lookups) {
-    const fate = score ? fateOfResult(source, node, 'undefined') : {};
-    const place = `${fate.crash?.use.body.node.pos} ${paths.of(table)?.id}`;
-    if (!score || !fate.crash || reported.has(place)) continue;
+    const fate = score ? fateOfResult(source, node, 'undefined', true) : {};
+    if (!score || !(fate.crash ?? fate.handover)) continue;
+    const place = `${enclosingFunction(node)?.pos} ${paths.of(table)?.id}`;
+    if (reported.has(place)) continue;
     if (wasConsulted(source, node, table, ['has', 'set', 'hasOwnProperty', 'push']) || wasAskedAbout(source, node))
       continue;
     reported.add(place);

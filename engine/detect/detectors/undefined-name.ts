@@ -1,9 +1,9 @@
 import ts from 'typescript';
 import { callsNamed, contains, isAccess, isCaught, lastName } from '../../flow/expressions';
-import { isWritten, withWrappers } from '../../syntax/nodes';
+import { enclosingFunction, isWritten, withWrappers } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { scopesOf, type Binding } from '../../syntax/scopes';
-import { globalNames, isModule, isProvided } from '../global-names';
+import { globalNames, isModule, isProvided, isStrict } from '../global-names';
 import { SCORE, type Report } from '../report';
 
 /** Properties of `window` that are far more often a variable that someone forgot to declare. */
@@ -60,8 +60,20 @@ function globalMembers(source: Source): Set<string> {
   return new Set(uses.map((use) => withWrappers(use).parent).map((node) => (isAccess(node) ? lastName(node) : '')));
 }
 
+/** In a module, assigning to a name that was never declared shares it with every other call and file. */
+function* leakedGlobals(source: Source): Generator<Report> {
+  for (const [name, [first]] of isModule(source) ? scopesOf(source).free : []) {
+    if (!first || !isWritten(first) || isProvided(name, source) || isStrict(source, first) || !enclosingFunction(first))
+      continue;
+    if (declaredInComments(source.text).has(name) || isExcused(source, first)) continue;
+    const reason = `\`${name}\` is never declared, so this makes a global that every other call shares, and throws in strict mode.`;
+    yield { at: first, score: SCORE.strongLead, reason };
+  }
+}
+
 export function* undefinedName(source: Source): Generator<Report> {
   const { free, bindings } = scopesOf(source);
+  yield* leakedGlobals(source);
   const names = [...free.keys()].filter((name) => !isProvided(name, source) || CONFUSING.test(name));
   if (names.length === 0 || /\/\*\s{0,9}eslint-disable\s[^*]{0,200}no-undef\b/.test(source.text)) return;
   const declared = new Set([

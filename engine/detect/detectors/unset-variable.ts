@@ -1,6 +1,8 @@
 import ts from 'typescript';
 import { flowOf } from '../../flow/build-flow';
-import { calledName, callsNamed, nullishName } from '../../flow/expressions';
+import { mentionsAny } from '../../flow/correlation';
+import { outcomes } from '../../flow/emptiness';
+import { calledName, callsNamed, nullishName, operatorOf, within } from '../../flow/expressions';
 import type { Path } from '../../flow/paths';
 import { fateOf, type Missing } from '../../flow/presence';
 import { isAsserted } from '../../flow/results';
@@ -53,6 +55,52 @@ function* afterEmptying(source: Source, path: Path): Generator<Report> {
   }
 }
 
+/** `const a = b ? c : null` and `const a = b?.c` say themselves that `a` may be nothing. */
+function* afterChoice(source: Source, path: Path): Generator<Report> {
+  for (const write of path.writes ?? []) {
+    const { value } = write;
+    if (!value || isAsserted(value) || nullishName(value)) continue;
+    const empty = outcomes(value).find(nullishName);
+    const chained =
+      value.flags & ts.NodeFlags.OptionalChain || operatorOf(value) === ts.SyntaxKind.AmpersandAmpersandToken;
+    const fate = (empty ?? chained) ? fateOf(source, write, path, empty && nullishName(empty)) : {};
+    const use = fate.crash?.use;
+    if (!use || isAsserted(use.node)) continue;
+    // A later test of what the choice was made on may rule the empty side out.
+    const decider = ts.isConditionalExpression(value) ? value.condition : value;
+    const names = new Set(within<ts.Identifier>(source, decider, ts.SyntaxKind.Identifier).map(({ text }) => text));
+    if (
+      write.body.steps.some(
+        ({ kind, id, node }) => kind === 'test' && id > write.id && id < use.id && mentionsAny(source, node, names),
+      )
+    )
+      continue;
+    const because = `${quote(use.node)} is given ${quote(value)}, which can be ${(empty && nullishName(empty)) ?? 'undefined'}`;
+    const report = crashReport(source, fate, {
+      score: empty ? SCORE.firm : SCORE.lead,
+      because,
+      evidence: [[write.node, 'it is set here']],
+    });
+    if (report) yield report;
+  }
+}
+
+/** A parameter that is declared optional, or whose default is null. */
+function* optionalParameters(source: Source): Generator<Report> {
+  const { bodies, paths } = flowOf(source);
+  for (const { name, parent, questionToken, initializer } of source.all<ts.ParameterDeclaration>(
+    ts.SyntaxKind.Parameter,
+  )) {
+    const start =
+      (questionToken ?? (initializer && nullishName(initializer))) ? bodies.get(parent)?.steps[0] : undefined;
+    const fate = start && ts.isIdentifier(name) ? fateOf(source, start, paths.ofName(name)) : {};
+    if (!fate.crash || isAsserted(fate.crash.use.node)) continue;
+    const because = `${quote(name)} is missing when the caller leaves it out`;
+    const report = crashReport(source, fate, { score: SCORE.firm, because, evidence: [[name, 'it is optional']] });
+    if (report) yield report;
+  }
+}
+
 /** No branch joins the route between the two steps. */
 function isStraight(first: Step, last: Step): boolean {
   let step: Step | undefined = last;
@@ -87,7 +135,11 @@ function* inFirstRender(source: Source): Generator<Report> {
 }
 
 export function* unsetVariable(source: Source): Generator<Report> {
-  for (const path of flowOf(source).paths.all)
-    if (path.uses && path.writes && path.kind !== 'global') yield* afterEmptying(source, path);
+  for (const path of flowOf(source).paths.all) {
+    if (!path.uses || !path.writes || path.kind === 'global') continue;
+    yield* afterEmptying(source, path);
+    yield* afterChoice(source, path);
+  }
+  yield* optionalParameters(source);
   yield* inFirstRender(source);
 }

@@ -1,8 +1,8 @@
 import ts from 'typescript';
 import { flowOf } from '../../flow/build-flow';
-import { calledName, callTaking, isCall, lastName, receiverOf, soleValue } from '../../flow/expressions';
+import { calledName, callsNamed, callTaking, isCall, lastName, receiverOf, soleValue } from '../../flow/expressions';
 import type { Path } from '../../flow/paths';
-import { isAsserted } from '../../flow/results';
+import { isAsserted, outermostCallback, wasAskedAbout } from '../../flow/results';
 import { unwrap } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { crashReport, subjectOf, suitsPrimitive } from '../crash-reports';
@@ -38,7 +38,61 @@ const WHY = {
   message: 'the sender need not include it',
 };
 
+const TEXT_METHODS = [
+  'toString',
+  'trim',
+  'toLowerCase',
+  'toUpperCase',
+  'split',
+  'localeCompare',
+  'toFixed',
+  'toISOString',
+  'startsWith',
+];
+
+/** Untyped code that converts a field of a record which it was handed: the commonest place for a null to surface. */
+function* textFields(source: Source): Generator<Report> {
+  const { paths, takers } = flowOf(source);
+  const seen = new Set<ts.Node>();
+  for (const call of callsNamed(source, ...TEXT_METHODS)) {
+    const field = receiverOf(call);
+    const path = field && takers.has(field) ? paths.of(field) : undefined;
+    if (
+      !field ||
+      !path ||
+      path.kind === 'call' ||
+      path.root.binding?.kind !== 'parameter' ||
+      CERTAIN_FIELD.test(path.name)
+    )
+      continue;
+    const fate = fateOfMember(source, field);
+    const region = outermostCallback(call);
+    if (!fate.crash || seen.has(region) || wasAskedAbout(source, field)) continue;
+    seen.add(region);
+    const because = `${quote(field)} may be null or undefined, as nothing checks what the caller put in \`${path.root.name}\``;
+    const report = crashReport(source, fate, { score: SCORE.weakLead, because });
+    if (report) yield report;
+  }
+}
+
+/** Fields that the platform always fills. */
+const CERTAIN_FIELD = /^(?:path|pathname|url|originalUrl|method|href|protocol|tagName|nodeName|type|length)$/;
+
+/** Parsed queries and dictionaries made with `Object.create(null)` have no `hasOwnProperty`. */
+function* borrowedMethods(source: Source): Generator<Report> {
+  for (const call of callsNamed(source, 'hasOwnProperty')) {
+    const object = receiverOf(call);
+    const path = object && flowOf(source).paths.of(object);
+    const enumerated = path?.binding?.kind === 'parameter' && path.tests?.some(({ question }) => question === 'there');
+    if (!object || !(enumerated || /^(?:query|body|cookies)$/.test(outsideCollection(source, object) ?? ''))) continue;
+    const reason = `${quote(object)} comes from outside and may have no prototype, and calling its \`hasOwnProperty\` then throws a TypeError. Use Object.hasOwn.`;
+    yield { at: object, score: SCORE.weakLead, reason };
+  }
+}
+
 export function* unvalidatedInput(source: Source): Generator<Report> {
+  if (!source.typed) yield* textFields(source);
+  yield* borrowedMethods(source);
   const { paths } = flowOf(source);
   const reported = new Set<Path>();
   for (const { node, from, key } of memberValues(source)) {
