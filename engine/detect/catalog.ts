@@ -162,7 +162,7 @@ const CATALOG = {
   },
   'search-or-split-result': {
     summary: 'The result of a search, a match or a split is assumed to be there.',
-    tier: 'lead',
+    tier: 'firm',
     pattern: 'null_reference',
     typescriptCodes: POSSIBLY_NULL,
   },

@@ -27,7 +27,9 @@ function judgeFit({ name, line, dereferences, takes }: FunctionSummary, given: n
   const [, at, parameter] = dereferences?.find(([index]) => index >= given) ?? [];
   if (at) {
     const ending = `without ${parameter}, which it dereferences, so this throws a TypeError.`;
-    return { limit: 1, evidence: [at, `${parameter} is dereferenced here`], ending };
+    // Something may have wrapped a function that takes a callback so that it gives a promise.
+    const limit = /^`(?:callback|cb|next|done)`$/.test(parameter ?? '') ? WEAK_LEAD_LIMIT : 1;
+    return { limit, evidence: [at, `${parameter} is dereferenced here`], ending };
   }
   if (takes === undefined || given <= takes) return undefined;
   const ending = `with ${plural(given, 'argument')} and takes ${takes}, so the last is ignored and the others may be out of place.`;

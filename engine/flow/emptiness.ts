@@ -53,6 +53,10 @@ function dependsOnArguments(source: Source, fn: FunctionNode, place: ts.Node): b
   );
 }
 
+/** `rows ? rows[0] : null` is a habit: the list is there, and what can be missing is its first row. */
+const isForAbsentList = ({ parent }: ts.Node): boolean =>
+  ts.isConditionalExpression(parent) && parent.whenTrue.getText() === `${parent.condition.getText()}[0]`;
+
 function isLookup(source: Source, value: ts.Expression): boolean {
   const { paths } = flowOf(source);
   const found = seenThrough(source, value);
@@ -85,7 +89,8 @@ export function emptinessOf(
   // Overloads tie the result to the arguments.
   const overloaded = !!fn.name && (scopesOf(source).bindingOf(fn.name)?.declarations.length ?? 1) > 1;
   const graded = empties.map(({ at, value }): [Emptiness, number, 'null' | 'undefined'] => {
-    const excused = overloaded || (value && isAsserted(value)) || dependsOnArguments(source, fn, at);
+    const excused =
+      overloaded || isForAbsentList(at) || (value && isAsserted(value)) || dependsOnArguments(source, fn, at);
     return [excused ? 'echo' : 'explicit', source.lineOf(at), (value && nullishName(value)) ?? 'undefined'];
   });
   const last = ts.isBlock(fn.body as ts.Node) ? (fn.body as ts.Block).statements.at(-1) : undefined;

@@ -54,14 +54,14 @@ export function calleeOf(source: Source, call: ts.CallExpression): CalleeRef | u
   if (root.kind === ts.SyntaxKind.Identifier && !binding && !/^(?:exports|module)$/.test(lastName(root)))
     return undefined;
   const receiver = receiverOf(call);
-  if (!receiver) return binding && binding.kind !== 'parameter' ? [referenceTo(callee)] : undefined;
   const method = calledName(call);
+  if (!receiver) return binding && binding.kind !== 'parameter' ? [referenceTo(callee), method] : undefined;
   if (BUILT_IN_METHODS.has(method) && method !== 'find' && (binding?.kind !== 'import' || receiver !== root))
     return undefined;
   // Only a field or a parameter can hold an instance that the graph cannot trace.
   const injected =
     root.kind === ts.SyntaxKind.ThisKeyword ? receiver !== root : binding?.kind === 'parameter' && receiver === root;
-  return injected && !source.typed ? [referenceTo(callee), lastName(receiver), method] : [referenceTo(callee)];
+  return injected && !source.typed ? [referenceTo(callee), method, lastName(receiver)] : [referenceTo(callee), method];
 }
 
 export function isPlainlyPromise(value: ts.Expression | undefined): boolean {

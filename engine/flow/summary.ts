@@ -1,5 +1,5 @@
-/** A call that only the project's graph can resolve. `receiver` and `method` are its last two names. */
-export type ForeignCallee = [reference: number, receiver?: string, method?: string];
+/** A call that only the project's graph can resolve. `receiver` is the name of an object that was injected. */
+export type ForeignCallee = [reference: number, name: string, receiver?: string];
 
 /** A function of the same file, by its place among the summaries, or one that may be elsewhere. */
 export type CalleeRef = number | ForeignCallee;

@@ -59,7 +59,10 @@ export class Callees {
   /** The condition must hold of every function that the call can reach. */
   rule(file: IndexedFile, condition: CalleeCondition, callee = condition.callee, depth = 0): PlacedRuling | undefined {
     const rulings = this.targetsOf(file, callee).map(({ file: home, summary }): PlacedRuling | undefined => {
-      const ruling = judge(condition, summary);
+      // Under another name it may be bound to some arguments already, which moves the rest along.
+      const renamed =
+        typeof callee !== 'number' && summary.name !== 'default' && summary.name.split('.').at(-1) !== callee[1];
+      const ruling = renamed && ('index' in condition || 'given' in condition) ? undefined : judge(condition, summary);
       if (ruling)
         return { ...ruling, file: home.path, limit: Math.min(ruling.limit, home.summary?.error ? LEAD_LIMIT : 1) };
       const follows = summary.forwards !== undefined && followsForwarding(condition) && depth < MAX_FORWARDS;
@@ -82,7 +85,7 @@ export class Callees {
       file.path,
       callees.map(([reference]) => reference),
     );
-    const homes = callees.map(([, receiver], index) => {
+    const homes = callees.map(([, , receiver], index) => {
       const definitions = found[index] ?? [];
       if (definitions.length > 0 || !receiver)
         return definitions.map((definition) => snapshot.files.get(definition.file));
@@ -91,7 +94,7 @@ export class Callees {
       return namesakes.length === 1 ? namesakes : [];
     });
     await snapshot.load(new Set(homes.flat().filter((home) => home !== undefined)), this.layers, this.task);
-    callees.forEach(([reference, receiver = '', method], index) => {
+    callees.forEach(([reference, method, receiver = ''], index) => {
       const targets = (homes[index] ?? []).map((home, place) => {
         const definition = found[index]?.[place];
         const summary = home

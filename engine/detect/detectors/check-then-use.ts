@@ -44,7 +44,7 @@ function isSettled(path: Path, test: Step): boolean {
   return !!proof && !path.writes?.some(({ id }) => id > proof.id && id < test.id);
 }
 
-function scoreOf(source: Source, path: Path, test: Step, { crash }: Fate): number {
+function scoreOf(path: Path, test: Step, { crash }: Fate): number {
   // Testing an error before reading its message is a habit, and says little.
   if (
     test.kind === 'probe' ||
@@ -59,9 +59,9 @@ function scoreOf(source: Source, path: Path, test: Step, { crash }: Fate): numbe
     if (uses.every(({ node }) => suitsPrimitive(node)))
       return isLogical(test.node.parent) ? SCORE.lead : SCORE.weakLead;
   }
-  if (!crash || (path.parent && !insideBranch && path.kind !== 'member')) return SCORE.strongLead;
-  // Where the compiler checks for null, a test that it did not need is more likely than a use that it let through.
-  return source.typed && !insideBranch && !lastCallOfBranch(test) ? SCORE.strongLead : SCORE.firm;
+  if (crash ? isAsserted(crash.use.node) : test.presence === 'falsy' && !isLogical(test.node.parent))
+    return SCORE.strongLead;
+  return path.parent && !insideBranch && path.kind !== 'member' ? SCORE.strongLead : SCORE.firm;
 }
 
 /** `const { a } = b?.c` and `[...b?.c]` throw in the very case that `?.` is there for. */
@@ -102,7 +102,7 @@ export function* checkThenUse(source: Source): Generator<Report> {
       const fate = fateOf(source, test, path, missing, path.kind === 'variable' && test.kind === 'test' && !test.weak);
       const used = fate.crash?.use.node ?? fate.handover?.call.arguments[fate.handover.index];
       if (!used || isSettled(path, test)) continue;
-      let score = scoreOf(source, path, test, fate);
+      let score = scoreOf(path, test, fate);
       const when: Condition[] = [];
       const exit = test.kind === 'test' ? lastCallOfBranch(test) : undefined;
       if (exit && exit.end <= used.pos) {

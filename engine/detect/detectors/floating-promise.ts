@@ -65,10 +65,11 @@ function* statements(source: Source): Generator<Report> {
       continue;
     const plain = isPlainlyPromise(call) && calledName(call) !== 'resolve' && calledName(call) !== 'reject';
     const condition = plain ? undefined : ifCallee(source, call, { kind: 'rejects' });
+    const ends = !caught && ts.isBlock(statement.parent) && statement.parent.statements.at(-1) === statement;
     const reason = caught
       ? `${quote(call)} is not awaited, so the \`catch\` around it never sees it fail.`
-      : `${quote(call)} is not awaited, so the code after it runs before it has finished, and a failure is an unhandled rejection.`;
-    const score = caught && isAloneInTry(statement) ? SCORE.firm : SCORE.lead;
+      : `${quote(call)} is not awaited, so ${ends ? 'the function goes on' : 'the code after it runs'} before it has finished, and a failure is an unhandled rejection.`;
+    const score = caught && isAloneInTry(statement) ? SCORE.firm : ends ? SCORE.weakLead : SCORE.lead;
     if (plain || condition) yield { at: call, score, reason, when: condition && [condition] };
     const other = awaited.get(calleeKey(call));
     if (!other && inAsync && !returned && endsAsyncResource(source, call))

@@ -9,6 +9,7 @@ import { changedWhileIterated } from './changed-while-iterated';
 import { checkThenUse } from './check-then-use';
 import { constantTest } from './constant-test';
 import { continuesAfterReply } from './continues-after-reply';
+import { droppedInnerPromise } from './dropped-inner-promise';
 import { floatingPromise } from './floating-promise';
 import { ignoredError } from './ignored-error';
 import { loopBoundIncludesLength } from './loop-bound-includes-length';
@@ -19,6 +20,7 @@ import { missingExport } from './missing-export';
 import { nullableArgument } from './nullable-argument';
 import { nullablePlatformResult } from './nullable-platform-result';
 import { nullableProjectResult } from './nullable-project-result';
+import { optionalElsewhere } from './optional-elsewhere';
 import { optionalOrLateField } from './optional-or-late-field';
 import { partialGuard } from './partial-guard';
 import { promiseUsedAsValue } from './promise-used-as-value';
@@ -32,6 +34,7 @@ import { unguardedParse } from './unguarded-parse';
 import { unhandledIoError } from './unhandled-io-error';
 import { unreleasedSubscription } from './unreleased-subscription';
 import { unsetVariable } from './unset-variable';
+import { unvalidatedInput } from './unvalidated-input';
 import { useBeforeInitialisation } from './use-before-initialisation';
 import { useThenCheck } from './use-then-check';
 
@@ -55,6 +58,7 @@ export const IMPLEMENTATIONS: Record<DetectorName, Detector> = {
   'call-or-member-mismatch': callOrMemberMismatch,
   'lost-this': lostThis,
   'ignored-error': ignoredError,
+  'dropped-inner-promise': droppedInnerPromise,
   'lost-update': lostUpdate,
   'continues-after-reply': continuesAfterReply,
   'release-after-replace': releaseAfterReplace,
@@ -68,6 +72,8 @@ export const IMPLEMENTATIONS: Record<DetectorName, Detector> = {
   'unreleased-subscription': unreleasedSubscription,
   'unguarded-parse': unguardedParse,
   'unhandled-io-error': unhandledIoError,
+  'unvalidated-input': unvalidatedInput,
   'partial-guard': partialGuard,
+  'optional-elsewhere': optionalElsewhere,
   'unchecked-lookup': uncheckedLookup,
 };

@@ -63,7 +63,9 @@ function* results(source: Source): Generator<Report> {
     const subject = subjectOf(fate, call);
     const evidence: Report['evidence'] =
       fate.crash.use.node.end > call.end + 1 ? [[call, 'the value comes from here']] : undefined;
-    const excused = isAsserted(call) || isAsserted(fate.crash.use.node) || wasAskedAbout(source, call);
+    // With a fixed key, the author knows what the function will find.
+    const fixedKey = call.arguments.some(ts.isStringLiteralLike);
+    const excused = isAsserted(call) || fixedKey || isAsserted(fate.crash.use.node) || wasAskedAbout(source, call);
     if (condition) {
       const because = `${subject} can be null or undefined`;
       const report = crashReport(source, fate, {

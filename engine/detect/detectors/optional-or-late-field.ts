@@ -94,6 +94,7 @@ function* optionalUses(source: Source, field: Path, first: Step): Generator<Repo
   let reports = 0;
   for (const body of new Set(field.uses?.map((use) => use.body))) {
     const [start] = body.steps;
+    if (body.node === source.tree) continue;
     const isMethod =
       (thisHolder(body.node) === body.node.parent && ts.isPropertyDeclaration(body.node.parent)) ||
       !enclosingFunction(body.node) ||

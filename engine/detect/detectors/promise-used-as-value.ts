@@ -156,7 +156,7 @@ export function* promiseUsedAsValue(source: Source): Generator<Report> {
     const condition = ifCallee(source, call, { kind: 'promise' });
     const awaited =
       isTested(call) && typeof condition?.callee !== 'number' ? awaitedCalls(source).get(calledName(call)) : undefined;
-    if (awaited) {
+    if (awaited?.arguments.length === call.arguments.length && !receiverOf(awaited) === !receiverOf(call)) {
       const reason = `${quote(call)} is awaited elsewhere and not here. If it gives a promise, that is always truthy, and this test never sees the real answer.`;
       yield { at: call, score: SCORE.lead, reason, evidence: [[awaited, 'it is awaited here']] };
     }

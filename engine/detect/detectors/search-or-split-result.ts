@@ -12,7 +12,7 @@ import {
   seenThrough,
 } from '../../flow/expressions';
 import { fateOf, type Fate } from '../../flow/presence';
-import { fateOfResult, isAsserted, wasAskedAbout, wasConsulted } from '../../flow/results';
+import { fateOfResult, isAsserted, outermostCallback, wasAskedAbout, wasConsulted } from '../../flow/results';
 import { isFunction, unwrap } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { crashReport, subjectOf, type Cause } from '../crash-reports';
@@ -41,7 +41,11 @@ function searchOf(
   const receiver = receiverOf(call);
   const [argument] = call.arguments;
   if (!receiver || !argument) return undefined;
-  if (RECORD_SEARCHES.includes(name)) return ['null', 'there is no such record', SCORE.strongLead];
+  if (RECORD_SEARCHES.includes(name)) {
+    // Any earlier visit to the store may have made or found the record.
+    const before = source.text.slice(outermostCallback(call).pos, call.pos);
+    return ['null', 'there is no such record', /\bawait\b[^]*\bawait\b/.test(before) ? SCORE.strongLead : SCORE.firm];
+  }
   if (name === 'match' || name === 'exec') {
     const pattern = seenThrough(source, name === 'match' ? argument : receiver);
     const isPattern =
@@ -75,7 +79,7 @@ function* searches(source: Source): Generator<Found> {
     yield [
       fate,
       {
-        score: isAsserted(call) ? SCORE.lead : search[2],
+        score: isAsserted(call) || (fate.crash && isAsserted(fate.crash.use.node)) ? SCORE.lead : search[2],
         because: `${subjectOf(fate, call)} is ${search[0]} when ${search[1]}`,
         evidence: [[call, 'the search']],
       },

@@ -21,6 +21,14 @@ function isParsedJson(source: Source, { root }: Path): boolean {
   return !!value && isCall(value) && calledName(value) === 'parse' && value.getText(source.tree).startsWith('JSON.');
 }
 
+/** The test is there to turn bad input away, so null is input that it was meant to stop. */
+function validates({ node }: Step): boolean {
+  const construct = constructOf(node);
+  const rejects =
+    ts.isIfStatement(construct) && /^\{?\s*(?:throw\b|.*\.status\(4)/.test(construct.thenStatement.getText());
+  return rejects && node.getText().includes('!=');
+}
+
 export function* typeofObjectNull(source: Source): Generator<Report> {
   for (const path of flowOf(source).paths.all) {
     for (const test of path.kind !== 'global' ? (path.tests ?? []) : []) {
@@ -61,7 +69,7 @@ export function* typeofObjectNull(source: Source): Generator<Report> {
       if (late) evidence.push([late.node, 'null is expected here, too late']);
       const because = `${quote(use.node)} can be null here, as \`typeof null\` is "object"`;
       const report = crashReport(source, fate, {
-        score: parsed || late ? SCORE.firm : SCORE.strongLead,
+        score: parsed || late || validates(test) ? SCORE.firm : SCORE.strongLead,
         because,
         evidence,
       });

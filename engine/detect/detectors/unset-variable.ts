@@ -95,8 +95,17 @@ function* optionalParameters(source: Source): Generator<Report> {
       (questionToken ?? (initializer && nullishName(initializer))) ? bodies.get(parent)?.steps[0] : undefined;
     const fate = start && ts.isIdentifier(name) ? fateOf(source, start, paths.ofName(name)) : {};
     if (!fate.crash || isAsserted(fate.crash.use.node)) continue;
+    // Optional parameters often come together, so a test of another may stand for this one.
+    const { id } = fate.crash.use;
+    const implied = start?.body.steps.some(
+      (step) => step.kind === 'test' && step.id < id && step.path?.root.binding?.kind === 'parameter',
+    );
     const because = `${quote(name)} is missing when the caller leaves it out`;
-    const report = crashReport(source, fate, { score: SCORE.firm, because, evidence: [[name, 'it is optional']] });
+    const report = crashReport(source, fate, {
+      score: implied ? SCORE.lead : SCORE.firm,
+      because,
+      evidence: [[name, 'it is optional']],
+    });
     if (report) yield report;
   }
 }

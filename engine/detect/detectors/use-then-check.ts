@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { flowOf } from '../../flow/build-flow';
 import { constructOf } from '../../flow/correlation';
-import { contains, isAccess, isCaught, isLogical, lastName, within } from '../../flow/expressions';
+import { contains, isAccess, isCall, isCaught, isLogical, lastName, within } from '../../flow/expressions';
 import type { Path } from '../../flow/paths';
 import { mayChange } from '../../flow/presence';
 import { admitsMissing, dominates, reachingWrites, stepsBetween, type Step } from '../../flow/steps';
@@ -78,7 +78,12 @@ export function* useThenCheck(source: Source): Generator<Report> {
         test.node.parent.right.getText().startsWith(`${test.node.getText()}.`);
       if (mayBeEmptyText && !guardsMember && !isHandled(source, test)) continue;
       reported.add(use);
-      const firm = isHandled(source, test) || (!source.typed && ts.isIfStatement(test.node.parent));
+      const lookedUp = path.writes?.some(({ value }) => value && (isCall(value) || ts.isAwaitExpression(value)));
+      const inOneCondition = contains(constructOf(test.node), use.node);
+      const firm =
+        isHandled(source, test) ||
+        inOneCondition ||
+        (!source.typed && (lookedUp || ts.isIfStatement(test.node.parent)));
       yield {
         at: use.node,
         score: firm && !mayBeEmptyText ? SCORE.firm : SCORE.lead,
