@@ -32,6 +32,9 @@ interface Link {
   reason: string;
 }
 
+/** A test's nearest link. All its links count toward `weight`, and the near ones most. */
+type WeightedLink = Link & { weight: number };
+
 /** A file that a runner would run, as against a fixture or a helper. */
 function isRunnable({ imports, calls, isTest }: TestSearch, file: string): boolean {
   if (!isTest(file)) return false;
@@ -72,13 +75,39 @@ function groupBySubject(files: readonly string[]): Map<string, string[]> {
   return groups;
 }
 
+/** Past a direct link, a test's name says more than its distance: a word that few tests share with the change says most. */
+function nearestFirst(
+  links: ReadonlyMap<string, WeightedLink>,
+  changed: readonly Definition[],
+): (Link & { file: string })[] {
+  const changedWords = wordsOf(changed.map(({ name }) => name).join(' '));
+  const named = [...links].map(([file, link]) => ({ file, ...link, words: [...wordsOf(file)] }));
+  const counts = new Map<string, number>();
+  for (const word of named.flatMap(({ words }) => words)) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const rows = named.map((row) => {
+    const sourceWords = wordsOf(row.source);
+    const shared = row.words.filter((word) => sourceWords.has(word) || changedWords.has(word));
+    const affinity = shared.reduce((sum, word) => sum + Math.log((links.size + 1) / (counts.get(word) ?? 1)), 0);
+    return { ...row, affinity, directness: Math.min(row.distance, 2) };
+  });
+  return rows.sort(
+    (a, b) =>
+      a.kind - b.kind ||
+      a.directness - b.directness ||
+      b.affinity - a.affinity ||
+      a.distance - b.distance ||
+      b.weight - a.weight ||
+      comparePaths(a.file, b.file),
+  );
+}
+
 /** The tests that a change reaches, nearest first, and the changed production files that none reaches. */
 export function testsToRun(search: TestSearch): { tests: { file: string; reason: string }[]; untested: string[] } {
   const { imports, files, broken, isTest } = search;
   const runnable = new Set(imports.files.filter((file) => isRunnable(search, file)));
   const testsBySubject = groupBySubject([...runnable]);
   const sourcesBySubject = groupBySubject(imports.files.filter((file) => !isTest(file)));
-  const best = new Map<string, Link & { weight: number }>();
+  const best = new Map<string, WeightedLink>();
   const tested = new Set<string>();
 
   const add = (test: string, link: Link): void => {
@@ -86,7 +115,6 @@ export function testsToRun(search: TestSearch): { tests: { file: string; reason:
     tested.add(link.source);
     const known = best.get(test);
     const nearer = !known || (link.kind - known.kind || link.distance - known.distance) < 0;
-    // Every link counts toward the order among equals, and the near ones most.
     best.set(test, { ...(nearer ? link : known), weight: (known?.weight ?? 0) + 1 / (1 + link.distance) ** 2 });
   };
 
@@ -113,18 +141,7 @@ export function testsToRun(search: TestSearch): { tests: { file: string; reason:
   for (const { name, file: source, usedAt } of broken)
     for (const { file } of usedAt) add(file, { kind: CALL, distance: 0, source, reason: `uses ${name}, which broke` });
 
-  const rows = [...best].map(([file, link]) => {
-    const words = wordsOf(link.source);
-    return { file, ...link, affinity: [...wordsOf(file)].filter((word) => words.has(word)).length };
-  });
-  rows.sort(
-    (a, b) =>
-      a.kind - b.kind ||
-      a.distance - b.distance ||
-      b.affinity - a.affinity ||
-      b.weight - a.weight ||
-      comparePaths(a.file, b.file),
-  );
+  const rows = nearestFirst(best, search.changed);
   return {
     tests: rows.map(({ file, reason }) => ({ file, reason })),
     untested: files.filter((file) => !isTest(file) && !tested.has(file)),

@@ -50,6 +50,18 @@ test('a changed test is to be run, and a namesake in another package is no sibli
   expect(reply).toMatchObject({ tests: [{ file: 'c.test.js', reason: 'was changed' }], untested: ['a/util.js'] });
 });
 
+test('among indirect links, a test that shares a word with the change comes first', async () => {
+  const files = {
+    'refund.js': 'start();\n',
+    'near.js': "import './refund';\n",
+    'far.js': "import './near';\n",
+    'a.test.js': "import './near';\n",
+    'partial-refunds.test.js': "import './far';\n",
+  };
+  const { tests } = await analyze(files, { 'refund.js': 'stop();\n' });
+  expect(tests.map(({ file }) => file)).toEqual(['partial-refunds.test.js', 'a.test.js']);
+});
+
 test('a long tail of tests is cut to a number', async () => {
   const tests = Object.fromEntries(Array.from({ length: 45 }, (_, i) => [`t${i}.test.js`, "import './a';\n"]));
   const reply = await analyze({ ...tests, 'a.js': '' }, { 'a.js': 'start();\n' });
