@@ -55,17 +55,20 @@ export class Treemap {
   private cursor?: string;
   private click?: { item: Item; timer?: number };
   private lastWheel = -Infinity;
+  /** Where the pointer is, while it is over the map. */
+  private pointer?: PointerEvent;
+  private pointed?: string;
 
   constructor(private readonly actions: TreemapActions) {
     const map = this.element;
     new ResizeObserver(() => this.draw()).observe(map);
     map.addEventListener('pointermove', (event) => this.hover(event));
-    map.addEventListener('pointerleave', () => this.point(undefined));
+    map.addEventListener('pointerleave', () => this.hover(undefined));
     map.addEventListener('click', (event) => this.onClick(event));
     map.addEventListener('wheel', (event) => this.onWheel(event), { passive: true });
     map.addEventListener('keydown', (event) => this.onKey(event));
     map.addEventListener('focus', () => map.matches(':focus-visible') && this.moveCursor(this.cursorTile()));
-    map.addEventListener('blur', () => this.point(undefined));
+    map.addEventListener('blur', () => this.hover(undefined));
   }
 
   show(picture: Picture): void {
@@ -89,6 +92,7 @@ export class Treemap {
 
   /** Rings a tile that is being pointed at from elsewhere on the page. */
   point(id: string | undefined): void {
+    this.pointed = id;
     this.ring(this.rings.pointed, id);
     this.card.hide();
   }
@@ -101,7 +105,9 @@ export class Treemap {
     this.top.eachBefore((tile) => this.tiles.set(tile.data.id, tile));
     paint(this.canvas, this.top, this.picture.scale);
     this.select(this.selected);
-    this.point(undefined);
+    // The tiles may have moved under a pointer that has not.
+    if (this.pointer) this.hover(this.pointer);
+    else this.point(this.pointed);
   }
 
   /** The new picture grows out of the tile that was entered, or draws back from the one that was left. */
@@ -139,8 +145,10 @@ export class Treemap {
     this.card.show(tile.data, this.picture.scale, x, y);
   }
 
-  private hover(event: PointerEvent): void {
-    this.describe(this.tileUnder(event), event.clientX, event.clientY);
+  private hover(event: PointerEvent | undefined): void {
+    this.pointer = event;
+    if (event) this.describe(this.tileUnder(event), event.clientX, event.clientY);
+    else this.point(undefined);
   }
 
   private onClick(event: MouseEvent): void {
@@ -151,6 +159,8 @@ export class Treemap {
       else if (event.detail === 2 && this.click?.item.subject) this.actions.open(this.click.item);
       return;
     }
+    // Once the code is open the pointer may be over it, and no event would say that it has left the map.
+    this.hover(undefined);
     const item = this.tileUnder(event)?.data;
     this.click = item && { item };
     if (!this.click) return;

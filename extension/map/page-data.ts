@@ -22,6 +22,8 @@ export class PageData {
     neighbourhood: this.job('neighbourhood', (signal) => this.relay('neighbourhood', signal)),
   };
   private questions: Partial<Record<Topic, Ask>> = {};
+  /** An answer that has not changed is not sent again, so the page is not rebuilt under the pointer. */
+  private answers: Partial<Record<Topic, string>> = {};
   /** Undefined until the page is ready. */
   private includeTests?: boolean;
   /** Of the project as the page has it. */
@@ -71,18 +73,22 @@ export class PageData {
     return new SingleJob(work, (error) => {
       // The page shows a failure until it gets data, so the next answer must not be "nothing changed".
       if (topic === 'project') this.version = undefined;
+      delete this.answers[topic];
       this.page.post({ type: 'failed', topic, message: this.page.report(error) });
     });
   }
 
   private ask(topic: Topic, question: Ask | undefined): void {
     this.questions[topic] = question;
+    delete this.answers[topic];
     void this.jobs[topic].restart();
   }
 
   private async relay(topic: Topic, signal: AbortSignal): Promise<void> {
     const json = await this.questions[topic]?.(signal);
-    if (json !== undefined) this.page.post({ type: 'data', topic, json });
+    if (json === undefined || json === this.answers[topic]) return;
+    this.answers[topic] = json;
+    this.page.post({ type: 'data', topic, json });
   }
 
   private async sendProject(signal: AbortSignal): Promise<void> {

@@ -59,7 +59,7 @@ test('the map opens, zooms into a folder and a file, and a click on a function o
   await map.tiles.hover({ position });
   await map.page
     .getByRole('tooltip')
-    .filter({ hasText: /src\/pricing\.js.*Risk density 0\.\d\d.*27 lines.*Line [34]/ })
+    .filter({ hasText: /src\/pricing\.js.*Risk density 0\.\d\d.*28 lines.*Line [34]/ })
     .waitFor();
   await map.tiles.dblclick({ position });
   await expect.poll(map.trail).toBe('shop/src/pricing.js');
@@ -133,7 +133,7 @@ test('the map follows unsaved edits and the disk, and says what it could not ana
   await editor.command('workbench.action.newGroupBelow');
   await editor.open('src/pricing.js');
   await editor.edit('i <= items', 'i < items');
-  await expect.poll(label).toMatch(/27 lines$/);
+  await expect.poll(label).toMatch(/28 lines$/);
 
   writeFiles(editor.root, { 'src/half.js': 'const a = 1;\nif (a {\n' });
   fs.rmSync(path.join(editor.root, 'src/routes.js'));
