@@ -7,7 +7,7 @@ import type { CheckRequest, FileCheck } from './checker';
 import { Configs, ownerAmong, type Config } from './configs';
 import { diagnose, programIssues } from './diagnostics';
 import { compilerPath, createHost, type SourceCache } from './host';
-import { inferredOptions, projectOptions } from './options';
+import { inferredOptions, ownMajor, projectOptions } from './options';
 
 /** Files that are checked in one program. */
 interface Batch {
@@ -122,12 +122,17 @@ export class Check {
 
     const untyped = isScript(file) && !checkJs;
     const { diagnostics, total, contextIssues } = diagnose(program, source, untyped);
+    const major = ownMajor(path.dirname(file));
     const notes = [
       this.strays.has(file) &&
         (config
           ? 'is not included by its config, but was checked with its options'
           : 'is included by no config, so options were inferred'),
-      untyped && config !== undefined && 'was checked although its config does not set checkJs',
+      untyped && total > 0 && 'is JavaScript without checkJs or @ts-check, so its errors may be code that works',
+      total > 0 &&
+        major !== undefined &&
+        major !== parseInt(ts.version) &&
+        `belongs to a project on TypeScript ${major}, whose errors may differ`,
     ].filter((note) => note !== false);
     contextIssues.unshift(...programIssues(program, config?.file));
     return { file, project: config?.file, diagnostics, total, contextIssues, notes };

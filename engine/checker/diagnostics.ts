@@ -10,9 +10,12 @@ const MAX_MESSAGE_LENGTH = 600;
 const UNRESOLVED_MODULE = new Set([2307, 2792, 2882]);
 /** A package has no declarations, or those of Node, a test runner, JSX or tslib are absent. */
 const MISSING_TYPES = new Set([2354, 2580, 2581, 2582, 2591, 2592, 2593, 2688, 2867, 2868, 2875, 7016, 7026]);
-const UNKNOWN_NAME = new Set([2304, 2503]);
-const NODE_GLOBAL = /'(?:NodeJS|__dirname|__filename|global|exports|setImmediate|clearImmediate)'/;
+const UNKNOWN_NAME = new Set([2304, 2503, 2552]);
+/** Globals of Node and of test runners that the compiler has no message of its own for. */
+const PACKAGE_GLOBAL =
+  /^Cannot find name(?:space)? '(?:NodeJS|__dirname|__filename|global|exports|(?:set|clear)Immediate|expect|jest|vi|cy|(?:before|after)(?:Each|All))'/;
 const IMPLICIT_ANY = new Set([7005, 7006, 7008, 7010, 7019, 7022, 7023, 7024, 7031, 7034, 7053]);
+const UNUSED_EXPECT_ERROR = 2578;
 /** A config that lists no file, which matters little when the files are named. */
 const NO_INPUTS = new Set([18002, 18003]);
 
@@ -58,7 +61,7 @@ function isAlias(specifier: string, { paths = {} }: ts.CompilerOptions): boolean
 function isAboutContext(diagnostic: ts.Diagnostic, source: ts.SourceFile, options: ts.CompilerOptions): boolean {
   const { code, start = 0, length = 0 } = diagnostic;
   if (MISSING_TYPES.has(code)) return true;
-  if (UNKNOWN_NAME.has(code)) return NODE_GLOBAL.test(messageOf(diagnostic));
+  if (UNKNOWN_NAME.has(code)) return PACKAGE_GLOBAL.test(messageOf(diagnostic));
   if (!UNRESOLVED_MODULE.has(code)) return false;
   const specifier = source.text.slice(start + 1, start + length - 1).replace(/\?.*/, '');
   const isComponent = /\.(?:vue|svelte)$/.test(specifier);
@@ -86,10 +89,13 @@ export function diagnose(
   const contextIssues = [...issues.values()].sort((a, b) => (a.line ?? 0) - (b.line ?? 0)).slice(0, MAX_DIAGNOSTICS);
 
   // Each callback of a missing package has parameters of no type, and those would bury the real errors.
-  const own = found.filter((one) => !context.has(one) && !(context.size > 0 && IMPLICIT_ANY.has(one.code)));
+  const own = found.filter(
+    (one) =>
+      !context.has(one) && !(context.size > 0 && (IMPLICIT_ANY.has(one.code) || one.code === UNUSED_EXPECT_ERROR)),
+  );
   const withheld = found.length - context.size - own.length;
   if (withheld > 0) {
-    const message = `${plural(withheld, 'implicit-any error')} left out, as the missing types may be the cause.`;
+    const message = `${plural(withheld, 'error')} about implicit any or an unused @ts-expect-error left out, as the missing types may be the cause.`;
     contextIssues.push({ file: path.normalize(source.fileName), message });
   }
   const diagnostics = own

@@ -15,7 +15,7 @@ const ALWAYS: ts.CompilerOptions = {
 const PARAMETER_DECORATOR = /[(,]\s*@[A-Z]\w*\(/;
 
 /** The major version of TypeScript that the project has installed or asks for. Only manifests are read. */
-function ownMajor(folder: string): number | undefined {
+export function ownMajor(folder: string): number | undefined {
   for (const above of ancestors(folder)) {
     const installed = /"version":\s*"(\d+)/.exec(
       readFile(path.join(above, 'node_modules/typescript/package.json')) ?? '',

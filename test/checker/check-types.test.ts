@@ -69,11 +69,12 @@ test('a file belongs to the config that imports it, or else gets inferred option
 test('a missing package is a context issue until it is installed', async () => {
   const { root, call } = openProject({
     'tsconfig.json': config(),
-    'a.ts': "import { on } from 'events-kit';\nimport fs from 'node:fs';\non((event) => fs.x(event, __dirname));\n",
+    'a.ts':
+      "import { on } from 'events-kit';\nimport fs from 'node:fs';\non((event) => fs.x(event, __dirname, expect));\n",
   });
   const reply = await call('check_types', { files: ['a.ts'] });
   expect(reply).toMatchObject({ status: 'incomplete', diagnostics: [] });
-  expect(JSON.stringify(reply.contextIssues)).toMatch(/events-kit.*node:fs.*__dirname.*1 implicit-any error/);
+  expect(JSON.stringify(reply.contextIssues)).toMatch(/events-kit.*node:fs.*__dirname.*1 error about implicit any/);
   writeFiles(root, { 'node_modules/events-kit/index.d.ts': 'export function on(name: string): void;\n' });
   expect(codes((await call('check_types', { files: ['a.ts'] })).diagnostics)).toEqual([2345]);
 });

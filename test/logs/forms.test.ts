@@ -26,6 +26,7 @@ describe('a wrapper around each line', () => {
     ['turbo', (line) => `@shop/api:dev: ${line}`],
     ['a header on every line', (line) => `[${T}] [shop] ${line}`],
     ['indented, as pasted', (line) => `    ${line}`],
+    ['copied from a web page', (line) => `${line.replaceAll(' ', '\u00a0')}  `],
     ['indentation lost', (line) => line.trim()],
   ])('%s', async (_, wrap) => {
     const { anomalies, events } = await analyze(OUTPUT.map(wrap));

@@ -34,8 +34,8 @@ function indentOf(text: string): number {
   let indent = 0;
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    // A trace copied from a web page is indented with no-break spaces.
-    if (code !== 32 && code !== 9 && code !== 160) return indent;
+
+    if (code !== 32 && code !== 9) return indent;
     indent += code === 9 ? 4 : 1;
   }
   return -1;
@@ -141,6 +141,7 @@ export class Assembler {
   }
 
   private addLine(writer: Writer, source: Unwrapped, line: number, endLine: number): void {
+    if (source.text.at(-1) === ' ' || source.text.at(-1) === '\t') source.text = source.text.trimEnd();
     const { text } = source;
     const indent = indentOf(text);
     // The brackets around an exported array of records are no events.

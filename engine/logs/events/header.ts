@@ -53,7 +53,7 @@ function afterGap(text: string, from: number): number {
   let separated = false;
   for (; at < text.length; at++) {
     const code = text.charCodeAt(at);
-    if (code <= 32 || code === 160) continue;
+    if (code <= 32) continue;
     if (separated || !(code === 124 || ((code === 45 || code === 58) && text.charCodeAt(at + 1) <= 32))) break;
     separated = true;
   }

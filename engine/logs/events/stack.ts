@@ -36,7 +36,7 @@ export function isFrame(text: string): boolean {
   if (text === '') return false;
   const first = text.charCodeAt(0);
   // Asked of every line, so the first and last characters turn most away.
-  if ((first <= 39 || first === 97 || first === 160) && V8_FRAME.test(text)) return true;
+  if ((first <= 39 || first === 97) && V8_FRAME.test(text)) return true;
   return text.charCodeAt(text.length - 1) <= 57 && text.includes('@') && GECKO_FRAME.test(text);
 }
 

@@ -17,7 +17,8 @@ export class LineSplitter {
   ) {}
 
   write(coloured: string): void {
-    const text = withoutColour(coloured);
+    // Text copied from a web page has no-break spaces.
+    const text = withoutColour(coloured).replaceAll('\u00a0', ' ');
     // A lone CR is a progress bar redrawing itself, unless the file has no other line end.
     if (text.includes('\n')) this.separator ??= '\n';
     else if (/\r[^\r]/.test(text)) this.separator ??= '\r';
