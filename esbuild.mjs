@@ -45,8 +45,9 @@ export const constants = (bundleFolder) => ({
 });
 
 /**
- * Every bundle shares one copy of the compiler. Its syntax kinds become literals, because a switch over
- * property reads is a linear search and the tree walks are the hottest code we own.
+ * Every bundle shares one copy of the compiler. The tree walks are the hottest code we own, so two things are bound
+ * ahead: syntax kinds become literals, because a switch over property reads is a linear search, and each `ts.name`
+ * becomes a variable, because the compiler's exports are getters on a dictionary.
  * @param {string} compilerPath
  * @returns {esbuild.Plugin}
  */
@@ -54,11 +55,22 @@ const sharedCompiler = (compilerPath) => ({
   name: 'shared-compiler',
   setup(build) {
     const kinds = new Map(Object.entries(ts.SyntaxKind));
-    build.onResolve({ filter: /^typescript$/ }, () => ({ path: compilerPath, external: true }));
+    const namespace = 'compiler';
+    build.onResolve({ filter: /^typescript$/ }, (from) =>
+      from.namespace === namespace ? { path: compilerPath, external: true } : { path: 'members', namespace },
+    );
+    build.onLoad({ filter: /./, namespace }, () => ({
+      contents: [
+        `const compiler = require('typescript'), member = (name) => compiler[name];`,
+        `export default compiler;`,
+        ...Object.keys(ts).map((name) => `export const ${name} = /* @__PURE__ */ member('${name}');`),
+      ].join('\n'),
+    }));
     build.onLoad({ filter: /[\\/]engine[\\/].*\.ts$/ }, ({ path: file }) => ({
       loader: 'ts',
       contents: fs
         .readFileSync(file, 'utf8')
+        .replace(/^import ts from 'typescript'/m, `import * as ts from 'typescript'`)
         .replace(/\bts\.SyntaxKind\.(\w+)/g, (all, name) => `${kinds.get(name) ?? all}`),
     }));
   },

@@ -2,6 +2,7 @@ import ts from 'typescript';
 import type { Dialect } from '../project/dialect';
 import { componentScripts } from './component-scripts';
 import { lineAt, lineStarts } from './lines';
+import type { NumberedNode } from './node-table';
 
 export interface SyntaxProblem {
   line: number;
@@ -21,6 +22,7 @@ export interface Source {
   scriptLines: number;
   /** The first syntax error. The tree then holds what could still be read. */
   error?: SyntaxProblem;
+  nodeCount: number;
   /** Every node of a kind, in source order, without another walk. */
   all<T extends ts.Node>(kind: T['kind']): readonly T[];
   /** The 1-based line of an offset, or of a node's first token. */
@@ -46,21 +48,24 @@ function parseAs(language: keyof typeof FILE_NAMES, text: string): { tree: ts.So
   }
 }
 
-/** Sets each node's parent, and sorts the nodes by kind. */
-function indexNodes(tree: ts.SourceFile): (ts.Node[] | undefined)[] {
+/** Gives each node its parent and its number, and sorts the nodes by kind. */
+function indexNodes(tree: ts.SourceFile): { byKind: (ts.Node[] | undefined)[]; nodeCount: number } {
   const byKind = new Array<ts.Node[] | undefined>(ts.SyntaxKind.Count).fill(undefined);
   let parent: ts.Node = tree;
+  let nodeCount = 1;
   const visit = (node: ts.Node): void => {
     (node as { parent: ts.Node }).parent = parent;
-    (byKind[node.kind] ??= []).push(node);
-    if (node.kind <= ts.SyntaxKind.LastToken) return;
+    (node as NumberedNode).id = nodeCount++;
+    const { kind } = node;
+    (byKind[kind] ??= []).push(node);
+    if (kind <= ts.SyntaxKind.LastToken) return;
     const outer = parent;
     parent = node;
     ts.forEachChild(node, visit);
     parent = outer;
   };
   ts.forEachChild(tree, visit);
-  return byKind;
+  return { byKind, nodeCount };
 }
 
 /** Parses normalised text. Broken code gives a tree and an `error`; only a stack overflow throws. */
@@ -73,7 +78,7 @@ export function parse(text: string, dialect: Dialect): Source {
     const typed = parseAs('tsx', script.text);
     if (!typed.error) ({ tree, error } = typed);
   }
-  const byKind = indexNodes(tree);
+  const { byKind, nodeCount } = indexNodes(tree);
   const starts = lineStarts(text);
   const lines = starts.length - (starts.at(-1) === text.length ? 1 : 0);
   const problem =
@@ -87,6 +92,7 @@ export function parse(text: string, dialect: Dialect): Source {
     lines,
     scriptLines: component?.lines ?? lines,
     error: problem && { line: Math.min(lineAt(starts, problem.offset), lines), message: problem.message },
+    nodeCount,
     all: <T extends ts.Node>(kind: T['kind']) => (byKind[kind] ?? []) as T[],
     lineOf: (at) => lineAt(starts, typeof at === 'number' ? at : at.getStart(tree)),
   };

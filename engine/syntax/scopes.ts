@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { NodeTable } from './node-table';
 import { isFunction, isWritten } from './nodes';
 import { perSource, type Source } from './parse';
 import { meaningOf } from './references';
@@ -41,7 +42,7 @@ export interface Scopes {
   free: ReadonlyMap<string, readonly ts.Identifier[]>;
 }
 
-type Tables = Map<ts.Node, Map<string, Binding>>;
+type Tables = NodeTable<Map<string, Binding>>;
 
 function isVarScope(node: ts.Node): boolean {
   const { kind } = node;
@@ -122,11 +123,9 @@ function tableOf(tables: Tables, scope: ts.Node): Map<string, Binding> {
 
 function search(tables: Tables, name: string, at: ts.Node): Binding | undefined {
   for (let node: ts.Node | undefined = at; node; node = node.parent) {
-    const { kind } = node;
-    // Most ancestors are expressions, which hold no scope.
-    if (kind >= ts.SyntaxKind.ArrayLiteralExpression && kind <= ts.SyntaxKind.NewExpression) continue;
     const binding = tables.get(node)?.get(name);
     if (binding) return binding;
+    const { kind } = node;
     // A decorator or computed name is evaluated outside the member it stands on.
     if (kind === ts.SyntaxKind.Decorator || kind === ts.SyntaxKind.ComputedPropertyName) {
       node = node.parent.kind === ts.SyntaxKind.Parameter ? node.parent.parent : node.parent;
@@ -139,9 +138,9 @@ const TYPE_KINDS: ReadonlySet<BindingKind> = new Set(['type', 'class', 'import',
 
 /** Binds every identifier of a file. Values and types are separate name spaces, as in TypeScript. */
 export const scopesOf = perSource((source): Scopes => {
-  const values: Tables = new Map();
-  const types: Tables = new Map();
-  const bound = new Map<ts.Node, Binding>();
+  const values: Tables = new NodeTable(source);
+  const types: Tables = new NodeTable(source);
+  const bound = new NodeTable<Binding>(source);
   const bindings: Binding[] = [];
   const free = new Map<string, ts.Identifier[]>();
 

@@ -8,7 +8,7 @@ import type { Task } from '../project/task';
 import type { FactStore } from './fact-store';
 import type { Content, IndexedFile } from './indexed-file';
 import type { Layer } from './layers';
-import type { ParserPool } from './parser-pool';
+import { JOBS_AHEAD, type ParserPool } from './parser-pool';
 
 /** A request for this few files has someone waiting on it, and goes ahead of a scan. */
 const URGENT_FILES = 20;
@@ -52,8 +52,7 @@ export class FactLoader {
         if (total > URGENT_FILES) task.onProgress?.({ message: 'Analysing files', done, total });
       }
     };
-    // Two for each worker: one being parsed, and one read and ready.
-    await Promise.all(Array.from({ length: Math.min(total, this.pool.size * 2) }, work));
+    await Promise.all(Array.from({ length: Math.min(total, this.pool.size * JOBS_AHEAD) }, work));
   }
 
   private async fill(file: IndexedFile, layers: readonly Layer[], left: number): Promise<void> {

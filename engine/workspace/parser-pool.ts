@@ -1,13 +1,17 @@
 import os from 'node:os';
 import { bundledFile } from '../project/build';
 import { FAILED_LAYER, type ParseJob, type ParseResult } from './parse-job';
-import { ParserThread, type Death, type ParserLimits } from './parser-thread';
+import { ParserThread, type Death, type Outcome, type ParserLimits } from './parser-thread';
 
 const MAX_WORKERS = 6;
 const IDLE_MS = 120_000;
 
 /** A worker takes a quarter of a second to load the compiler and longer to warm up, which few files do not repay. */
 const FILES_PER_WORKER = 200;
+
+/** A worker holds jobs ahead, so that it never waits for us, but so little text that an urgent job is soon reached. */
+export const JOBS_AHEAD = 12;
+const CHARACTERS_AHEAD = 200_000;
 
 const CAUSES: Record<Death['cause'], string> = {
   timeout: 'took too long to analyse, and was stopped',
@@ -16,16 +20,16 @@ const CAUSES: Record<Death['cause'], string> = {
 };
 
 interface Waiting {
+  job: ParseJob;
   urgent: boolean;
-  take(thread: ParserThread): void;
+  settle(outcome: Outcome | Promise<Outcome>): void;
 }
 
 /** Runs parse jobs on workers that it starts, replaces and retires as needed. A bad file costs that file. */
 export class ParserPool {
   readonly size = Math.max(1, Math.min(MAX_WORKERS, os.availableParallelism() - 1));
   private readonly limits: ParserLimits;
-  private readonly busy = new Set<ParserThread>();
-  private readonly idle: ParserThread[] = [];
+  private threads: ParserThread[] = [];
   private readonly waiting: Waiting[] = [];
   private allowed = 1;
   private retirement?: NodeJS.Timeout;
@@ -61,40 +65,46 @@ export class ParserPool {
   dispose(): void {
     this.disposed = true;
     this.retire();
-    for (const thread of this.busy) thread.end();
+    for (const { settle } of this.waiting.splice(0)) settle('unstarted');
   }
 
   private async attempt(job: ParseJob, urgent: boolean): Promise<ParseResult | Death> {
     if (this.disposed) throw new Error('Faultline is shutting down.');
-    const thread = await new Promise<ParserThread>((take) => {
+    const outcome = await new Promise<Outcome>((settle) => {
       const firstCalm = urgent ? this.waiting.findIndex((other) => !other.urgent) : -1;
-      this.waiting.splice(firstCalm < 0 ? this.waiting.length : firstCalm, 0, { urgent, take });
+      this.waiting.splice(firstCalm < 0 ? this.waiting.length : firstCalm, 0, { job, urgent, settle });
       this.dispatch();
-    });
-    try {
-      return await thread.run(job);
-    } finally {
-      this.busy.delete(thread);
-      if (thread.alive) this.idle.push(thread);
-      this.dispatch();
-    }
+    }).finally(() => this.dispatch());
+    return outcome === 'unstarted' || this.disposed ? this.attempt(job, urgent) : outcome;
   }
 
   private dispatch(): void {
     clearTimeout(this.retirement);
     if (this.disposed) return;
-    while (this.waiting.length > 0 && this.busy.size < this.allowed) {
-      const thread = this.idle.pop() ?? new ParserThread(this.limits);
-      if (!thread.alive) continue;
-      this.busy.add(thread);
-      this.waiting.shift()?.take(thread);
+    this.threads = this.threads.filter((thread) => thread.alive);
+    for (let next = this.waiting[0]; next; next = this.waiting[0]) {
+      const thread = this.threadWithRoom();
+      if (!thread) return;
+      this.waiting.shift();
+      next.settle(thread.run(next.job));
     }
-    if (this.busy.size === 0) this.retirement = setTimeout(() => this.retire(), IDLE_MS).unref();
+    if (this.threads.every((thread) => thread.jobs === 0))
+      this.retirement = setTimeout(() => this.retire(), IDLE_MS).unref();
+  }
+
+  private threadWithRoom(): ParserThread | undefined {
+    const [least] = this.threads.sort((a, b) => a.characters - b.characters);
+    if (least?.jobs === 0) return least;
+    if (this.threads.length < this.allowed) {
+      this.threads.push(new ParserThread(this.limits));
+      return this.threads.at(-1);
+    }
+    return this.threads.find((thread) => thread.jobs < JOBS_AHEAD && thread.characters < CHARACTERS_AHEAD);
   }
 
   private retire(): void {
     clearTimeout(this.retirement);
-    for (const thread of this.idle.splice(0)) thread.end();
+    for (const thread of this.threads.splice(0)) thread.end();
     this.allowed = 1;
   }
 }

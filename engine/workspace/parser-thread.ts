@@ -15,16 +15,27 @@ export interface Death {
   stage: number;
 }
 
+/** `unstarted`: the worker died on an earlier job. */
+export type Outcome = ParseResult | Death | 'unstarted';
+
+interface Held {
+  characters: number;
+  resolve(outcome: Outcome): void;
+  reject(error: Error): void;
+}
+
 /** The watchdog counts its own ticks and not the clock, so a laptop that slept does not condemn a file. */
 const TICK_MS = 250;
 
-/** One disposable worker that does one job at a time. */
+/** One disposable worker, which does the jobs that it holds in order. */
 export class ParserThread {
   alive = true;
-  private readonly stage = new Int32Array(new SharedArrayBuffer(4));
+  private started = false;
+  private readonly held: Held[] = [];
+  private readonly stage = new Int32Array(new SharedArrayBuffer(4)).fill(PARSING_STAGE);
   private readonly worker: Worker;
-  private readonly ready: Promise<void>;
-  private settle?: (outcome: ParseResult | Death) => void;
+  private watchdog?: NodeJS.Timeout;
+  private watched?: { job: Held; stage: number; ticks: number };
 
   constructor(private readonly limits: ParserLimits) {
     this.worker = new Worker(limits.script, {
@@ -33,50 +44,55 @@ export class ParserThread {
       // A larger stack only makes an overflow slower and dearer.
       resourceLimits: { stackSizeMb: 16, maxOldGenerationSizeMb: limits.heapMb },
     });
-    this.ready = new Promise((resolve, reject) => {
-      const die = (error: unknown): void => {
-        this.alive = false;
-        reject(new Error(`Faultline's parser could not start (${messageOf(error)}). Reinstall Faultline.`));
-        this.settle?.({
-          cause: codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY' ? 'memory' : 'crash',
-          stage: Atomics.load(this.stage, 0),
-        });
-      };
-      this.worker.on('message', (message: ParseResult | 'ready') =>
-        message === 'ready' ? resolve() : this.settle?.(message),
-      );
-      this.worker.on('error', die).on('exit', (code) => die(`exit code ${code}`));
+    this.worker.on('message', (message: ParseResult | 'ready') => {
+      if (message === 'ready') this.started = true;
+      else this.held.shift()?.resolve(message);
+      if (this.held.length === 0) this.rest();
     });
+    this.worker.on('error', (error) => this.fail(error)).on('exit', (code) => this.fail(`exit code ${code}`));
   }
 
-  async run(job: ParseJob): Promise<ParseResult | Death> {
+  get jobs(): number {
+    return this.held.length;
+  }
+
+  get characters(): number {
+    return this.held.reduce((sum, job) => sum + job.characters, 0);
+  }
+
+  /** Rejects only if the worker cannot start. */
+  run(job: ParseJob): Promise<Outcome> {
     this.worker.ref();
-    await this.ready;
-    if (!this.alive) return { cause: 'crash', stage: PARSING_STAGE };
-    let stage = PARSING_STAGE;
-    let ticks = 0;
-    const watchdog = setInterval(() => {
-      const now = Atomics.load(this.stage, 0);
-      ticks = now === stage ? ticks + 1 : 0;
-      stage = now;
-      if (ticks * TICK_MS < this.limits.timeoutMs(job.text.length)) return;
-      this.settle?.({ cause: 'timeout', stage });
-      this.end();
-    }, TICK_MS);
-    try {
-      return await new Promise((resolve) => {
-        this.settle = resolve;
-        this.worker.postMessage(job);
-      });
-    } finally {
-      clearInterval(watchdog);
-      this.settle = undefined;
-      this.worker.unref();
-    }
+    this.watchdog ??= setInterval(() => this.watch(), TICK_MS);
+    this.worker.postMessage(job);
+    return new Promise((resolve, reject) => this.held.push({ characters: job.text.length, resolve, reject }));
   }
 
-  end(): void {
+  end(cause: Death['cause'] = 'crash'): void {
     this.alive = false;
+    const stage = Atomics.load(this.stage, 0);
+    this.held.splice(0).forEach((job, place) => job.resolve(place === 0 ? { cause, stage } : 'unstarted'));
+    this.rest();
     void this.worker.terminate();
+  }
+
+  private fail(error: unknown): void {
+    for (const job of this.started ? [] : this.held.splice(0))
+      job.reject(new Error(`Faultline's parser could not start (${messageOf(error)}). Reinstall Faultline.`));
+    this.end(codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY' ? 'memory' : 'crash');
+  }
+
+  private watch(): void {
+    const [job] = this.held;
+    if (!job || !this.started) return;
+    const stage = Atomics.load(this.stage, 0);
+    if (this.watched?.job !== job || this.watched.stage !== stage) this.watched = { job, stage, ticks: 0 };
+    if (++this.watched.ticks * TICK_MS >= this.limits.timeoutMs(job.characters)) this.end('timeout');
+  }
+
+  private rest(): void {
+    clearInterval(this.watchdog);
+    this.watchdog = undefined;
+    this.worker.unref();
   }
 }

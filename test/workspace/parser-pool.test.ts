@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { ParserPool } from '../../engine/workspace/parser-pool';
+import { JOBS_AHEAD, ParserPool } from '../../engine/workspace/parser-pool';
 import { makeProject } from '../support/project';
 import { CALM } from '../support/sources';
 
@@ -58,10 +58,9 @@ test('a file that exhausts the heap costs that file only', async () => {
 test('an urgent file goes ahead of those that wait', async () => {
   const parse = obedient();
   const order = [];
-  await Promise.all(
-    ['a', 'b', 'c', 'open'].map((text) => parse(text, [], text === 'open').then(() => order.push(text))),
-  );
-  expect(order).toEqual(['a', 'open', 'b', 'c']);
+  const texts = [...Array.from({ length: 50 }, (_, i) => `file ${i}`), 'open'];
+  await Promise.all(texts.map((text) => parse(text, [], text === 'open').then(() => order.push(text))));
+  expect(order.indexOf('open')).toBe(JOBS_AHEAD);
 });
 
 test('a worker that cannot start is an error of ours, not of the file', async () => {
