@@ -1,6 +1,6 @@
 import type { CallEdge, CallGraph, Definition } from '../graph/model';
 import { comparePaths } from '../project/paths';
-import { definitionOf } from './broken';
+import { definitionOf, type Broken } from './broken';
 import type { Pairing } from './pairing';
 import type { Comparison, PlacedFunction } from './version';
 
@@ -35,16 +35,29 @@ export async function changedDefinitions(
   return [...new Set(definitions)];
 }
 
-/** Production code that calls what changed and did not change itself, nearest first. */
+/** The functions that still use what broke. No edge leads from them to what is gone. */
+export function strandedUsers(graph: CallGraph, { usedAt }: Broken): Definition[] {
+  return [...new Set(usedAt.flatMap(({ file, line }) => graph.definitionsAt(file, line)))].filter(({ arity }) => arity);
+}
+
+/** Production code that calls what changed or broke and did not change itself, nearest first. */
 export function affectedCallers(
   graph: CallGraph,
   changed: Definition[],
+  broken: readonly Broken[],
   isTest: (file: string) => boolean,
 ): Affected[] {
-  const starts = new Set(changed);
-  return graph
-    .reach(changed, 'callers', CALLER_DEPTH, (edge) => runs(edge) && !isTest(edge.from.file))
-    .filter(({ definition }) => !starts.has(definition))
+  const inProduction = (edge: CallEdge): boolean => runs(edge) && !isTest(edge.from.file);
+  const users = broken.flatMap((row) => strandedUsers(graph, row)).filter(({ file }) => !isTest(file));
+  const reached = [
+    ...graph.reach(changed, 'callers', CALLER_DEPTH, inProduction),
+    ...users.map((definition) => ({ definition, depth: 1 })),
+    ...graph.reach(users, 'callers', CALLER_DEPTH - 1, inProduction).map((row) => ({ ...row, depth: row.depth + 1 })),
+  ];
+  const seen = new Set(changed);
+  return reached
+    .sort((a, b) => a.depth - b.depth)
+    .filter(({ definition }) => !seen.has(definition) && seen.add(definition))
     .map(({ definition: { name, file, line }, depth }) => ({ name, file, line, depth }))
     .sort((a, b) => a.depth - b.depth || comparePaths(a.file, b.file) || a.line - b.line);
 }

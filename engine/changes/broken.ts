@@ -73,7 +73,7 @@ class Search {
     }
   }
 
-  /** Calls from other files of a function or method that is gone. */
+  /** Calls of a function or method that is gone. */
   async calls(): Promise<void> {
     const { before, after } = this.comparison;
     const renamed = this.functions.pairs.filter((pair) => lastName(pair.before.name) !== lastName(pair.after.name));
@@ -86,7 +86,7 @@ class Search {
       const definition = definitionOf(graph, old);
       const edges = definition ? graph.callersOf(definition) : [];
       for (const { from, lines, dispatch } of edges) {
-        if (dispatch || from.file === old.file) continue;
+        if (dispatch) continue;
         const file = this.newPaths.get(from.file) ?? from.file;
         const oldUses = usesIn((await before.shapes([from.file])).get(from.file));
         const named = oldUses.filter(({ line, path }) => lines.includes(line) && lastName(path) === lastName(old.name));
@@ -110,7 +110,13 @@ class Search {
   /** Calls, as they were written at the base, of an exported function whose parameters no longer fit them. */
   async signatures(): Promise<void> {
     const { before, after } = this.comparison;
-    for (const pair of this.functions.pairs) {
+    // A class that gains a constructor was built without one.
+    const constructors = this.functions.added.filter(({ name }) => name.endsWith('.constructor'));
+    const pairs = [
+      ...this.functions.pairs,
+      ...constructors.map((item) => ({ before: { parameters: [] }, after: item })),
+    ];
+    for (const pair of pairs) {
       const changes = signatureChanges(pair.before, pair.after);
       if (changes.length === 0) continue;
       const graph = await after.calls();

@@ -4,6 +4,7 @@ import { lastName, type Comparison, type PlacedFunction, type Version } from './
 /** Smaller functions are often alike by chance. */
 const DISTINCTIVE_SIZE = 6;
 const DISTINCTIVE_CALLS = 2;
+const SHARED_CALLS = 0.75;
 
 const isModule = ({ name }: PlacedFunction): boolean => name === '<module>';
 
@@ -21,6 +22,29 @@ const IDENTITIES: Identity<PlacedFunction>[] = [
   (item) => (isModule(item) || callSet(item).length < DISTINCTIVE_CALLS ? undefined : [item.row, ...callSet(item)]),
 ];
 
+/** Renamed, with its calls edited too: the one new function of the file that shares most of them. */
+function pairByCalls({ pairs, gone, added }: Pairing<PlacedFunction>): Pairing<PlacedFunction> {
+  const waiting = new Map<string, Map<PlacedFunction, Set<string>>>();
+  for (const item of added)
+    waiting.set(
+      item.row,
+      (waiting.get(item.row) ?? new Map<PlacedFunction, Set<string>>()).set(item, new Set(callSet(item))),
+    );
+  const found = gone.flatMap((before) => {
+    const calls = callSet(before);
+    const candidates = waiting.get(before.row);
+    const alike = [...(candidates ?? [])].filter(([, others]) => {
+      const shared = calls.filter((call) => others.has(call)).length;
+      return shared > DISTINCTIVE_CALLS && shared >= Math.max(calls.length, others.size) * SHARED_CALLS;
+    });
+    const after = alike.length === 1 ? alike[0]?.[0] : undefined;
+    return after && candidates?.delete(after) ? [{ before, after }] : [];
+  });
+  const taken = new Set(found.flatMap(({ before, after }) => [before, after]));
+  const isFree = (item: PlacedFunction): boolean => !taken.has(item);
+  return { pairs: [...pairs, ...found], gone: gone.filter(isFree), added: added.filter(isFree) };
+}
+
 async function functionsIn(version: Version, rows: ReadonlyMap<string, string>): Promise<PlacedFunction[]> {
   return [...(await version.shapes(rows.keys()))].flatMap(([file, { functions }]) =>
     functions.map((shape) => ({ ...shape, file, row: rows.get(file) ?? file })),
@@ -34,5 +58,9 @@ export async function pairFunctions({ before, after, files }: Comparison): Promi
   const present = await functionsIn(after, new Map(files.map(({ file }) => [file, file])));
   const { pairs, gone, added } = pairUp(old, present, IDENTITIES);
   // The top level comes and goes with its file.
-  return { pairs, gone: gone.filter((item) => !isModule(item)), added: added.filter((item) => !isModule(item)) };
+  return pairByCalls({
+    pairs,
+    gone: gone.filter((item) => !isModule(item)),
+    added: added.filter((item) => !isModule(item)),
+  });
 }

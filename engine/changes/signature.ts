@@ -1,9 +1,9 @@
-import type { FunctionShape, Parameter, Use } from '../syntax/shape-facts';
+import type { CallShape, FunctionShape, Parameter } from '../syntax/shape-facts';
 
 export interface SignatureChange {
   what: string;
   /** Whether a call that was written for the old signature can go wrong with the new one. */
-  breaks(call: NonNullable<Use['call']>): boolean;
+  breaks(call: CallShape): boolean;
 }
 
 /** A type that shows its whole meaning. A named one may be an alias of the old type, and an inline one a superset. */
@@ -38,8 +38,34 @@ function isDisplaced(old: Parameter, present: Parameter, before: Parameter[], af
   return gathered || among(after, old) || among(before, present);
 }
 
+/** Keys of a destructured object that became required, or gave way to others. One that was merely dropped is ignored at no harm. */
+function keyChange({ keys: old }: Parameter, { keys }: Partial<Parameter>, position: number): SignatureChange[] {
+  if (!old || !keys) return [];
+  const missingFrom = (list: typeof keys, others: typeof keys): string[] =>
+    list.filter(({ name }) => !others.some((other) => other.name === name)).map(({ name }) => name);
+  const requiredOf = (list: typeof keys): typeof keys => list.filter((key) => key.required);
+  const needed = missingFrom(requiredOf(keys), requiredOf(old));
+  const added = missingFrom(keys, old);
+  const replaced = added.length > 0 ? missingFrom(old, keys) : [];
+  if (needed.length + replaced.length === 0) return [];
+  const now =
+    replaced.length > 0
+      ? `takes ${added.join(', ')} in place of ${replaced.join(', ')}`
+      : `requires ${needed.join(', ')}`;
+  const breaks = (call: CallShape): boolean => {
+    const given = call.keys?.[position];
+    return (
+      given !== undefined && (needed.some((key) => !given.includes(key)) || replaced.some((key) => given.includes(key)))
+    );
+  };
+  return [{ what: `parameters changed: its object now ${now}`, breaks }];
+}
+
 /** How a function's outside changed, if that can matter to a caller. A new optional parameter at the end cannot. */
-export function signatureChanges(old: FunctionShape, present: FunctionShape): SignatureChange[] {
+export function signatureChanges(
+  old: Pick<FunctionShape, 'parameters' | 'promises'>,
+  present: FunctionShape,
+): SignatureChange[] {
   const { parameters: before } = old;
   const { parameters: after } = present;
   const firstAt = (test: (a: Parameter, b: Parameter) => boolean): number => {
@@ -60,6 +86,8 @@ export function signatureChanges(old: FunctionShape, present: FunctionShape): Si
       breaks: ({ count }) => count === undefined || count > safe || count < needed,
     });
   }
-  if (present.async && !old.async) changes.push({ what: 'became async', breaks: ({ waits }) => !waits });
+  if (displaced === Infinity)
+    changes.push(...before.flatMap((parameter, i) => keyChange(parameter, after[i] ?? {}, i)));
+  if (present.async && !old.promises) changes.push({ what: 'became async', breaks: ({ waits }) => !waits });
   return changes;
 }

@@ -1,7 +1,7 @@
 import type { CallGraph, Definition, ImportGraph } from '../graph/model';
 import { comparePaths } from '../project/paths';
 import { plural } from '../project/plural';
-import { runs } from './affected';
+import { runs, strandedUsers } from './affected';
 import type { Broken } from './broken';
 import { folderOf, hasTestSuffix, isInTestFolder, subjectOf, wordsOf } from './test-names';
 
@@ -47,14 +47,14 @@ function isRunnable({ imports, calls, isTest }: TestSearch, file: string): boole
   );
 }
 
-/** For each file that imports `file` at run time, over any number of steps: how many, and its own first step. */
-function importersOf(imports: ImportGraph, file: string): Map<string, { distance: number; through: string }> {
-  const reached = new Map([[file, { distance: 0, through: file }]]);
+/** For each file that imports one of `files` at run time, over any number of steps: how many, and its own first step. */
+function importersOf(imports: ImportGraph, files: string[]): Map<string, { distance: number; through: string }> {
+  const reached = new Map(files.map((file) => [file, { distance: 0, through: file }]));
   for (const [through, { distance }] of reached) {
     for (const { from, typeOnly } of imports.importersOf(through))
       if (!typeOnly && !reached.has(from)) reached.set(from, { distance: distance + 1, through });
   }
-  reached.delete(file);
+  for (const file of files) reached.delete(file);
   return reached;
 }
 
@@ -64,9 +64,25 @@ function* callLinks({ calls, changed }: TestSearch, source: string): Generator<[
   for (const { definition, depth, edge } of calls.reach(starts, 'callers', CALL_DEPTH, runs)) {
     const origin = origins.get(edge.to) ?? edge.to;
     origins.set(definition, origin);
-    const reason = depth === 1 ? `calls ${origin.name}` : `calls ${origin.name} through ${edge.to.name}`;
+    const use = `${origin.kind === 'variable' || origin.kind === 'enum' ? 'uses' : 'calls'} ${origin.name}`;
+    const reason = depth === 1 ? use : `${use} through ${edge.to.name}`;
     yield [definition.file, { kind: CALL, distance: depth, source, reason }];
   }
+}
+
+/** What broke may be gone from both graphs, so its tests are found from the places that still use it. */
+function* brokenLinks({ calls, imports }: TestSearch, row: Broken): Generator<[test: string, Link]> {
+  const { file: source } = row;
+  const name = row.name === '*' ? source : row.name;
+  const users = new Set(row.usedAt.map(({ file }) => file));
+  for (const file of users) yield [file, { kind: CALL, distance: 0, source, reason: `uses ${name}, which broke` }];
+  for (const { definition, depth, edge } of calls.reach(strandedUsers(calls, row), 'callers', CALL_DEPTH - 1, runs))
+    yield [
+      definition.file,
+      { kind: CALL, distance: depth + 1, source, reason: `uses ${name} through ${edge.to.name}` },
+    ];
+  for (const [test, { distance, through }] of importersOf(imports, [...users]))
+    yield [test, { kind: IMPORT, distance: distance + 1, source, reason: `imports ${source} through ${through}` }];
 }
 
 function groupBySubject(files: readonly string[]): Map<string, string[]> {
@@ -123,7 +139,7 @@ export function testsToRun(search: TestSearch): { tests: { file: string; reason:
       add(source, { kind: EDITED, distance: 0, source, reason: 'was changed' });
       continue;
     }
-    const importers = importersOf(imports, source);
+    const importers = importersOf(imports, [source]);
     const subject = subjectOf(source);
     const onlyOfItsName = sourcesBySubject.get(subject)?.length === 1;
     for (const test of isTest(source) ? [] : (testsBySubject.get(subject) ?? [])) {
@@ -138,8 +154,7 @@ export function testsToRun(search: TestSearch): { tests: { file: string; reason:
       add(test, { kind: IMPORT, distance, source, reason });
     }
   }
-  for (const { name, file: source, usedAt } of broken)
-    for (const { file } of usedAt) add(file, { kind: CALL, distance: 0, source, reason: `uses ${name}, which broke` });
+  for (const row of broken) for (const [test, link] of brokenLinks(search, row)) add(test, link);
 
   const rows = nearestFirst(best, search.changed);
   return {

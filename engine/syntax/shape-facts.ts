@@ -19,6 +19,8 @@ export interface FunctionShape {
   size: number;
   parameters: Parameter[];
   async?: true;
+  /** It gives a promise, by being `async`, by its written type or by what it returns. */
+  promises?: true;
   uses: Use[];
 }
 
@@ -27,6 +29,8 @@ export interface Parameter {
   name: string;
   /** The alternatives of its written type. */
   types?: string[];
+  /** The keys that a `{…}` pattern without a rest takes. Only a type written in place can make one `required`. */
+  keys?: { name: string; required?: true }[];
   optional?: true;
   rest?: true;
 }
@@ -37,8 +41,20 @@ export interface Use {
   path: string;
   line: number;
   reference: Reference;
-  /** Missing where the name is not called here. `count` is missing where a spread hides it. */
-  call?: { count?: number; hash: number; waits?: true };
+  /** Missing where the name is not called here. */
+  call?: CallShape;
+  /** The route whose registration it is part of, as in `router.post("/orders")`. */
+  route?: string;
+}
+
+export interface CallShape {
+  /** Of the arguments. Missing where a spread hides it. */
+  count?: number;
+  hash: number;
+  /** By position, the keys of each argument that is an object written out in full. */
+  keys?: Record<number, string[]>;
+  /** A promise would be handled here. */
+  waits?: true;
 }
 
 /** A name taken from another module, or `*` where the module is loaded as a whole. */

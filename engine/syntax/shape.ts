@@ -10,9 +10,10 @@ import {
   type FunctionNode,
 } from './nodes';
 import type { Source } from './parse';
-import type { FunctionShape, Parameter, Shape, Use } from './shape-facts';
+import type { FunctionShape, Shape, Use } from './shape-facts';
 import { hashOf, TreeHash } from './shape-hash';
 import { importedNames } from './shape-imports';
+import { callOf, givesPromise, parametersOf } from './shape-signature';
 import { testsOf } from './shape-tests';
 import { referenceTo } from './symbols/reference';
 
@@ -69,17 +70,6 @@ function declaresOnly(statement: ts.Statement): boolean {
   );
 }
 
-function parametersOf({ parameters }: FunctionNode): Parameter[] {
-  return parameters
-    .filter(({ name }) => (name as ts.Identifier).text !== 'this')
-    .map(({ name, type, questionToken, initializer, dotDotDotToken }) => ({
-      name: ts.isIdentifier(name) ? name.text : ts.isObjectBindingPattern(name) ? '{…}' : '[…]',
-      types: type && (ts.isUnionTypeNode(type) ? type.types : [type]).map((part) => part.getText().replace(/\s+/g, '')),
-      optional: questionToken || initializer || dotDotDotToken ? true : undefined,
-      rest: dotDotDotToken && true,
-    }));
-}
-
 function functionShape(source: Source, node: FunctionNode, name: string, at: ts.Node): FunctionShape {
   const hash = new TreeHash((inner) => inner === node.name || belongsToAnother(inner));
   const registration = registrationOf(node);
@@ -93,21 +83,18 @@ function functionShape(source: Source, node: FunctionNode, name: string, at: ts.
     size: hash.size,
     parameters: parametersOf(node),
     async,
+    promises: async ?? givesPromise(node),
     uses: [],
   };
 }
 
-function callOf(call: ts.CallExpression | ts.NewExpression): Use['call'] {
-  const values = call.arguments ?? [];
-  const { parent } = withWrappers(call);
-  const chained = ts.isPropertyAccessExpression(parent) && /^(?:then|catch|finally)$/.test(parent.name.text);
-  const waits = chained || ts.isAwaitExpression(parent) || ts.isVoidExpression(parent);
-  return {
-    count: values.some(ts.isSpreadElement) ? undefined : values.length,
-    // A callback's body can change while the call stays what it was.
-    hash: hashOf(values, isFunction),
-    waits: waits || undefined,
-  };
+/** `router.post("/orders")` for a statement that hands over a URL path and something after it. */
+function routeOf(call: ts.CallExpression | ts.NewExpression): string | undefined {
+  const labels = ts.isExpressionStatement(call.parent)
+    ? call.arguments?.slice(0, -1).filter(ts.isStringLiteralLike)
+    : [];
+  const callee = labels?.some(({ text }) => text.startsWith('/')) && memberPath(call.expression);
+  return callee ? `${callee.join('.')}(${labels?.map(({ text }) => JSON.stringify(text)).join(', ')})` : undefined;
 }
 
 export function extractShape(source: Source): Shape {
@@ -118,6 +105,7 @@ export function extractShape(source: Source): Shape {
   const top: FunctionShape = { name: MODULE_NAME, line: 1, hash, size: statements.length, parameters: [], uses: [] };
   const shapes = new Map<ts.Node, FunctionShape>();
   let owner = top;
+  let route: string | undefined;
 
   const shapeOf = (node: FunctionNode | undefined): FunctionShape | undefined => {
     const named = node?.body && functionName(node);
@@ -130,29 +118,34 @@ export function extractShape(source: Source): Shape {
   const use = (expression: ts.Expression, call?: Use['call']): void => {
     const inner = unwrap(expression);
     const member = ts.isPropertyAccessExpression(inner) ? inner.name : undefined;
-    const path = memberPath(inner)?.join('.') ?? (call && member && `.${member.text}`);
-    if (path) owner.uses.push({ path, line: source.lineOf(member ?? inner), reference: referenceTo(inner), call });
+    const named = inner.kind === ts.SyntaxKind.SuperKeyword ? ['super'] : memberPath(inner);
+    const path = named?.join('.') ?? (call && member && `.${member.text}`);
+    if (path)
+      owner.uses.push({ path, line: source.lineOf(member ?? inner), reference: referenceTo(inner), call, route });
   };
 
-  const within = (shape: FunctionShape | undefined, work: () => void): void => {
-    const outer = owner;
+  const within = (shape: FunctionShape | undefined, inRoute: string | undefined, work: () => void): void => {
+    const outer = { owner, route };
     owner = shape ?? owner;
+    route = inRoute;
     work();
-    owner = outer;
+    ({ owner, route } = outer);
   };
 
   const visit = (node: ts.Node): void => {
     if (node.kind <= ts.SyntaxKind.LastToken) return;
-    if (isFunction(node)) return within(shapeOf(node), () => ts.forEachChild(node, visit));
+    if (isFunction(node)) return within(shapeOf(node), undefined, () => ts.forEachChild(node, visit));
     if (ts.isDecorator(node)) use(node.expression);
     if (ts.isJsxOpeningLikeElement(node) && !/^[a-z][^.]*$/.test(node.tagName.getText()))
       use(node.tagName as ts.Expression);
     if (!ts.isCallExpression(node) && !ts.isNewExpression(node)) return ts.forEachChild(node, visit);
-    use(node.expression, callOf(node));
+    const inRoute = route ?? routeOf(node);
+    within(undefined, inRoute, () => use(node.expression, callOf(node)));
     visit(node.expression);
-    within(shapeOf(handlerOf(node)), () => {
+    within(shapeOf(handlerOf(node)), inRoute, () => {
       for (const value of node.arguments ?? []) {
-        for (const item of ts.isArrayLiteralExpression(value) ? value.elements : [value]) use(item);
+        for (const item of ts.isArrayLiteralExpression(value) ? value.elements : [value])
+          use(ts.isSpreadElement(item) ? item.expression : item);
         visit(value);
       }
     });

@@ -210,7 +210,7 @@ export async function reportChanges(snapshot: Snapshot, all: ChangeSet, task: Ta
     files: [...rows.values()].sort(byImportance),
     broken,
     findingsElsewhere: found.findings.flatMap(({ file, finding }) => (rows.has(file) ? [] : [{ file, ...finding }])),
-    affected: affectedCallers(calls, changed, isTest),
+    affected: affectedCallers(calls, changed, broken, isTest),
     ...testsToRun({ imports, calls, isTest, files: existing, changed, broken }),
     notAnalyzed,
     warnings: [...warnings, ...found.warnings],

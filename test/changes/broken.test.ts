@@ -44,6 +44,13 @@ describe('a removed export', () => {
     ]);
   });
 
+  test('a method that its own class still calls', async () => {
+    const files = { 'a.js': 'export class A {\n  run() { this.step(); }\n  step() {}\n}\n' };
+    expect(await broken(files, { 'a.js': files['a.js'].replace('step() {}', '') })).toEqual([
+      'a.js A.step: removed @ a.js:2',
+    ]);
+  });
+
   test('a type', async () => {
     const files = { 'lib.ts': `${KEEP}export interface Card {}\n`, 'use.ts': "import type { Card } from './lib';\n" };
     expect(await broken(files, { 'lib.ts': KEEP })).toEqual(['lib.ts Card: removed @ use.ts:1']);
@@ -127,8 +134,35 @@ describe('changed parameters', () => {
     expect(await change('order, card', 'card, order', `\n${USER}`)).toEqual([expect.stringMatching(/@ use.js:4$/)]);
   });
 
+  test.each([
+    ['{ id }', '{ orderId }', 'takes orderId in place of id'],
+    ['{ id }: { id: 1 }', '{ id, card }: { id: 1; card: 2 }', 'requires card'],
+    ['{ id }: { id: 1 }', '{ id, card }: { id: 1; card?: 2 }', undefined],
+    ['{ id }', '{ id: orderId, card }', undefined],
+    ['{ id }', '{ card, ...others }', undefined],
+    ['{ id, card }', '{ card }', undefined],
+  ])('an object taken as %s and then as %s', async (from, to, now) => {
+    const files = { 'lib.ts': lib(from), 'use.js': "import { pay } from './lib';\npay({ id: 1 });\n" };
+    const expected = now ? [`lib.ts pay: parameters changed: its object now ${now} @ use.js:2`] : [];
+    expect(await broken(files, { 'lib.ts': lib(to) })).toEqual(expected);
+  });
+
+  test.each(['', 'constructor() {}'])('a constructor that needs more than "%s" breaks new and super', async (old) => {
+    const user = "import { A } from './lib';\nnew A();\nclass B extends A {\n  constructor() { super(); }\n}\n";
+    const files = { 'lib.js': `export class A { ${old} }`, 'use.js': user };
+    expect(await broken(files, { 'lib.js': 'export class A { constructor(db) {} }' })).toEqual([
+      'lib.js A.constructor: parameters changed from () to (db) @ use.js:2,use.js:4',
+    ]);
+  });
+
+  test('becoming async breaks nothing if it gave a promise before', async () => {
+    const files = { 'lib.js': 'export const pay = (a, b) => Promise.resolve(1);', 'use.js': USER };
+    expect(await broken(files, { 'lib.js': lib('a, b', 'async ') })).toEqual([]);
+  });
+
   test('becoming async breaks the calls that do not wait', async () => {
-    const waiting = "import { pay } from './lib';\nexport const f = async () => await pay(1, 2);\n";
+    const waiting =
+      "import { pay } from './lib';\nexport const f = async () => await pay(1, 2);\nexport const g = async () => pay(1, 2);\nPromise.all([pay(1, 2)]);\n";
     const files = { 'lib.js': lib('a, b'), 'use.js': USER, 'waits.js': waiting };
     expect(await broken(files, { 'lib.js': lib('a, b', 'async ') })).toEqual(['lib.js pay: became async @ use.js:3']);
   });

@@ -38,6 +38,15 @@ test('callers and tests come nearest first, without fixtures or type-only links'
   expect(reply.untested).toEqual(['src/lonely.ts']);
 });
 
+test('a deleted file affects those that still use it, and their tests', async () => {
+  const reply = await analyze(PROJECT, { 'src/price.ts': null });
+  expect(reply.affected.map(({ name, depth }) => `${name} ${depth}`)).toEqual(['total 1', 'checkout 2']);
+  expect(reply.tests.slice(-2)).toEqual([
+    { file: 'test/c-far-call.test.ts', reason: 'uses price through checkout' },
+    { file: 'test/a-chain.test.ts', reason: 'imports src/price.ts through src/cart.ts' },
+  ]);
+});
+
 test('a changed constant affects the functions that read it', async () => {
   const reply = await analyze(PROJECT, { 'src/price.ts': price(2, 5) });
   expect(reply.affected).toEqual([{ name: 'label', file: 'src/price.ts', line: 5, depth: 1 }]);

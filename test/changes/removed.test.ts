@@ -26,6 +26,30 @@ describe('removed calls', () => {
     ]);
   });
 
+  test('middleware dropped from a route with a named handler, unless it moved to the router', async () => {
+    const routes = (guard: string, first = '') =>
+      orders('', `${first}router.get('/a', assertOwner, refund);\nrouter.post('/b', ${guard}refund);\n`);
+    expect(await removed({ 'orders.js': routes('') }, routes('[assertOwner], '))).toEqual([
+      { name: 'assertOwner', from: 'router.post("/b")', line: 7 },
+    ]);
+    expect(await removed({ 'orders.js': routes('', 'router.use(assertOwner);') }, routes('assertOwner, '))).toEqual([]);
+  });
+
+  test('a guard that a factory made', async () => {
+    const files = {
+      'auth.js': "import { role } from 'acl';\nexport const assertOwner = role('owner');\n",
+      'orders.js': CHECKED,
+    };
+    const { removedCalls } = rowOf(await analyze(files, { 'orders.js': orders('') }), 'orders.js');
+    expect(removedCalls).toEqual([{ name: 'assertOwner', from: 'refund', line: 2 }]);
+  });
+
+  test('from a function that was renamed in the same change', async () => {
+    const work = 'db.begin(); db.remove(order); db.commit();';
+    const edits = { 'orders.js': orders(work).replace('refund', 'repay') };
+    expect(await removed(edits, orders(`assertOwner(user, order); ${work}`))).toMatchObject([{ from: 'repay' }]);
+  });
+
   test('a guard component and a decorator', async () => {
     const page = (open: string, close: string, decorator: string) =>
       `import { Guard } from './guard';\nexport const Page = () => ${open}<p />${close};\nexport class Api {\n  ${decorator} list() {}\n}\n`;
