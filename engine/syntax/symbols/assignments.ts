@@ -31,7 +31,8 @@ function assignByCall(builder: Builder, call: ts.CallExpression, assign: Assign)
   const { terms } = builder;
   const [first, second, third] = call.arguments;
   if (!first || !second) return;
-  const path = memberPath(call.expression)?.join('.') ?? '';
+  const callee = call.expression;
+  const path = memberPath(callee)?.join('.') ?? (ts.isPropertyAccessExpression(callee) ? callee.name.text : '');
   if (/^(?:Object\.(?:assign|setPrototypeOf)|(?:_|lodash)\.(?:assign|extend))$/.test(path)) {
     for (const source of call.arguments.slice(1)) assign(builder.value(first), ALL_MEMBERS, builder.value(source));
   } else if (/(?:^|\.)inherits$/.test(path)) {
