@@ -138,12 +138,10 @@ export class ProjectCalls implements CallGraph {
     let counts = this.unresolved.get(definition.file);
     if (!counts) {
       this.unresolved.set(definition.file, (counts = new Map<Definition, number>()));
-      for (const [name, uses] of this.links.get(definition.file)?.unresolved ?? []) {
-        for (const { from, form } of uses) {
-          // A method whose name nothing in the project has is a package's or the platform's.
-          if (form === 'bare' || (form === 'member' && this.withShortName(name).length > 0))
-            counts.set(from, (counts.get(from) ?? 0) + 1);
-        }
+      for (const { name, from, form } of this.links.get(definition.file)?.unresolved ?? []) {
+        // A method whose name nothing in the project has is a package's or the platform's.
+        if (form === 'bare' || (form === 'member' && this.withShortName(name).length > 0))
+          counts.set(from, (counts.get(from) ?? 0) + 1);
       }
     }
     return counts.get(definition) ?? 0;
@@ -155,7 +153,7 @@ export class ProjectCalls implements CallGraph {
     const name = own === 'constructor' ? definition.name.slice(0, -own.length - 1) : own;
     const reaching = new Set(this.dispatch.to(definition).map(({ from, lines }) => `${from.file}:${lines[0]}`));
     const callsFirst = (use: UnresolvedUse): number => (use.form === 'read' ? 1 : 0);
-    const uses = [...this.links.values()].flatMap(({ unresolved }) => unresolved.get(name) ?? []);
+    const uses = [...this.links.values()].flatMap(({ unresolved }) => unresolved.filter((use) => use.name === name));
     uses.sort((a, b) => callsFirst(a) - callsFirst(b) || comparePaths(a.from.file, b.from.file) || a.line - b.line);
     const places = new Map(uses.map(({ from: { file }, line }) => [`${file}:${line}`, { file, line }]));
     return [...places].flatMap(([key, place]) => (reaching.has(key) ? [] : place));

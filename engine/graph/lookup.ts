@@ -1,9 +1,9 @@
 import { comparePaths } from '../project/paths';
-import { USE_KINDS, USE_WIDTH, type Reference, type TermId } from '../syntax/symbols/facts';
+import type { Reference } from '../syntax/symbols/facts';
 import type { ExportBounds } from './calls/evaluation';
 import { Evaluator } from './calls/evaluator';
 import { isStronger } from './calls/link';
-import { shortName, type Module } from './calls/module';
+import { shortName, type Module, type Use } from './calls/module';
 import { exportsOf } from './calls/module-exports';
 import { FilesNeeded, type PartialProject } from './calls/partial-project';
 import { calledBy, isCall, outcomeOf, type Target } from './calls/targets';
@@ -28,23 +28,9 @@ export interface LookupHost {
   dependents(file: string): Promise<string[]>;
 }
 
-interface Use {
-  owner: number;
-  term: TermId;
-  kind: EdgeKind;
-  line: number;
-  reference: Reference;
-}
+type EdgeUse = Use & { kind: EdgeKind };
 
-function usesIn({ facts: { uses } }: Module): Use[] {
-  const all: Use[] = [];
-  for (let i = 0; i < uses.length; i += USE_WIDTH) {
-    const [owner = 0, term = 0, code = 0, line = 0, reference = 0] = uses.slice(i, i + USE_WIDTH);
-    const kind = USE_KINDS[code];
-    if (kind && kind !== 'imports') all.push({ owner, term, kind, line, reference });
-  }
-  return all;
-}
+const usesIn = (module: Module): EdgeUse[] => module.readUses().filter((use): use is EdgeUse => use.kind !== 'imports');
 
 const withLine = (lines: number[], line: number): number[] => [...new Set([...lines, line])].sort((a, b) => a - b);
 
@@ -135,7 +121,7 @@ export class LazyLookup implements Lookup {
     return this.host.project.module(file);
   }
 
-  private async follow(module: Module, uses: readonly Use[], bounds?: ExportBounds): Promise<[Use, Target[]][]> {
+  private async follow(module: Module, uses: readonly EdgeUse[], bounds?: ExportBounds): Promise<[Use, Target[]][]> {
     const shared = new Evaluator(this.host.project);
     const keyOf = ({ term, kind }: Use): string => `${kind} ${term}`;
     const distinct = [...new Map(uses.map((use) => [keyOf(use), use])).values()];

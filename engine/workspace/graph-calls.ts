@@ -1,7 +1,9 @@
 import { setImmediate } from 'node:timers/promises';
 import { ProjectCalls } from '../graph/call-graph';
+import { link, type Links } from '../graph/calls/link';
 import type { Module } from '../graph/calls/module';
-import { linkTracked, WholeProject, type TrackedLinks } from '../graph/calls/whole-project';
+import { tracked, type Tracked } from '../graph/calls/tracked';
+import { WholeProject, type PassedArguments } from '../graph/calls/whole-project';
 import type { CallGraph } from '../graph/model';
 import type { Resolver } from '../graph/resolve/resolver';
 import type { Task } from '../project/task';
@@ -15,8 +17,9 @@ const SLICE_MS = 50;
 /** What the last call graph of a project was built from. The next one keeps whatever still holds. */
 interface Earlier {
   resolver?: Resolver;
+  passed?: PassedArguments;
   modules: ReadonlyMap<string, Module>;
-  linked: ReadonlyMap<string, TrackedLinks>;
+  linked: ReadonlyMap<string, Tracked<Links>>;
 }
 
 const earlierOf = (): Earlier => ({ modules: new Map(), linked: new Map() });
@@ -49,23 +52,23 @@ export async function buildCallGraph(snapshot: Snapshot, task: Task): Promise<Ca
   await snapshot.load(files, ['symbols', 'imports'], task);
   const earlier = snapshot.project.lasting.get(earlierOf);
   const resolver = snapshot.derived.get(resolverOf);
-  const project = new WholeProject(modulesOf(files, resolver, earlier));
+  const project = new WholeProject(modulesOf(files, resolver, earlier), earlier.passed);
   const before = earlier.linked;
-  const linked = new Map<string, TrackedLinks>();
+  const linked = new Map<string, Tracked<Links>>();
   let pause = performance.now() + SLICE_MS;
   for (const [path, module] of project.modules) {
     const known = before.get(path);
-    linked.set(path, known?.holdsIn(project) ? known : linkTracked(module, project));
+    linked.set(path, known?.answers.holdIn(project) ? known : tracked(project, module, (view) => link(module, view)));
     if (performance.now() < pause) continue;
     task.onProgress?.({ message: 'Linking calls', done: linked.size, total: project.modules.size });
     await setImmediate();
     task.signal?.throwIfAborted();
     pause = performance.now() + SLICE_MS;
   }
-  Object.assign(earlier, { resolver, modules: project.modules, linked });
+  Object.assign(earlier, { resolver, modules: project.modules, passed: project.passedArguments, linked });
   return new ProjectCalls(
     project,
-    new Map([...linked].map(([path, { links }]) => [path, links])),
+    new Map([...linked].map(([path, { result }]) => [path, result])),
     issuesOf(snapshot, 'symbols'),
   );
 }

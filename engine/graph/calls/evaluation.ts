@@ -1,7 +1,7 @@
 import type { TermId } from '../../syntax/symbols/facts';
 import type { Module } from './module';
 import type { ProjectView } from './project-view';
-import type { Lazy, Values } from './values';
+import type { Entity, Lazy, Values } from './values';
 
 /** TypeScript lets a value and a type share a name. */
 export type Meaning = 'value' | 'type';
@@ -25,6 +25,8 @@ export interface Evaluation {
   /** Also replaces each type parameter by its constraint. */
   settle(values: Values): Values;
   member(values: Values, name: string, meaning?: Meaning): Values;
+  /** What a value inherits or copies its members from, nearest first. */
+  bases(value: Entity): Values;
   call(callees: Values, args: Lazy[]): Values;
   /** Counts towards the limit on one question's work. */
   step(): void;

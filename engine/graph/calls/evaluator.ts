@@ -1,10 +1,10 @@
 import type { Slot, Term, TermId } from '../../syntax/symbols/facts';
 import { awaited, indexed, itemsOf } from './containers';
 import type { Evaluation, ExportBounds, Meaning } from './evaluation';
-import { memberOf } from './members';
+import { basesOf, memberOf } from './members';
 import type { Module } from './module';
 import type { ProjectView } from './project-view';
-import { construct, parameterOf, passedTo, receivedBy, resultOf, signatureOf } from './signatures';
+import { construct, parameterOf, receivedBy, resultOf, signatureOf } from './signatures';
 import {
   bindArguments,
   bound,
@@ -14,6 +14,7 @@ import {
   isEntity,
   isForeign,
   NOTHING,
+  type Entity,
   type Lazy,
   type Value,
   type Values,
@@ -35,12 +36,15 @@ export class Evaluator implements Evaluation {
   readonly trail = { reExports: 0, steps: 0 };
   private readonly known = new Map<Module, Map<number, Values>>();
   private readonly held = new Map<Slot, Values>();
+  private readonly inherited = { itself: new Map<Slot, Values>(), instance: new Map<Slot, Values>() };
   private steps = 0;
   private depth = 0;
 
   constructor(
     readonly project: ProjectView,
     readonly bounds?: ExportBounds,
+    /** Through how many functions an argument is followed back. */
+    private readonly hops = 3,
   ) {}
 
   /** Runs one question within the limits. Past them, the answer is `otherwise`. */
@@ -88,6 +92,11 @@ export class Evaluator implements Evaluation {
 
   member(values: Values, name: string, meaning: Meaning = 'value'): Values {
     return gather(this.settle(values), (value) => memberOf(this, value, name, meaning));
+  }
+
+  bases(value: Entity): Values {
+    const known = this.inherited[value.is];
+    return known.get(value.slot) ?? this.remember(known, value.slot, () => basesOf(this, value));
   }
 
   call(callees: Values, args: Lazy[]): Values {
@@ -176,7 +185,9 @@ export class Evaluator implements Evaluation {
       case 'received':
         return receivedBy(this, of(term[1]), term[2]);
       case 'passed':
-        return passedTo(this, module, module.slot(term[1]), term[2]);
+        return this.hops > 0
+          ? (this.project.passed(module, module.slot(term[1]), this.hops)[term[2]] ?? NOTHING)
+          : NOTHING;
       case 'returned':
         return resultOf(this, of(term[1]).filter(isEntity), []);
     }

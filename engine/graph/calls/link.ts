@@ -1,8 +1,6 @@
-import { ALL_MEMBERS, USE_KINDS, USE_WIDTH, type Slot, type TermId } from '../../syntax/symbols/facts';
+import { ALL_MEMBERS, USE_KINDS, type Slot, type TermId } from '../../syntax/symbols/facts';
 import { EDGE_KINDS, type CallEdge, type Definition, type EdgeKind } from '../model';
-import { append } from '../multimap';
 import { Evaluator } from './evaluator';
-import { basesOf } from './members';
 import type { Module } from './module';
 import type { ProjectView } from './project-view';
 import { signatureOf } from './signatures';
@@ -27,6 +25,8 @@ export interface Heir {
 }
 
 export interface UnresolvedUse {
+  /** Empty where there is none. */
+  name: string;
   from: Definition;
   line: number;
   /** A member that is called or a `read` of one, or a call of anything else. */
@@ -38,8 +38,7 @@ export interface Links {
   edges: CallEdge[];
   virtual: VirtualUse[];
   heirs: Heir[];
-  /** By the name used; empty where there is none. */
-  unresolved: Map<string, UnresolvedUse[]>;
+  unresolved: UnresolvedUse[];
 }
 
 const GIVEN_UP: Outcome & { receivers?: Slot[] } = { targets: [], unresolved: true };
@@ -57,13 +56,21 @@ function receiversOf(run: Evaluator, module: Module, id: TermId): Slot[] {
   );
 }
 
+/** The names under which a class or an object may have methods of its own. */
+function ownNames(run: Evaluator, value: Entity): string[] {
+  const { module, slot } = value;
+  if (slot.is === 'shape') return [];
+  if (slot.is === 'object') return Object.keys(slot.members ?? {});
+  const copied = run.bases(value).flatMap((base) => (base.is === 'itself' ? Object.keys(base.slot.members ?? {}) : []));
+  return [...Object.keys((slot.is === 'function' ? module.facts.assigned : slot.instance) ?? {}), ...copied];
+}
+
 function heirOf(run: Evaluator, module: Module, slot: Slot): Heir {
   const value: Entity = { is: slot.is === 'object' ? 'itself' : 'instance', module, slot };
   const implemented = instanceSlots(run.settle(slot.implemented?.flatMap((term) => run.evaluate(module, term)) ?? []));
-  const extended = slot.is === 'object' ? [] : instanceSlots(basesOf(run, value));
+  const extended = slot.is === 'object' ? [] : instanceSlots(run.bases(value));
   const methods = new Map<string, Definition[]>();
-  const names = slot.is === 'function' ? module.facts.assigned : slot.is === 'object' ? slot.members : slot.instance;
-  for (const name of slot.is === 'shape' ? [] : Object.keys(names ?? {})) {
+  for (const name of ownNames(run, value)) {
     const values = run.ask(() => calledBy(run, run.member([value], name)), []);
     if (values.length > 0) methods.set(name, values);
   }
@@ -80,7 +87,7 @@ function inheritingFunctions(run: Evaluator, module: Module): Slot[] {
 /** Works out where each use in a file leads. */
 export function link(module: Module, project: ProjectView): Links {
   const run = new Evaluator(project);
-  const links: Links = { edges: [], virtual: [], heirs: [], unresolved: new Map() };
+  const links: Links = { edges: [], virtual: [], heirs: [], unresolved: [] };
   const edges = new Map<Definition, Map<Definition, CallEdge>>();
   const connect = (from: Definition, to: Definition, kind: EdgeKind, line: number): void => {
     if (from === to && !isCall(kind)) return;
@@ -94,20 +101,22 @@ export function link(module: Module, project: ProjectView): Links {
     }
   };
 
-  const { uses, slots } = module.facts;
+  const { slots } = module.facts;
   const outcomes = new Map<number, typeof GIVEN_UP>();
-  for (let i = 0; i < uses.length; i += USE_WIDTH) {
-    const [owner = 0, id = 0, code = 0, line = 0] = uses.slice(i, i + USE_WIDTH);
-    const kind = USE_KINDS[code];
+  for (const { owner, term: id, kind, line } of module.readUses()) {
     const from = module.definitionOf(module.slot(owner));
-    if (!from || !kind || kind === 'imports') continue;
-    const key = id * USE_KINDS.length + code;
+    if (!from || kind === 'imports') continue;
+    const key = id * USE_KINDS.length + USE_KINDS.indexOf(kind);
     let outcome = outcomes.get(key);
     if (!outcome) {
       outcome = run.ask(() => {
         const found = outcomeOf(run, module, id, kind);
         const mayDispatch = isCall(kind) || found.targets[0]?.definition.kind === 'method';
-        return { ...found, receivers: mayDispatch ? receiversOf(run, module, id) : undefined };
+        return {
+          targets: found.targets,
+          unresolved: found.unresolved,
+          receivers: mayDispatch ? receiversOf(run, module, id) : undefined,
+        };
       }, GIVEN_UP);
       outcomes.set(key, outcome);
     }
@@ -116,7 +125,8 @@ export function link(module: Module, project: ProjectView): Links {
     const name = term[0] === 'member' ? term[2] : term[0] === 'name' ? term[1] : '';
     for (const receiver of outcome.receivers ?? []) links.virtual.push({ from, receiver, name, kind, line });
     if (outcome.unresolved && (name || isCall(kind)))
-      append(links.unresolved, name, {
+      links.unresolved.push({
+        name,
         from,
         line,
         form: !isCall(kind) ? 'read' : term[0] === 'member' ? 'member' : 'bare',

@@ -35,14 +35,16 @@ export function assignedIn(run: Evaluation, module: Module, target: Value, name:
 }
 
 function assignedElsewhere(run: Evaluation, target: Entity, name: string): Values | undefined {
-  const others = run.project.extenders(name, target.module).filter((module) => module !== target.module);
+  const extenders = run.project.extenders(name, target.module);
+  if (extenders.length === 0) return undefined;
   // A test that replaces a member with a stub does not define it.
-  const fitting = others.filter(({ info }) => target.module.info.test || !info.test);
+  const fitting = extenders.filter(
+    (module) => module !== target.module && (target.module.info.test || !module.info.test),
+  );
   const found = fitting.flatMap((module) => assignedIn(run, module, target, name) ?? []);
   return found.length > 0 ? gather(found, (value) => [value]) : undefined;
 }
 
-/** What a value inherits or copies its members from, nearest first. */
 export function basesOf(run: Evaluation, value: Entity): Values {
   const { module, slot } = value;
   const written =
@@ -51,13 +53,15 @@ export function basesOf(run: Evaluation, value: Entity): Values {
   const declared = written.map((base): Value =>
     isStatic && base.is === 'instance' ? { ...base, is: 'itself' } : base,
   );
-  const copied = [
+  const added = run.settle([
     ...(assignedIn(run, module, value, ALL_MEMBERS) ?? []),
     ...(assignedElsewhere(run, value, ALL_MEMBERS) ?? []),
-  ];
+  ]);
+  // What is copied onto a prototype hides what the prototype inherits.
+  const copied = added.toSorted((a, b) => Number(a.is === 'instance') - Number(b.is === 'instance'));
   // Behind a module stands its `module.exports`, and behind a wrapped function what the wrapper made of it.
   const behind = value.is === 'itself' ? run.evaluate(module, slot.value) : NOTHING;
-  return [...run.settle(copied), ...declared, ...run.settle(behind)];
+  return [...copied, ...declared, ...run.settle(behind)];
 }
 
 function starred(run: Evaluation, module: Module, name: string, meaning: Meaning, seen: Value[]): Values | undefined {
@@ -119,7 +123,7 @@ function entityMember(
   if (added) return added;
   if (slot.is === 'function' && !isInstance && /^(?:call|apply)$/.test(name)) return [value];
   let fallback = own ?? written;
-  for (const base of basesOf(run, value)) {
+  for (const base of run.bases(value)) {
     const inherited = memberOf(run, base, name, meaning, seen);
     if (isTelling(inherited))
       return bound(

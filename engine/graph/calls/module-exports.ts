@@ -1,7 +1,7 @@
-import { ALL_MEMBERS, EXPORTS, USE_WIDTH, type TermId } from '../../syntax/symbols/facts';
+import { ALL_MEMBERS, EXPORTS, type TermId } from '../../syntax/symbols/facts';
 import type { ModuleExports } from '../model';
 import type { Evaluator } from './evaluator';
-import { assignedIn, basesOf } from './members';
+import { assignedIn } from './members';
 import type { Module } from './module';
 import type { StarExports } from './star-exports';
 import { calledBy, definitionsOf, symbolsOf } from './targets';
@@ -23,7 +23,7 @@ function collectNames(run: Evaluator, value: Value, names: Set<string>, seen: Va
     ...((slot.is === 'module' ? undefined : slot.bases) ?? []),
     ...(slot.value === undefined ? [] : [slot.value]),
   ];
-  const inherited = basesOf(run, value).map((base) => collectNames(run, base, names, seen));
+  const inherited = run.bases(value).map((base) => collectNames(run, base, names, seen));
   return (
     (slot.is === 'module' || slot.is === 'object') &&
     (slot.is !== 'module' || !slot.bases || seen.length === 1) &&
@@ -78,8 +78,8 @@ export function linesUsingExport(run: Evaluator, user: Module, home: Module, nam
       takes(term[1])
     );
   };
-  const { uses } = user.facts;
-  const lines = new Set<number>();
-  for (let i = 0; i < uses.length; i += USE_WIDTH) if (takes(uses[i + 1] ?? 0)) lines.add(uses[i + 3] ?? 0);
-  return [...lines].sort((a, b) => a - b);
+  // Most files never mention the name, and their uses need not be read.
+  if (!user.facts.terms.some((term, id) => (term[0] === 'require' || term[2] === name) && takes(id))) return [];
+  const lines = user.readUses().flatMap(({ term, line }) => (takes(term) ? line : []));
+  return [...new Set(lines)].sort((a, b) => a - b);
 }

@@ -2,11 +2,15 @@ import {
   FLAGS,
   MODULE_SLOT,
   UNKNOWN,
+  USE_KINDS,
+  USE_WIDTH,
+  type Reference,
   type Slot,
   type SlotId,
   type SymbolFacts,
   type Term,
   type TermId,
+  type UseKind,
 } from '../../syntax/symbols/facts';
 import type { Definition } from '../model';
 import { append } from '../multimap';
@@ -17,6 +21,14 @@ const MAX_ALIAS_HOPS = 8;
 /** `save` for `User.save`. A callback's name is not made of parts. */
 export const shortName = ({ name, callback }: Definition): string =>
   callback ? name : name.slice(name.indexOf('.') + 1);
+
+export interface Use {
+  owner: SlotId;
+  term: TermId;
+  kind: UseKind;
+  line: number;
+  reference: Reference;
+}
 
 export interface FileInfo {
   path: string;
@@ -59,6 +71,22 @@ export class Module {
 
   term(id: TermId): Term {
     return this.facts.terms[id] ?? ['unknown'];
+  }
+
+  /** Calls come first. */
+  readUses(): Use[] {
+    const numbers = JSON.parse(this.facts.uses) as number[];
+    const at = (index: number): number => numbers[index] ?? 0;
+    const uses: Use[] = [];
+    for (let i = 0; i < numbers.length; i += USE_WIDTH)
+      uses.push({
+        owner: at(i),
+        term: at(i + 1),
+        kind: USE_KINDS[at(i + 2)] ?? 'imports',
+        line: at(i + 3),
+        reference: at(i + 4),
+      });
+    return uses;
   }
 
   /** Pairs of target and value. */

@@ -1,8 +1,11 @@
 import { SOURCE_EXTENSIONS } from '../../project/dialect';
+import type { Slot } from '../../syntax/symbols/facts';
 import { folderOf } from '../resolve/project-files';
 import type { Module } from './module';
+import { passedArguments } from './passed-arguments';
 import type { ProjectView } from './project-view';
 import { StarExports, type Providers } from './star-exports';
+import type { Values } from './values';
 
 /** Thrown out of an evaluation that cannot go on. Load these files and ask again. */
 export class FilesNeeded extends Error {
@@ -24,6 +27,7 @@ const MAX_MIXIN_DEPTH = 2;
  * ends of a mixin where they usually are. Its answers do not depend on what happens to be loaded.
  */
 export class PartialProject implements ProjectView {
+  private readonly passedByHops: Map<Slot, readonly Values[]>[] = [];
   private readonly stars = new Map<Module, StarExports>();
 
   constructor(private readonly source: ModuleSource) {}
@@ -51,6 +55,13 @@ export class PartialProject implements ProjectView {
     const stems = folder ? [`${folder}/index`, folder, `${folderOf(folder)}/index`.replace(/^\//, '')] : ['index'];
     const paths = stems.flatMap((stem) => SOURCE_EXTENSIONS.map((extension) => stem + extension));
     return this.present(paths.filter((path) => path !== module.path && this.source.exists(path)));
+  }
+
+  passed(module: Module, slot: Slot, hops: number): readonly Values[] {
+    const known = (this.passedByHops[hops] ??= new Map<Slot, readonly Values[]>());
+    let values = known.get(slot);
+    if (!values) known.set(slot, (values = passedArguments(this, module, slot, hops)));
+    return values;
   }
 
   providers(module: Module, name: string): Providers {

@@ -1,7 +1,5 @@
-import type { Slot, TermId } from '../../syntax/symbols/facts';
+import type { Slot } from '../../syntax/symbols/facts';
 import type { Evaluation } from './evaluation';
-import { basesOf } from './members';
-import { shortName, type Module } from './module';
 import {
   bindArguments,
   bound,
@@ -19,8 +17,6 @@ import {
 /** What goes into a function and what comes out. */
 
 const MAX_INHERITANCE = 16;
-const MAX_PASSES = 120;
-const MAX_PASSED_VALUES = 6;
 
 /** The function or signature that runs when a value is called or constructed. */
 export function signatureOf(run: Evaluation, value: Value, depth = 0): Entity | undefined {
@@ -29,7 +25,7 @@ export function signatureOf(run: Evaluation, value: Value, depth = 0): Entity | 
   if (value.is === 'itself' && (slot.is === 'function' || slot.is === 'signature')) return value;
   if (slot.is !== (value.is === 'itself' ? 'class' : 'shape')) return undefined;
   if (slot.callable !== undefined) return { is: 'itself', module, slot: module.slot(slot.callable), bind };
-  for (const base of basesOf(run, value)) {
+  for (const base of run.bases(value)) {
     const inherited = signatureOf(run, base, depth + 1);
     if (inherited) return { ...inherited, bind: (values) => bound(value, bound(inherited, values)) };
   }
@@ -108,29 +104,4 @@ export function receivedBy(run: Evaluation, types: Values, index: number): Value
   return gather(run.settle(types), (type) =>
     type.is === 'native' ? type.receives[index]?.() : parameterOf(run, [type], index),
   );
-}
-
-/** The objects that a function's callers pass at one position. Tests pass stand-ins, and are not asked. */
-export function passedTo(run: Evaluation, home: Module, slot: Slot, index: number): Values {
-  const definition = home.definitionOf(slot);
-  if (!definition) return NOTHING;
-  const ownerId = slot.declared?.[7];
-  const owner = ownerId !== undefined && home.slot(ownerId).callable !== undefined ? home.slot(ownerId) : undefined;
-  const isConstructor = owner !== undefined && shortName(definition) === 'constructor';
-  const name = shortName((isConstructor && definition.owner) || definition);
-  const keys = [isConstructor ? owner : slot, name, `/${home.path}`];
-  const callers = [home, ...run.project.passers(home, keys).filter(({ info }) => home.info.test || !info.test)];
-  const calls = callers.flatMap((module) =>
-    keys.flatMap((key) => module.passes.get(key) ?? []).map((id) => ({ module, id })),
-  );
-  if (calls.length > MAX_PASSES) return NOTHING;
-  const values = gather(calls, ({ module, id }) => {
-    const [, callee, ...args] = module.term(id) as [string, TermId, ...TermId[]];
-    const isCalled =
-      args[index] && run.settle(run.evaluate(module, callee)).some((value) => signatureOf(run, value)?.slot === slot);
-    return isCalled ? run.contents(run.evaluate(module, args[index])).filter((value) => !isForeign(value)) : NOTHING;
-  });
-  return values.length > MAX_PASSED_VALUES
-    ? NOTHING
-    : values.map((value) => (isCallable(value) ? { ...value, passed: true } : value));
 }

@@ -124,7 +124,7 @@ export function extractSymbols(source: Source): SymbolFacts {
     const arity = slots[id]?.arity;
     if (arity) arity[1] = -1;
   }
-  const facts = { slots, terms: terms.rows, uses, passes, ...assignments };
+  const facts = { slots, terms: terms.rows, uses: JSON.stringify(uses), passes, ...assignments };
   markExported(facts);
   return facts;
 }

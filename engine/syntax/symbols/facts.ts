@@ -124,7 +124,8 @@ export const USE_WIDTH = 5;
 export interface SymbolFacts {
   slots: Slot[];
   terms: Term[];
-  uses: number[];
+  /** A JSON array of numbers. It is read once, and as text it takes less than half the memory. */
+  uses: string;
   /** `target.name = value`, by name, as pairs of target and value. */
   assigned: Record<string, TermId[]>;
   /** The `call` and `new` terms that hand an object to a function, which may keep it or fill it. */
