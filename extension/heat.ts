@@ -2,9 +2,9 @@ import * as vscode from 'vscode';
 
 /** The marks differ in their number of bars, so that colour is never the only sign. */
 export const HEATS = [
-  { level: 'severe', name: 'very high', from: 0.75 },
-  { level: 'high', name: 'high', from: 0.6 },
-  { level: 'moderate', name: 'moderate', from: 0.4 },
+  { level: 'severe', name: 'very high', from: 0.7 },
+  { level: 'high', name: 'high', from: 0.5 },
+  { level: 'moderate', name: 'moderate', from: 0.35 },
   { level: 'low', name: 'low', from: 0 },
 ] as const;
 

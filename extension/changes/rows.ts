@@ -9,6 +9,9 @@ import { openDiff, type ChangedFile, type Comparison } from './diff';
 
 type Risks = Pick<ChangedFile, 'change' | 'riskBefore' | 'riskAfter'>;
 
+const TOTAL_RISK =
+  'Total risk before and after. Unlike the density in the ranking, it does not fall when calm lines are added.';
+
 const folderOf = (file: string): string => path.posix.dirname(file).replace(/^\.$/, '');
 
 function riskChange({ change, riskBefore, riskAfter }: Risks): string {
@@ -60,6 +63,7 @@ export class ChangeRows {
         'Changed files',
         'files',
         files.map((file) => this.file(file)),
+        { description: dotted(String(files.length + (omitted.files ?? 0)), 'total risk'), tooltip: TOTAL_RISK },
       ),
       ...list(
         'Tests to run',

@@ -77,7 +77,7 @@ function eventRow(services: Services, source: LogSource, report: LogReport, even
     ),
     icon: LEVEL_ICONS[level] ?? icon('info'),
     command: open(line),
-    expanded: event === report.anomalies[0],
+    expanded: event === report.anomalies.find((other) => other.frames.length > 0),
     children: [
       ...frames.map((frame) => frameRow(report, frame)),
       ...(omittedFrames ? [noteRow(`and ${plural(omittedFrames, 'more frame')}`)] : []),

@@ -36,7 +36,7 @@ export async function changedFiles(services: Services): Promise<Batch> {
   const bases = [...new Set(requireRoots().map((root) => baseOf(services, root)))].join(' or ');
   const left = tests > 0 ? `, leaving out ${plural(tests, 'test file')}` : '';
   if (requests.length > 0)
-    return { requests, description: [`The source changed since ${bases}${left}.`, ...notes].join(' ') };
+    return { requests, description: [`These are the source files changed since ${bases}${left}.`, ...notes].join(' ') };
   const calm = `No source has changed since ${bases}${left}. "Faultline: Compare Changes With…" chooses another base.`;
   throw new InputError(notes.join(' ') || calm);
 }
@@ -52,5 +52,8 @@ export async function riskiestFiles({ engine, preferences }: Services): Promise<
   });
   if (files.length === 0) throw new InputError('The ranking is empty: there is no source here to review.');
   const order = view.order === 'priority' ? 'priority' : 'risk density';
-  return { requests: [{ files: files.map(({ file }) => file) }], description: `The top of the ranking by ${order}.` };
+  return {
+    requests: [{ files: files.map(({ file }) => file) }],
+    description: `These are the top of the ranking by ${order}.`,
+  };
 }

@@ -1,8 +1,9 @@
+import type * as vscode from 'vscode';
 import { notify, registerCommand } from '../commands';
 import type { Problems } from '../problems';
 import { RowTree } from '../row-tree';
 import { setContext, type Services } from '../services';
-import { sourcePlace, type Target } from '../targets';
+import { isSource, sourcePlace, type Target } from '../targets';
 import { changedFiles, riskiestFiles, type Batch } from './batches';
 import { chooseProvider, tryProvider } from './choose-provider';
 import { forgetConsents, showPrompts } from './consent';
@@ -56,7 +57,11 @@ export function registerPredictions(services: Services, problems: Problems): voi
 
   const one = (target: Target): Request[] => [{ files: [sourcePlace(target).file] }];
   const reviewBatch = ({ requests, description }: Batch): Promise<void> => review(services, requests, description);
-  registerCommand(services, 'predictFailures', (target: Target) => review(services, one(target)));
+  registerCommand(services, 'predictFailures', (target: Target, explorerSelection?: unknown) => {
+    const selected = Array.isArray(explorerSelection) ? (explorerSelection as vscode.Uri[]).filter(isSource) : [];
+    if (selected.length < 2) return review(services, one(target));
+    return review(services, [{ files: selected.map(({ fsPath }) => fsPath) }], 'These are the selected source files.');
+  });
   registerCommand(services, 'predictAgain', (row: VerdictRow) => {
     // Without `refresh`, an unchanged file would get its saved answer back.
     const requests = one(row).map((request) => ({ ...request, refresh: true }));

@@ -31,7 +31,7 @@ function reportOne({ file, status, line, reason, viaProvider, truncated, dismiss
   const { command, arguments: args = [] } = openCommand({ file, line: line ?? undefined });
   notify(
     status === 'actionable' && !dismissed ? 'warning' : 'information',
-    `${kind} in ${name}${line ? `, line ${line}` : ''}: ${oneLine(reason, 300)}${more}${partly}`,
+    `${kind} in ${name}${line ? `, line ${line}` : ''}: ${oneLine(reason, 300)}${more}${partly} (By ${PROVIDER_NAMES[viaProvider]}.)`,
     { 'Go to Line': [command, ...args], ...SHOW_ALL },
   );
 }

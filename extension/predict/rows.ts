@@ -25,7 +25,7 @@ function groupOf({ verdict }: SavedVerdict, { dismissed, actionable }: Mark): Gr
   return dismissed ? 'dismissed' : actionable ? 'actionable' : 'uncertain';
 }
 
-export function reviewerOf({ verdict: { viaProvider, model } }: SavedVerdict): string {
+function reviewerOf({ verdict: { viaProvider, model } }: SavedVerdict): string {
   const name = PROVIDER_NAMES[viaProvider];
   return model ? `${name} (${model})` : name;
 }
@@ -38,7 +38,7 @@ function detailRows(saved: SavedVerdict, mark: Mark): Row[] {
   const rows = [
     stale && detail('history', `Stale: ${mark.line && !mark.currentLine ? 'the line' : 'the file'} has changed since`),
     verdict.status !== 'none' && detail('bug', mark.introduced ? `${found}, in changed code` : found),
-    detail('sparkle', `By ${reviewerOf(saved)}`),
+    detail(verdict.viaProvider === 'local' ? 'search' : 'sparkle', `By ${reviewerOf(saved)}`),
     verdict.viaProvider !== 'local' && detail('checklist', `Checked: ${checked}`),
     verdict.truncated && warningRow(`Not all was reviewed: ${verdict.truncated}`),
     verdict.parseError && warningRow(verdict.parseError),
@@ -56,7 +56,7 @@ function markRow(saved: SavedVerdict, mark: Mark, group: Group): VerdictRow {
     description: dotted(
       stale && 'stale',
       verdict.truncated && 'in part',
-      group === 'none' ? reviewerOf(saved) : mark.reason,
+      group === 'none' ? `by ${reviewerOf(saved)}` : mark.reason,
     ),
     tooltip: lines(
       `${mark.reason}\n`,

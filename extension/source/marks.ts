@@ -12,7 +12,7 @@ function decorationType(context: vscode.ExtensionContext, { level, from }: Heat)
   return vscode.window.createTextEditorDecorationType({
     light: { gutterIconPath: light },
     dark: { gutterIconPath: dark },
-    gutterIconSize: '80%',
+    gutterIconSize: '90%',
     overviewRulerColor: level === 'low' ? undefined : new vscode.ThemeColor(`faultline.heat.${level}`),
     overviewRulerLane: vscode.OverviewRulerLane.Center,
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,

@@ -91,10 +91,12 @@ test('covers every folder of a multi-root workspace, and remembers the order', a
 
   const view = await openWorkspace(beside('both.code-workspace'));
   await expect.poll(view.message).toBe('By risk density · 7 files');
-  await expect.poll(view.rows).toEqual(
-    expect.arrayContaining([
-      expect.stringMatching(/^pricing\.js .* shop\/src$/),
-      expect.stringMatching(/^sum\.js .* till$/),
-    ]),
-  );
+  await expect
+    .poll(view.rows)
+    .toEqual(
+      expect.arrayContaining([
+        expect.stringMatching(/^pricing\.js .* shop\/src$/),
+        expect.stringMatching(/^sum\.js .* till$/),
+      ]),
+    );
 });

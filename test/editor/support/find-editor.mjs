@@ -33,3 +33,10 @@ export async function findEditor() {
     return { missing: `There is no code-server, and VS Code could not be downloaded (${error.message}). ${remedy}` };
   }
 }
+
+/** For scripts that are no use without an editor. */
+export async function requireEditor() {
+  const { missing, ...programs } = await findEditor();
+  if (missing) throw new Error(missing);
+  return programs;
+}
