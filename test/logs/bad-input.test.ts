@@ -107,7 +107,7 @@ test('reading reports progress and can be cancelled', async () => {
   const seen = [];
   const onProgress = (progress) => (seen.push(progress), abort.abort());
   await expect(digestLog({ file }, false, { signal: abort.signal, onProgress })).rejects.toThrow(/abort/);
-  expect(seen).toMatchObject([{ done: 0, total: 2 }]);
+  expect(seen).toMatchObject([{ done: 1, total: 2 }]);
 });
 
 test('any mixture of fragments is read, and every event is in exactly one kind', async () => {

@@ -21,6 +21,7 @@ describe('a wrapper around each line', () => {
     ['compose with times', (line) => `api_1  | ${T} ${line}`],
     ['docker logs -t', (line) => `${T} ${line}`],
     ['kubectl --prefix', (line) => `[pod/shop-7d9f/api] ${line}`],
+    ['stern', (line) => `shop-7d9f8b6c5-x2x9z api ${line}`],
     ['Heroku', (line) => `2026-03-01T10:00:00.123456+00:00 app[web.1]: ${line}`],
     ['concurrently', (line) => `[1] ${line}`],
     ['turbo', (line) => `@shop/api:dev: ${line}`],
@@ -83,6 +84,12 @@ describe('one error in the form of each logger', () => {
     ['rsyslog', `Mar  1 10:00:00 web-1 shop[8]: ${TRACE.join('#012')}`],
     ['the journal, one message', `Mar 01 10:00:00 web-1 shop[8]: ${TRACE.join(`\n${' '.repeat(31)}`)}`],
     ['flattened', `${T} ERROR ${TRACE.join(' ')}`],
+    ['consola', json({ type: 'error', level: 0, args: ['label failed', error] })],
+    ['tslog', json({ 0: 'label failed', 1: error, _meta: { logLevelId: 5, logLevelName: 'ERROR' } })],
+    ['log4js JSON', json({ data: ['label failed', error], level: { level: 40000, levelStr: 'ERROR' } })],
+    ['Roarr', json({ context: { logLevel: 50, error }, message: 'label failed', sequence: '1' })],
+    ['OpenTelemetry', json({ severityNumber: 17, body: 'failed', attributes: { 'exception.stacktrace': stack } })],
+    ['npm', ['code 1', ...TRACE].map((line) => `npm error ${line}`).join('\n')],
     ['Next.js', ` ⨯ ${stack} {\n  digest: '1'\n}`],
     ['Firefox', `${MESSAGE}\nshippingLabel@https://shop.example:8443/src/orders.js?t=1:2:24`],
   ])('%s', async (_, log) => {
@@ -91,6 +98,37 @@ describe('one error in the form of each logger', () => {
     expect(places(anomalies[0].frames)).toEqual(['src/orders.js:2']);
     expect(events).toBe(1);
   });
+});
+
+test.each([
+  ['warn', '2026-03-01 10:00:00 - shop - WARNING - stock moved'],
+  ['error', '2026-03-01 10:00:00 shop-api error: stock moved'],
+  ['error', `${T} shop ERROR stock moved`],
+  ['warn', 'W0301 10:00:00.123456       1 main.go:12] stock moved'],
+  ['info', json({ type: 'info', level: 3, args: ['stock', 'moved'] })],
+  ['error', json({ Level: 'Error', Message: 'stock moved' })],
+  ['debug', json({ level: { label: 'debug' }, msg: 'stock moved' })],
+  ['warn', json({ severityNumber: 13, body: 'stock moved' })],
+])('the level %s is read from %s', async (level, line) => {
+  expect((await analyze([line], { threshold: 0 })).anomalies).toMatchObject([{ level, text: 'stock moved' }]);
+});
+
+test("V8's own stack belongs to its fatal error, and Koa's requests to nothing before them", async () => {
+  const { anomalies, events } = await analyze([
+    'FATAL ERROR: Reached heap limit Allocation failed - JavaScript heap out of memory',
+    '----- Native stack trace -----',
+    '',
+    ' 1: 0xb8ced1 node::OOMErrorHandler(char const*) [node]',
+    '10: 0xf06747 v8::internal::V8::FatalProcessOutOfMemory(char const*) [node]',
+    'listening',
+    '  <-- GET /cart',
+    '  --> GET /cart 500 12ms -',
+  ]);
+  expect(anomalies).toMatchObject([
+    { line: 1, endLine: 5 },
+    { line: 8, reason: expect.stringContaining('HTTP 500') },
+  ]);
+  expect(events).toBe(4);
 });
 
 test('the stacks of interleaved containers stay apart', async () => {

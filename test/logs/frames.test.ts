@@ -80,9 +80,9 @@ test.each(['inline', 'linked', 'external'] as const)(
     });
     const column = fs.readFileSync(path.join(root, 'api/dist/main.js'), 'utf8').indexOf('new Error') + 1;
     const { anomalies } = await call('analyze_logs', {
-      text: `Error: declined\n    at e.charge (/app/dist/main.js:1:${column})`,
+      text: `Error: declined\n    at e.t (/app/dist/main.js:1:${column})`,
     });
-    expect(places(anomalies[0].frames)).toEqual(['api/src/orders.ts:6']);
+    expect(anomalies[0].frames).toMatchObject([{ file: 'api/src/orders.ts', line: 6, function: 'Gateway.charge' }]);
   },
 );
 
@@ -104,6 +104,15 @@ test('without a usable map, a built frame is placed by path and function name', 
   expect(
     (await rowFor({ 'a/orders.ts': ORDERS, 'b/orders.ts': ORDERS }, 'Gateway.charge (/app/dist/orders.js:3:9)')).places,
   ).toEqual([]);
+});
+
+test('a bundle without a map is placed by any name that is not everyone’s', async () => {
+  const files = { 'src/orders.ts': ORDERS, 'src/visits.ts': 'function handle() {}\nexport function book() {}' };
+  const names = ['book', '_Gateway$1.charge', 'handle'];
+  expect(await rowFor(files, ...names.map((name, i) => `${name} (/app/dist/main.js:90${i}:1)`))).toMatchObject({
+    places: ['src/visits.ts:2~', 'src/orders.ts:5~'],
+    unresolvedFrames: [expect.stringContaining('no source map')],
+  });
 });
 
 const PROJECT = {

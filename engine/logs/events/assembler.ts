@@ -21,13 +21,16 @@ const MAX_BODY_LENGTH = 64 * 1024;
 const MAX_GAP = 200;
 
 const CONTINUATION =
-  /^(?:[}\])]+[,;]?\s*(?:$|[{[])|[Cc]aused [Bb]y\b|\[(?:cause|errors)\]|\.\.\. \d+ |Require stack:|Emitted '\w+' event |From previous event:|- (?:\/|[A-Z]:\\))/;
-const MAY_CONTINUE = new Set(Buffer.from('}])Cc[.REF-'));
-/** An indented line that is an event of its own: a padded level, or the output of the `debug` package. */
+  /^(?:[}\])]+[,;]?\s*(?:$|[{[])|[Cc]aused [Bb]y\b|\[(?:cause|errors)\]|\.\.\. \d+ |Require stack:|Emitted '\w+' event |From previous event:|- (?:\/|[A-Z]:\\)|\(Use `node --trace-)/;
+const MAY_CONTINUE = Uint8Array.from({ length: 128 }, (_, code) => Number(Buffer.from('}])Cc[.REF-(').includes(code)));
+/** An indented line that is an event of its own: a padded level, a request, or the output of the `debug` package. */
 const STANDS_ALONE =
-  /^\s*(?:(?:FATAL|ERROR|WARN(?:ING)?|INFO|DEBUG|TRACE|LOG)\s|\[?\d{4}-\d\d-\d\d[T ]\d|[\w:-]+ .{0,300} \+\d+m?s$|(?:GET|POST|PUT|PATCH|DELETE) \/)/;
+  /^\s*(?:(?:FATAL|ERROR|WARN(?:ING)?|INFO|DEBUG|TRACE|LOG)\s|\[?\d{4}-\d\d-\d\d[T ]\d|[\w:-]+ .{0,300} \+\d+m?s$|(?:<-- |--> |xxx |-x- )?(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) \/)/;
 const LOCATION = /^(?:node:[\w/]+|(?:file:|[A-Za-z]:|\/).{0,500}\.\w+):\d+$/;
 const CARET = /^\s*\^+\s*$/;
+/** V8 prints its own stack when it runs out of memory. */
+const NATIVE_FRAME = /^ ?\d{1,2}: (?:0x[\da-f]{4}|[\dA-F]{16})|^-+ Native stack trace -+$/;
+const NPM_REPORT = /^npm (?:ERR!|error)(?: |$)/;
 const LAST_WORDS = /^(?:Node\.js|Bun) v\d+\.\d+\.\d+/;
 
 function indentOf(text: string): number {
@@ -41,12 +44,14 @@ function indentOf(text: string): number {
   return -1;
 }
 
+const lastCodeOf = (text: string): number => (text === '' ? 0 : text.charCodeAt(text.length - 1));
+
 const isBare = (entry: Entry): boolean => entry.format === 'console' && entry.status === undefined;
 const isHead = ({ message }: Entry): boolean => /Error|Exception/.test(message) && ERROR_HEAD.test(message);
 
 /** A line that an error's stack may follow as its explanation. */
 const announcesError = (entry: Entry): boolean =>
-  isFailure(entry.level) || entry.level === 'warn' || (entry.status ?? 0) >= 500 || entry.message.at(-1) === ':';
+  isFailure(entry.level) || entry.level === 'warn' || (entry.status ?? 0) >= 500 || lastCodeOf(entry.message) === 58;
 
 const mayBeginError = (entry: Entry): boolean =>
   announcesError(entry) ||
@@ -141,7 +146,7 @@ export class Assembler {
   }
 
   private addLine(writer: Writer, source: Unwrapped, line: number, endLine: number): void {
-    if (source.text.at(-1) === ' ' || source.text.at(-1) === '\t') source.text = source.text.trimEnd();
+    if (lastCodeOf(source.text) <= 32) source.text = source.text.trimEnd();
     const { text } = source;
     const indent = indentOf(text);
     // The brackets around an exported array of records are no events.
@@ -190,16 +195,27 @@ export class Assembler {
       current.endLine = line;
       return true;
     }
-    if (text.charCodeAt(text.length - 1) === 94 && CARET.test(text) && this.startCrash(writer, current, line))
-      return true;
+    if (lastCodeOf(text) === 94 && CARET.test(text) && this.startCrash(writer, current, line)) return true;
     if (indent === 0 && (current.hasFrames || current.thrownAt !== undefined) && LAST_WORDS.test(text)) {
       current.crashed = true;
       current.endLine = line;
       return true;
     }
 
+    if (current.level === 'fatal' && NATIVE_FRAME.test(text)) {
+      current.endLine = line;
+      return true;
+    }
+    if (current.format === 'npm' && current.level === 'error' && NPM_REPORT.test(text)) {
+      const said = text.replace(NPM_REPORT, '');
+      if (isFrame(said)) this.addFrame(writer, current, said, line);
+      else current.message = `${current.message} ${said}`.trim().slice(0, MAX_MESSAGE_LENGTH);
+      current.endLine = line;
+      return true;
+    }
+
     // Most lines begin with a letter or a digit that no continuation does.
-    if (indent === 0 && !MAY_CONTINUE.has(text.charCodeAt(0))) return false;
+    if (indent === 0 && !MAY_CONTINUE[text.charCodeAt(0) & 127]) return false;
     const belongs =
       indent > current.indent + (current.body === '' ? 1 : 0)
         ? !STANDS_ALONE.test(text)

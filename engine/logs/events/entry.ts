@@ -48,22 +48,22 @@ export function applyFields(entry: Entry, fields: Fields, lead?: string): void {
   entry.hasFrames = trace !== '' && trace.includes('at ');
 }
 
+/** The logger that wrote a line of text with a level. */
+function formatOf(text: string, stamped: boolean): string {
+  if (text.startsWith('[Nest]')) return 'nest';
+  if (text.startsWith('npm ')) return 'npm';
+  if (stamped)
+    return (text.charCodeAt(5) === 40 || text.charCodeAt(6) === 40) && PRETTY_PID.test(text) ? 'pino-pretty' : 'text';
+  return WINSTON.test(text) ? 'winston' : 'text';
+}
+
 /** True if the message is mere words, with no record or stack in it. */
 function applyText(entry: Entry, { text, stamped }: Unwrapped): boolean {
   const { length, level } = readHeader(text, stamped);
   const message = length === 0 && entry.indent === 0 ? text : text.slice(length).trim();
   entry.level = level;
   entry.message = message;
-  if (level) {
-    const pretty = stamped && text.includes('(') && PRETTY_PID.test(text);
-    entry.format = text.startsWith('[Nest]')
-      ? 'nest'
-      : pretty
-        ? 'pino-pretty'
-        : !stamped && WINSTON.test(text)
-          ? 'winston'
-          : 'text';
-  }
+  if (level) entry.format = formatOf(text, stamped);
   if (!STRUCTURE.test(message)) return true;
   const brace = message.indexOf('{"');
   const fields = brace < 0 ? undefined : parseObject(message.slice(brace));

@@ -104,7 +104,7 @@ export class EventReader {
       !stack &&
       level !== 'info' &&
       level !== 'debug' &&
-      (thrownAt !== undefined || (message.includes('.') && /[sxe]:\d/.test(message)))
+      (thrownAt !== undefined || (message.includes(':') && /[sxe]:\d/.test(message)))
     ) {
       const frame = thrownAt === undefined ? mentionedFrame(message) : mentionedFrame(thrownAt, true);
       stack = frame && stackOfOne(frame);

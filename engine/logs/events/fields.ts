@@ -2,6 +2,7 @@ import { withoutColour } from '../read/lines';
 import type { Level } from '../report';
 import { isFields, type Fields } from './json';
 import { levelOf } from './levels';
+import { withUsualNames } from './odd-records';
 
 /** What a structured record says, under whichever names its logger uses. */
 export interface Meaning {
@@ -89,18 +90,27 @@ function summary(fields: Fields): string {
 }
 
 /** `lead` is the text before the object, in a line such as `paid {"order":7}`. */
-export function meaningOf(fields: Fields, lead?: string): Meaning {
+export function meaningOf(record: Fields, lead?: string): Meaning {
+  const fields = withUsualNames(record);
   const level =
     levelOf(fields.level ?? fields.severity ?? fields.lvl ?? fields.levelname ?? fields.severityText) ??
     levelOf(
       fields['log.level'] ?? inner(fields.log)?.level ?? fields.logLevel ?? fields.log_level ?? fields.loglevel,
     ) ??
-    levelOf(fields['@l'] ?? fields['@level'] ?? fields.level_name) ??
+    levelOf(fields['@l'] ?? fields['@level'] ?? fields.level_name ?? fields.Level ?? fields.LogLevel) ??
     namedLevel(fields.at ?? fields.status);
   const payload = inner(fields.jsonPayload) ?? inner(fields.message) ?? fields;
   const own =
     text(payload.msg ?? payload.message ?? payload.short_message ?? payload.textPayload ?? payload['@m']) ??
-    text(payload['@message'] ?? payload.Message ?? payload.body ?? payload.event ?? payload.desc ?? payload.log);
+    text(
+      payload['@message'] ??
+        payload.Message ??
+        payload.body ??
+        payload.event ??
+        payload.desc ??
+        payload.log ??
+        payload.text,
+    );
   let message = withoutColour(lead && own && !lead.includes(own) ? `${lead} ${own}` : lead || own || '');
   let trace = traceOf(payload);
   const lineEnd = message.indexOf('\n');

@@ -1,6 +1,6 @@
 import type { Level } from '../report';
 import { LEVEL_NAMES, levelOf } from './levels';
-import { TIME } from './times';
+import { mayBeTime, TIME } from './times';
 
 /** What a logger puts before the message: times, a level, process ids and the names of components. */
 export interface Header {
@@ -14,9 +14,24 @@ const CAPITALS = `(${LEVEL_NAMES.filter((name) => name !== 'http')
   .join('|')
   .toUpperCase()})`;
 
-const MAY_BE_LEVEL = Uint8Array.from({ length: 128 }, (_, code) =>
-  Number(['[', '<', '(', ...ANY_CASE].some((name) => name.charCodeAt(0) === code)),
-);
+const openingAt = (text: string, at: number): number =>
+  ((text.charCodeAt(at) & 31) << 10) | ((text.charCodeAt(at + 1) & 31) << 5) | (text.charCodeAt(at + 2) & 31);
+
+/** The first three letters of every level, in either case. */
+const OPENINGS = new Uint8Array(1 << 15);
+for (const name of [...LEVEL_NAMES, 'npm']) OPENINGS[openingAt(name, 0)] = 1;
+
+function mayBeLevel(text: string, at: number): boolean {
+  const first = text.charCodeAt(at);
+  return at + 2 < text.length && (first === 91 || first === 60 || first === 40 || OPENINGS[openingAt(text, at)] === 1);
+}
+
+/** The commonest marks, which are read without making a match. */
+function plainLevel(text: string, at: number): Level | undefined {
+  if (text.startsWith('INFO ', at) || text.startsWith('info: ', at)) return 'info';
+  if (text.startsWith('DEBUG ', at)) return 'debug';
+  return text.startsWith('ERROR ', at) ? 'error' : undefined;
+}
 
 const sticky = (source: string): RegExp => new RegExp(source, 'y');
 
@@ -26,9 +41,9 @@ const MARKED_LEVEL = sticky(
 );
 /** After a time, a level needs no mark. */
 const BARE_LEVEL = sticky(String.raw`(info|warn|warning|error|debug|fatal|trace|verbose)(?=\s)`);
-/** Request and process ids, or names between bars, when a level follows them. */
+/** Request and process ids, or the name of a service, when a level follows them. */
 const BEFORE_LEVEL = sticky(
-  String.raw`(?:(?:[\w.:#-]{0,40}\d[\w.:#-]{0,40}|undefined)\s+){1,3}(?=${CAPITALS}\b)|[\w.-]{1,40}(?=\s*\|\s*${CAPITALS}\b)`,
+  String.raw`(?:(?:[\w.:#-]{0,40}\d[\w.:#-]{0,40}|undefined)\s+){1,3}(?=${CAPITALS}\b)|[\w.-]{1,40}(?=\s*\|\s*${CAPITALS}\b|(?: -)? +${CAPITALS}[ :])|\w{1,30}[-.][\w.-]{1,30}(?= (?:error|warn|info|debug): )`,
 );
 const STAMP = sticky(TIME);
 const BRACKETED = sticky(
@@ -40,6 +55,9 @@ const COMPONENT = sticky(
 const BETWEEN_BARS = sticky(String.raw`[\w.-]{1,60}(?=\|)`);
 const NEST = sticky(String.raw`\[Nest\] \d+ +-`);
 const NODE_WARNING = /^\(node:\d+\) (?=(?:\[\w+\] )?\w*Warning:)/;
+/** Kubernetes' own tools and sidecars: the level's initial, the date, the time, a thread and a place. */
+const KLOG = /^[IWEF]\d{4} [\d:.]{8,15} +\d+ [\w.-]{1,80}:\d+\] /;
+const KLOG_LEVELS: Record<string, Level> = { I: 'info', W: 'warn', E: 'error', F: 'fatal' };
 const MAX_PARTS = 10;
 
 function endOf(pattern: RegExp, text: string, at: number): number {
@@ -64,6 +82,8 @@ function afterGap(text: string, from: number): number {
 export function readHeader(text: string, stamped: boolean): Header {
   const warning = text.charCodeAt(0) === 40 && NODE_WARNING.exec(text);
   if (warning) return { length: warning[0].length, level: 'warn' };
+  const klog = text.length > 30 && text.charCodeAt(5) === 32 && text.charCodeAt(4) <= 57 && KLOG.exec(text);
+  if (klog) return { length: klog[0].length, level: KLOG_LEVELS[text.charAt(0)] };
   let level: Level | undefined;
   // A bracket before the message belongs to the message, unless a time or a level shows that there is a header.
   let proven = stamped;
@@ -73,18 +93,21 @@ export function readHeader(text: string, stamped: boolean): Header {
     if (proven) length = at;
     const first = text.charCodeAt(at);
     let end = 0;
-    if (!level && MAY_BE_LEVEL[first]) {
+    if (!level && mayBeLevel(text, at)) {
       MARKED_LEVEL.lastIndex = BARE_LEVEL.lastIndex = at;
-      const match = MARKED_LEVEL.exec(text) ?? (proven ? BARE_LEVEL.exec(text) : null);
-      if (match) {
+      level = plainLevel(text, at);
+      const match = level ? null : (MARKED_LEVEL.exec(text) ?? (proven ? BARE_LEVEL.exec(text) : null));
+      if (level) end = at + 5;
+      else if (match) {
         level = levelOf(match[1] ?? match[2] ?? match[3] ?? match[4]);
         end = at + match[0].length;
       }
     }
-    if (!end && first < 97) end = first === 91 ? endOf(NEST, text, at) : endOf(STAMP, text, at);
+    if (!end && first === 91) end = endOf(NEST, text, at);
+    else if (!end && mayBeTime(text, at)) end = endOf(STAMP, text, at);
     if (end) proven = true;
     else if (first === 91 || first === 40) end = endOf(BRACKETED, text, at);
-    else if (level) end = endOf(COMPONENT, text, at);
+    else if (level) end = first >= 65 && first <= 90 ? 0 : endOf(COMPONENT, text, at);
     else if (proven) end = endOf(BEFORE_LEVEL, text, at);
     if (!end && proven && text.charCodeAt(at - 1) === 124) end = endOf(BETWEEN_BARS, text, at);
     if (!end) break;

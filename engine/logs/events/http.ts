@@ -10,6 +10,7 @@ const AFTER_METHOD = new RegExp(String.raw`(?<=\b${METHOD},? )(?:/|https?:/)`, '
 
 /** True if the first path in a message is that of a request. */
 export function isRoute(message: string): boolean {
+  if (message.startsWith('GET /') || message.startsWith('POST /')) return true;
   const slash = message.indexOf('/');
   if (slash < 4) return false;
   AFTER_METHOD.lastIndex = message.charCodeAt(slash - 1) === 58 ? message.lastIndexOf(' ', slash) + 1 : slash;
@@ -25,14 +26,19 @@ const STATUS_NAMED = /\b(?:HTTP(?:\/[\d.]+)?|status(?:[ _]?[cC]ode)?)[=:]? ?([1-
 const SIMPLE = new RegExp(String.raw`${METHOD} \S+ [1-5]\d\d(?= \d|$)`, 'y');
 const HINT = /GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS|HTTP|status/;
 
+const HAS_STATUS = /[1-5]\d\d/;
+
+const threeDigitsAt = (text: string, at: number): number =>
+  (text.charCodeAt(at) - 48) * 100 + (text.charCodeAt(at + 1) - 48) * 10 + (text.charCodeAt(at + 2) - 48);
+
 /** The HTTP status that a line of text reports. A size or a duration of 500 is not one. */
 export function readRequest(text: string): Request | undefined {
-  const at = text.search(HINT);
-  if (at < 0) return undefined;
   // The commonest form is read without making a match.
-  SIMPLE.lastIndex = 0;
-  if (at === 0 && SIMPLE.test(text))
-    return { status: Number(text.slice(SIMPLE.lastIndex - 3, SIMPLE.lastIndex)), message: undefined };
+  if (text.length > 8 && text.charCodeAt(1) < 97) {
+    SIMPLE.lastIndex = 0;
+    if (SIMPLE.test(text)) return { status: threeDigitsAt(text, SIMPLE.lastIndex - 3), message: undefined };
+  }
+  if (!HAS_STATUS.test(text) || !HINT.test(text)) return undefined;
   const access = text.includes('" ') ? ACCESS.exec(text) : null;
   if (access) return { status: Number(access[3]), message: `${access[1]} ${access[2]} ${access[3]}` };
   const status = (STATUS_AFTER.exec(text) ?? STATUS_BEFORE.exec(text) ?? STATUS_NAMED.exec(text))?.[1];

@@ -7,15 +7,12 @@ export const isFields = (value: unknown): value is Fields =>
 export function parseObject(text: string): Fields | undefined {
   const body = text.charCodeAt(text.length - 1) === 125 ? text : text.trimEnd().replace(/,$/, '');
   // A failed parse costs as much as a hundred good ones, so what `console.log` prints is turned away first.
-  if (!body.endsWith('}') || (body.charCodeAt(1) !== 34 && !/^\{\s*"/.test(body))) return undefined;
-  const { stackTraceLimit } = Error;
-  Error.stackTraceLimit = 0;
+  if (body.charCodeAt(body.length - 1) !== 125 || (body.charCodeAt(1) !== 34 && !/^\{\s*"/.test(body)))
+    return undefined;
   try {
     return JSON.parse(body) as Fields;
   } catch {
     return undefined;
-  } finally {
-    Error.stackTraceLimit = stackTraceLimit;
   }
 }
 

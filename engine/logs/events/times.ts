@@ -12,3 +12,11 @@ export const TIME = `(?:${[
   String.raw`\d{6} \d{6}\b`,
   String.raw`1\d{9}(?:\d{3}|\.\d+)?\b`,
 ].join('|')})`;
+
+/** A time begins with a digit, or with the name of a day or a month. */
+export function mayBeTime(text: string, at: number): boolean {
+  const first = text.charCodeAt(at);
+  return first <= 57
+    ? first >= 48
+    : first >= 65 && first <= 87 && at + 1 < text.length && text.charCodeAt(at + 1) >= 97;
+}

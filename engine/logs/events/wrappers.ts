@@ -2,7 +2,7 @@ import { withoutColour } from '../read/lines';
 import type { Level } from '../report';
 import { parseObject, type Fields } from './json';
 import { levelOf } from './levels';
-import { TIME } from './times';
+import { mayBeTime, TIME } from './times';
 
 /** A line as its program wrote it, without what a container runtime or a process manager put around it. */
 export interface Unwrapped {
@@ -28,7 +28,8 @@ const SYSLOG_TIME = /^[A-Z][a-z]{2} [ \d]/;
 const PRIORITY = /^<(\d{1,3})>(?:1 \S+ \S+ (\S+ \S+) \S+ (?:-|(?:\[[^\]]*\])+) ?\ufeff?)?/;
 const PREFIX =
   /^(?:(\d{1,4}\|[\w.:@ -]{1,40}|PM2 +)\||([a-z][\w.-]{0,80}) +\||\[(pod\/[^\]]{1,200}|\d{1,2})\]|([@\w/-]{1,60}:(?:dev|start|serve|build|test)):)(?: |$)/;
-const MAY_HAVE_PREFIX = /\||^\[|:(?:dev|start|serve|build|test):/;
+/** Stern's pod and container. Kubernetes makes the end of a pod's name from letters that spell no word. */
+const POD = /^[a-z][a-z\d-]{0,60}-[b-df-hj-np-tv-z\d]{8,10}-[b-df-hj-np-tv-z\d]{5} [a-z][a-z\d-]{0,62}(?: |$)/;
 const MAX_LAYERS = 4;
 
 /** Collectors give every line of standard output "info", whatever it says. */
@@ -88,6 +89,17 @@ function peelStamp(line: Unwrapped): boolean {
   return peel(line, 'syslog', syslog[1] ?? syslog[2], rest.slice(syslog[0].length).replaceAll('#012', '\n'));
 }
 
+/** Asked of every line, so it looks only around the end of the first word. */
+function mayHavePrefix(text: string): boolean {
+  const space = text.indexOf(' ');
+  const end = space < 0 ? text.length : space;
+  const first = text.charCodeAt(0);
+  const last = text.charCodeAt(end - 1);
+  const next = end + 1 < text.length ? text.charCodeAt(end + 1) : 0;
+  if (first === 91 || last === 58 || last === 124 || next === 124 || next === 32) return true;
+  return first <= 57 ? text.includes('|') : end > 15 && text.charCodeAt(end - 6) === 45;
+}
+
 function peelPrefix(line: Unwrapped): boolean {
   if (line.text.charCodeAt(0) === 60) {
     const priority = PRIORITY.exec(line.text);
@@ -95,8 +107,12 @@ function peelPrefix(line: Unwrapped): boolean {
     line.level = declaredPriority(Number(priority[1]) % 8);
     return peel(line, 'syslog', priority[2], line.text.slice(priority[0].length));
   }
-  const match = MAY_HAVE_PREFIX.test(line.text) && PREFIX.exec(line.text);
-  if (!match) return false;
+  if (!mayHavePrefix(line.text)) return false;
+  const match = PREFIX.exec(line.text);
+  if (!match) {
+    const pod = POD.exec(line.text)?.[0];
+    return pod !== undefined && peel(line, 'stern', pod.trimEnd(), line.text.slice(pod.length));
+  }
   const [prefix, pm2, service, bracketed, script] = match;
   if (service !== undefined && levelOf(service)) return false;
   const wrapper = pm2 ? 'pm2' : service ? 'compose' : bracketed?.startsWith('pod') ? 'kubectl' : 'task runner';
@@ -117,8 +133,8 @@ export function unwrap(text: string, outerOnly = false): Unwrapped {
   for (let layer = 0; layer < MAX_LAYERS && !line.partial && line.text !== ''; layer++) {
     const first = line.text.charCodeAt(0);
     if (first <= 32 || (outerOnly && /std(?:out|err)$/.test(line.writer))) break;
-    // No time begins with a small letter.
-    if (!(first === 123 ? peelObject(line) : (first < 97 && peelStamp(line)) || peelPrefix(line))) break;
+    const timed = mayBeTime(line.text, first === 91 ? 1 : 0);
+    if (!(first === 123 ? peelObject(line) : (timed && peelStamp(line)) || peelPrefix(line))) break;
   }
   return line;
 }

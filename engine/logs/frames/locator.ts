@@ -26,9 +26,13 @@ export interface SourceTree {
 export type Placement = { frame?: SourceFrame; problem?: string };
 
 const NOT_FOUND: Placement = { problem: 'not in the project' };
+const UNMAPPED: Placement = { problem: 'built, with no source map here' };
 /** Looking for a function in every file means parsing every file. */
 const MAX_SEARCHED_FILES = 5000;
 const MAX_RIVALS = 200;
+/** A bundle holds packages too, and a function with one of these names could be anyone's. */
+const COMMON_NAME =
+  /^(?:.{1,3}|apply|call|callback|close|connect|create|dispatch|done|emit|end|exec|execute|fetch|handle|handler|init|invoke|list|listener|load|middleware|next|open|parse|process|query|read|render|request|resolve|route|router|send|start|step|update|validate|wrapper|write|fulfilled|rejected)$/;
 
 const ambiguous = (count: number): Placement => ({ problem: `${count} files fit` });
 const nameKey = (file: string): string =>
@@ -42,12 +46,15 @@ function best<T>(items: readonly T[], score: (item: T) => number): T[] {
   return items.filter((item) => score(item) === top);
 }
 
-/** `Gateway.charge` from `async Gateway.charge [as pay]`, and `Gateway.constructor` from `new Gateway`. */
+/**
+ * `Gateway.charge` from `async Gateway.charge [as pay]` or a bundler's `_Gateway$1.charge`, and `Gateway.constructor`
+ * from `new Gateway`.
+ */
 function calledName({ function: logged }: LoggedFrame): string | undefined {
   if (logged === undefined || /<anonymous>|^eval$/.test(logged)) return undefined;
   const name = logged
     .replace(/ \[as .*|^(?:get|set) /g, '')
-    .replace(/^(?:(?:Object|Module|Function|module|exports)\.)+/, '');
+    .replace(/^(?:(?:Object|Module|Function|module|exports)\.)+|\$\d+\b|(?<=^|^new )_(?=[A-Z])/g, '');
   return name.startsWith('new ') ? `${name.slice(4)}.constructor` : name;
 }
 
@@ -59,6 +66,11 @@ function functionsNamed(name: string | undefined, { functions }: Outline): Funct
     ? exact
     : functions.filter((candidate) => last(candidate.name) === last(name));
 }
+
+const functionAround = (line: number, { functions }: Outline): string | undefined =>
+  functions
+    .filter(({ startLine, endLine }) => startLine <= line && line <= endLine)
+    .sort((a, b) => b.startLine - a.startLine)[0]?.name;
 
 /** Ties the frames of a log, written on any machine, to the files of a project. */
 export class FrameLocator {
@@ -109,7 +121,9 @@ export class FrameLocator {
       return this.inSource(mapped, origin, own ? [original.source] : this.sourcesAt(original.source, origin), true);
     }
     const exact = await this.inSource(frame, parts, sources);
-    return exact === NOT_FOUND ? this.byFunction(frame, parts) : exact;
+    if (exact !== NOT_FOUND) return exact;
+    const named = await this.byFunction(frame, parts);
+    return named === NOT_FOUND && parts.slice(0, -1).some(isBuildFolder) ? UNMAPPED : named;
   }
 
   /** The source files whose paths end most like the logged one. */
@@ -158,8 +172,12 @@ export class FrameLocator {
     if (!chosen) return outlines.length > 0 ? ambiguous(outlines.length) : NOT_FOUND;
     const { file } = chosen;
     const named = mapped ? [] : functionsNamed(name, chosen);
-    if (frame.line <= chosen.lines && (named.length === 0 || holds(chosen)))
-      return { frame: { file, line: frame.line, column: frame.column, function: frame.function } };
+    if (frame.line <= chosen.lines && (named.length === 0 || holds(chosen))) {
+      // A minifier has renamed the function.
+      const renamed = mapped && name !== undefined && !holds(chosen);
+      const shown = renamed ? functionAround(frame.line, chosen) : frame.function;
+      return { frame: { file, line: frame.line, column: frame.column, function: shown } };
+    }
     // The file has changed since the log was written.
     const line = frame.line <= chosen.lines ? frame.line : named.length === 1 ? named[0]?.line : undefined;
     return line === undefined
@@ -191,13 +209,7 @@ export class FrameLocator {
       return only && frame.line <= only.lines * 2 + 50 ? at(only.file, Math.min(frame.line, only.lines)) : NOT_FOUND;
     }
     outlines = outlines.filter((outline) => functionsNamed(name, outline).length > 0);
-    // A bundle holds packages too, so a plain name such as `handle` could be anyone's.
-    if (
-      outlines.length === 0 &&
-      inBuild &&
-      /[a-z][A-Z]|\./.test(name) &&
-      this.tree.files.length <= MAX_SEARCHED_FILES
-    ) {
+    if (outlines.length === 0 && inBuild && !COMMON_NAME.test(name) && this.tree.files.length <= MAX_SEARCHED_FILES) {
       const all = await this.tree.outlines(this.tree.files);
       outlines = all.filter(({ functions }) => functions.some((candidate) => candidate.name === name));
     }

@@ -18,6 +18,7 @@ const MAX_STACKS_PER_KIND = 16;
 const MAX_STACK_TEXT = 24_000_000;
 const RECENT = 1 << 14;
 const FILTER = 1 << 17;
+const INFO = LEVELS.indexOf('info');
 
 const ascending = (a: number, b: number): number => a - b;
 
@@ -47,7 +48,8 @@ export class KindTable {
     this.events++;
     const { tokens } = this;
     tokens.read(event.message, isRoute(event.message));
-    const traits = LEVELS.indexOf(event.level) + (event.traced ? 8 : 0) + (event.status ?? 0) * 16;
+    const traits =
+      (event.level === 'info' ? INFO : LEVELS.indexOf(event.level)) + (event.traced ? 8 : 0) + (event.status ?? 0) * 16;
     const origin = mix(mix(1, traits), event.stack ? hashOf(event.stack.site) : 0);
     let hash = mix(origin, tokens.zeros);
     let check = hash;

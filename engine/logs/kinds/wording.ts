@@ -1,3 +1,4 @@
+import { isDenied } from './denial';
 import type { Tokens } from './tokens';
 
 /** What the words of a message say about it. */
@@ -40,7 +41,7 @@ const SEVERE_WORDS = anyOf(
   'typeerror referenceerror rangeerror syntaxerror assertionerror is_not_(?:a_function|defined|iterable)',
   'cannot_(?:read|set)_propert\\w+ cannot_find_module is_down are_down went_down memory_leak dead.?letter\\w*',
   'circuit_(?:breaker_)?(?:is_)?(?:open(?:ed)?|tripped) certificate_(?:has_)?expired no_healthy',
-  'retries_exceeded attempts_exceeded max(?:imum)?_retries_(?:reached|exceeded)',
+  'cannot_allocate_memory unstable_restarts retries_exceeded attempts_exceeded max(?:imum)?_retries_(?:reached|exceeded)',
 );
 const FAILURE_WORDS = anyOf(
   "fail(?:s|ed|ing|ures?)? errors? errored exceptions? cannot can't couldn't could_not unable_to",
@@ -49,12 +50,15 @@ const FAILURE_WORDS = anyOf(
   'dropp(?:ed|ing) discard(?:ed|ing) exceed(?:ed|s) overflow\\w* overloaded saturated starv\\w+ stall(?:ed|ing) stuck',
   'hung hang_up violat(?:es|ion|ed) mismatch\\w* inconsistent unexpected(?:ly)? abnormal(?:ly)? rolled_back',
   'is_full queue_full buffer_full pool_full no_(?:available|free|leader|route_to) reset_by_peer bad_gateway',
-  'blocked_for leak(?:ed|ing)? exit(?:ed)?_(?:with_)?(?:code|status)[_=:]{1,2}[1-9]\\d* went_wrong',
+  'blocked_for leak(?:ed|ing)? exit(?:ed)?_(?:with_)?(?:code|status)[_=:[(]{1,2}[1-9]\\d* went_wrong',
+  'exited,_status=[1-9]\\d*(?:/\\w+)? not_(?:reachable|available|writable) no_longer_respond\\w+ at_(?:full_)?capacity',
+  'did_not_(?:apply|run|arrive|answer|reply) never_(?:arrived|answered|completed|finished) was_destroyed halted',
+  'ran_out running_out low_on_(?:memory|disk|space) unacknowledged undeliverable',
   'econn\\w+ etimedout enotfound enoent eacces eperm epipe ehostunreach enetunreach eai.again',
 );
 const MILD_WORDS = anyOf(
   'invalid missing not_found degraded disconnected malformed illegal insufficient forbidden unauthori[sz]ed expired',
-  'conflict throttl\\w+ lagging behind interrupted',
+  'conflict throttl\\w+ lagging behind interrupted too_many backing_off',
 );
 const EXCUSES = anyOf(
   'deprecat\\w+ experimental\\w* retrying will_retry will_be_retried recovered succeeded reconnected',
@@ -76,25 +80,6 @@ const [ROR, ION] = [openingOf('ror'), openingOf('ion')];
 const word = (source: string): string => String.raw`(?<![\w/\\-]|\w\.(?=[a-z]+\b))(?:${source})(?![\w/\\-]|\.\w)`;
 const TROUBLE = new RegExp(word(`(${SEVERE_WORDS})|(${FAILURE_WORDS}|${ERROR_NAME})|${MILD_WORDS}`), 'g');
 const EXCUSE = new RegExp(String.raw`\b(?:${EXCUSES})\b`);
-
-const DENIED_BEFORE =
-  /(?:(?:^|[,:;(|-] ?|\b(?:with|and|had) )0|\b(?:no|zero|without|not|never|non|on|if))(?: (?:new|any|\w+ed|\w+s))? $/;
-const DENIED_AFTER =
-  /^["']?(?: count| rate)?(?: ?[=:] ?| is )["']?(?:0(?:\.0+)?%?|null|undefined|false|none|nil|<nil>|\[\]|\{\}|""|'')(?![\w.]\w|\w)/;
-/** Names of settings and parts of a program: "timeout=30", "error handler". */
-const NAMES_A_THING =
-  /^ (?:handl|report|track|monitor|page|boundar|middleware|log|polic|threshold|budget|detect|recovery|queue (?:is )?empty)/;
-const SETS_A_TIMEOUT = /^["']?(?: ?[=:] ?| (?:is |set to |to )?)\d/;
-
-function isDenied(text: string, phrase: string, start: number): boolean {
-  const after = text.slice(start + phrase.length, start + phrase.length + 30);
-  if (DENIED_AFTER.test(after) || DENIED_BEFORE.test(text.slice(Math.max(0, start - 30), start))) return true;
-  // "Found 0 errors" counts them, while "worker 0 failed" names one.
-  if (phrase.endsWith('s') && text.endsWith(' 0 ', start)) return true;
-  return phrase.startsWith('timeout')
-    ? SETS_A_TIMEOUT.test(after)
-    : !/(?:ed|ing)$/.test(phrase) && NAMES_A_THING.test(after);
-}
 
 function mayHaveWording({ codes, count, starts, ends }: Tokens): boolean {
   for (let i = 0; i < count; i++) {

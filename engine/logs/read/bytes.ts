@@ -53,7 +53,7 @@ async function* chunksOf(
   onRead: (at: number) => void,
 ): AsyncGenerator<Buffer> {
   const readAt = async (at: number): Promise<Buffer> => {
-    const length = Math.min(CHUNK_BYTES, size - at, at < slowFrom ? slowFrom - at : 1);
+    const length = Math.min(MEGABYTE, size - at, at < slowFrom ? slowFrom - at : 1);
     const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafe(length), 0, length, at);
     return buffer.subarray(0, bytesRead);
   };
@@ -61,7 +61,8 @@ async function* chunksOf(
     const bytes = await readAt(at);
     if (bytes.length === 0) return;
     onRead((at += bytes.length));
-    yield bytes;
+    // Large reads are cheap, but small pieces of text stay in the processor's cache and die young.
+    for (let from = 0; from < bytes.length; from += CHUNK_BYTES) yield bytes.subarray(from, from + CHUNK_BYTES);
   }
 }
 
