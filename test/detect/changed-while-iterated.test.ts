@@ -1,0 +1,63 @@
+import { testCases } from './cases';
+
+testCases('changed-while-iterated', {
+  firm: {
+    'splice in forEach': `
+      export function prune(jobs) {
+        jobs.forEach((job, index) => {
+          if (job.done) jobs.splice(index, 1); // !
+        });
+      }`,
+    'splice in a counting loop': `
+      export function prune(jobs) {
+        for (let i = 0; i < jobs.length; i++) {
+          if (jobs[i].done) jobs.splice(i, 1); // !
+        }
+      }`,
+    'splice in for-of': `
+      export class Room {
+        dropIdle() {
+          for (const member of this.members) {
+            if (member.idle) this.members.splice(this.members.indexOf(member), 1); // !
+          }
+        }
+      }`,
+  },
+  harmless: {
+    'a loop that runs backwards': `
+      export function prune(jobs) {
+        for (let i = jobs.length - 1; i >= 0; i--) if (jobs[i].done) jobs.splice(i, 1);
+      }`,
+    'an index that is stepped back': `
+      export function prune(jobs) {
+        for (let i = 0; i < jobs.length; i++) if (jobs[i].done) jobs.splice(i--, 1);
+      }`,
+    'a loop that stops after one removal': `
+      export function remove(jobs, id) {
+        for (let i = 0; i < jobs.length; i++) {
+          if (jobs[i].id === id) {
+            jobs.splice(i, 1);
+            break;
+          }
+        }
+      }`,
+    'a loop over a copy': `
+      export function prune(jobs) {
+        for (const job of [...jobs]) if (job.done) jobs.splice(jobs.indexOf(job), 1);
+      }`,
+    'an element that is replaced': `
+      export function retry(jobs) {
+        jobs.forEach((job, index) => jobs.splice(index, 1, job.again()));
+      }`,
+    'deleting from a set': `
+      export function prune(jobs) {
+        for (const job of jobs) if (job.done) jobs.delete(job);
+      }`,
+  },
+  unproven: {
+    'removing the one element with an id': `
+      export function remove(jobs, id) {
+        for (let i = 0; i < jobs.length; i++) if (jobs[i].id === id) jobs.splice(i, 1);
+      }`,
+  },
+});

@@ -1,0 +1,55 @@
+import { testCases } from './cases';
+
+testCases('constant-test', {
+  firm: {
+    'a comparison with NaN': `
+      export const isBad = (text) => Number(text) === NaN; // !`,
+    'a comparison with a new array': `
+      export const isEmpty = (list) => list === []; // !`,
+    "a typeof that is compared with no type's name": `
+      export const isList = (value) => typeof value === 'array'; // !`,
+    'a typeof that is compared with undefined itself': `
+      export const isSet = (value) => typeof value !== undefined; // !`,
+    'filter used as a truth': `
+      export function hasErrors(results) {
+        if (results.filter((result) => result.error)) return true; // !
+        return false;
+      }`,
+    'an alternative that is only a text': `
+      export function isOpen(status) {
+        if (status === 'new' || 'pending') return true; // !
+        return false;
+      }`,
+    'two inequalities joined by or': `
+      export const isClosed = (status) => status !== 'new' || status !== 'pending'; // !`,
+    'a negation that binds before instanceof': `
+      export const isPlain = (error) => !error instanceof TypeError; // !`,
+  },
+  leads: {
+    'indexOf used as a truth': `
+      export function allowed(roles) {
+        if (roles.indexOf('admin')) return true; // !
+        return false;
+      }`,
+  },
+  harmless: {
+    'the self-comparison that finds NaN': `
+      export const isBad = (value) => value !== value;`,
+    'indexOf compared or complemented': `
+      export const allowed = (roles) => roles.indexOf('admin') !== -1 || Boolean(~roles.indexOf('owner'));`,
+    'a negated indexOf that asks for a prefix': `
+      export function isLocal(url) {
+        if (!url.indexOf('file:')) return true;
+        return false;
+      }`,
+    'a default after or': `
+      export const mode = (options) => (options.debug === true && 'debug') || 'quiet';`,
+    'the length of a filter': `
+      export const state = (results) => (results.filter((result) => result.error).length ? 'bad' : 'good');`,
+    'a filter method that answers yes or no': `
+      export function copy(options, file) {
+        if (options.filter(file)) return file;
+        return null;
+      }`,
+  },
+});

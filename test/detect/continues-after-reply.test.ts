@@ -1,0 +1,70 @@
+import { testCases } from './cases';
+
+testCases('continues-after-reply', {
+  firm: {
+    'a 400 without a return': `
+      export function create(req, res) {
+        if (!req.body.name) {
+          res.status(400).json({ error: 'name is required' }); // !
+        }
+        res.json({ ok: true });
+      }`,
+    'an error passed to the callback, and then a result': `
+      export function read(store, key, callback) {
+        store.get(key, (err, value) => {
+          if (err) callback(err); // !
+          callback(null, value);
+        });
+      }`,
+    'a redirect, and then the next handler': `
+      export function requireLogin(req, res, next) {
+        if (!req.user) res.redirect('/login'); // !
+        next();
+      }`,
+    'a catch block that replies and carries on': `
+      export async function remove(req, res, db) {
+        try {
+          await db.remove(req.params.id);
+        } catch (error) {
+          res.sendStatus(500); // !
+        }
+        res.sendStatus(204);
+      }`,
+  },
+  harmless: {
+    'a reply that is returned': `
+      export function create(req, res) {
+        if (!req.body.name) return res.status(400).json({ error: 'name is required' });
+        res.json({ ok: true });
+      }`,
+    'a status that is only set': `
+      export function show(req, res) {
+        if (req.stale) res.status(203);
+        res.json({ ok: true });
+      }`,
+    'a visitor that is called many times': `
+      export function walk(node, callback) {
+        if (node.left) callback(node.left);
+        callback(node);
+      }`,
+    'a reply, and then end': `
+      export function show(req, res) {
+        if (req.query.ping) res.send('pong');
+        res.end();
+      }`,
+  },
+  unproven: {
+    'opposite conditions': `
+      export function read(store, key, callback) {
+        store.get(key, (err, value) => {
+          if (err) callback(err);
+          if (!err) callback(null, value);
+        });
+      }`,
+    'a test of headersSent': `
+      export function finish(req, res) {
+        if (req.timedOut) res.sendStatus(503);
+        if (!res.headersSent) res.json({ ok: true });
+      }`,
+  },
+});

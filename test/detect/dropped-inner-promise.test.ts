@@ -1,0 +1,52 @@
+import { testCases } from './cases';
+
+testCases('dropped-inner-promise', {
+  firm: {
+    'an inner chain that is not returned': `
+      export function publish(db, post) {
+        return db.save(post).then((saved) => {
+          db.index(saved).then(() => console.log('indexed')); // !
+        });
+      }`,
+    'an inner chain under an await': `
+      export async function migrate(db) {
+        await db.connect().then(function (client) {
+          client.begin().then(() => client.commit()); // !
+        });
+        await db.close();
+      }`,
+  },
+  harmless: {
+    'an inner chain that is returned': `
+      export function publish(db, post) {
+        return db.save(post).then((saved) => {
+          return db.index(saved).then(() => saved);
+        });
+      }`,
+    void: `
+      export function publish(db, post) {
+        return db.save(post).then((saved) => {
+          void db.index(saved).then(() => console.log('indexed'));
+        });
+      }`,
+    'a chain with its own catch': `
+      export function publish(db, post) {
+        return db.save(post).then((saved) => {
+          db.index(saved).then(() => console.log('indexed')).catch(console.error);
+        });
+      }`,
+    'a chain that settles an enclosing promise': `
+      export const publish = (db, post) =>
+        new Promise((resolve, reject) => {
+          return db.save(post).then((saved) => {
+            db.index(saved).then(resolve, reject);
+          });
+        });`,
+    'a chain that calls a callback': `
+      export function publish(db, post, callback) {
+        return db.save(post).then((saved) => {
+          db.index(saved).then(() => callback(null, saved));
+        });
+      }`,
+  },
+});

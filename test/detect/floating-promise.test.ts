@@ -1,0 +1,109 @@
+import { testCases } from './cases';
+
+testCases('floating-promise', {
+  firm: {
+    'a call that escapes the try around it': `
+      async function charge(gateway, order) {
+        await gateway.charge(order.total);
+      }
+      export async function checkout(gateway, order) {
+        try {
+          charge(gateway, order); // !
+        } catch (error) {
+          return { paid: false, error };
+        }
+        return { paid: true };
+      }`,
+  },
+  leads: {
+    'a write that is not awaited before it is read': {
+      'store.js': `
+        export async function save(db, user) {
+          await db.put(user.id, user);
+        }`,
+      'main.js': `
+        import { save } from './store.js';
+        export async function register(db, user) {
+          save(db, user); // !
+          return db.get(user.id);
+        }`,
+    },
+    'a method of the same class': `
+      export class Importer {
+        async flush() {
+          await this.db.write(this.rows);
+        }
+        async finish() {
+          this.flush(); // !
+          await this.db.close();
+        }
+      }`,
+    'a promise returned from a try without await': `
+      async function load(api) {
+        return await api.get();
+      }
+      export async function loadOrNothing(api) {
+        try {
+          return load(api); // !
+        } catch {
+          return null;
+        }
+      }`,
+    'a chain with no catch': `
+      export function show(view) {
+        fetch('/status').then((response) => view.show(response.status)); // !
+      }`,
+  },
+  harmless: {
+    void: `
+      const warm = async (cache) => { await cache.fill(); };
+      export async function start(cache) {
+        void warm(cache);
+      }`,
+    'an attached catch': `
+      const warm = async (cache) => { await cache.fill(); };
+      export async function start(cache) {
+        warm(cache).catch(console.error);
+      }`,
+    'a callee that catches everything': `
+      async function warm(cache) {
+        try {
+          await cache.fill();
+        } catch (error) {
+          console.error(error);
+        }
+      }
+      export async function start(cache) {
+        warm(cache);
+      }`,
+    'logging and metrics': `
+      async function logEvent(sink, name) { await sink.write(name); }
+      async function trackMetric(sink, name) { await sink.count(name); }
+      export async function start(sink) {
+        logEvent(sink, 'start');
+        trackMetric(sink, 'starts');
+      }`,
+    'a promise returned from a try that only has a finally': `
+      const load = async (api) => await api.get();
+      export function counted(api, stats) {
+        try {
+          return load(api);
+        } finally {
+          stats.calls++;
+        }
+      }`,
+  },
+  unproven: {
+    'background work beside other work that the try is for': `
+      async function refresh(cache) { await cache.fill(); }
+      export async function read(cache, key) {
+        try {
+          const value = await cache.get(key);
+          refresh(cache);
+          return value;
+        } catch {
+          return null;
+        }
+      }`,
+  },
+});

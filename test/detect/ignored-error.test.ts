@@ -1,0 +1,93 @@
+import { testCases } from './cases';
+
+testCases('ignored-error', {
+  firm: {
+    'an error that is logged before the result is used': `
+      const fs = require('fs');
+      module.exports = (file, done) =>
+        fs.stat(file, (err, stats) => {
+          if (err) console.error(err);
+          done(stats.size); // !
+        });`,
+    'a catch handler that gives no value': `
+      export async function title(api, id) {
+        const post = await api.post(id).catch((error) => {
+          console.error(error);
+        });
+        return post.title; // !
+      }`,
+    'a catch block that carries on': `
+      export function port(text) {
+        let config;
+        try {
+          config = JSON.parse(text);
+        } catch (error) {
+          console.error('Bad configuration', error);
+        }
+        return config.port; // !
+      }`,
+  },
+  leads: {
+    'an error that nothing looks at': `
+      export function count(db, done) {
+        db.query('select 1', (err, rows) => {
+          done(rows.length); // !
+        });
+      }`,
+  },
+  harmless: {
+    'an error branch that returns': `
+      export function count(db, done) {
+        db.query('select 1', (err, rows) => {
+          if (err) return done(err);
+          done(null, rows.length);
+        });
+      }`,
+    'an assertion on the error': `
+      import assert from 'node:assert';
+      export function count(db, done) {
+        db.query('select 1', (err, rows) => {
+          assert.ifError(err);
+          done(rows.length);
+        });
+      }`,
+    'a catch handler with a fallback': `
+      export async function titles(api) {
+        const posts = await api.posts().catch(() => []);
+        return posts.map((post) => post.title);
+      }`,
+    'a catch block that ends the process': `
+      export function port(text) {
+        let config;
+        try {
+          config = JSON.parse(text);
+        } catch (error) {
+          console.error(error);
+          process.exit(1);
+        }
+        return config.port;
+      }`,
+    'a catch handler that is known to throw': `
+      function fail(error) { throw new Error('Request failed', { cause: error }); }
+      export async function title(api) {
+        const post = await api.post().catch((error) => { fail(error); });
+        return post.title;
+      }`,
+    'Express error middleware': `
+      export function onError(err, req, res, next) {
+        if (err) console.error(err);
+        res.status(500).send(req.path);
+      }`,
+    'a failure that is remembered and tested': `
+      export async function title(api) {
+        let post, failure;
+        try {
+          post = await api.post();
+        } catch (error) {
+          failure = error;
+        }
+        if (failure) return 'unavailable';
+        return post.title;
+      }`,
+  },
+});

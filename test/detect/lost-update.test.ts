@@ -1,0 +1,56 @@
+import { testCases } from './cases';
+
+testCases('lost-update', {
+  firm: {
+    'a balance read before an await and written after it': `
+      export class Account {
+        constructor() { this.balance = 0; }
+        async deposit(ledger, amount) {
+          const before = this.balance;
+          await ledger.record(amount);
+          this.balance = before + amount; // !
+        }
+      }`,
+    '+= with an await on its right, run side by side': `
+      export async function totalSize(store, keys) {
+        let total = 0;
+        await Promise.all(
+          keys.map(async (key) => {
+            total += await store.size(key); // !
+          }),
+        );
+        return total;
+      }`,
+    "a module's counter": `
+      let visits = 0;
+      export async function visit(log) {
+        const seen = visits;
+        await log.write(seen);
+        visits = seen + 1; // !
+      }`,
+  },
+  harmless: {
+    'a local total in a loop': `
+      export async function totalSize(store, keys) {
+        let total = 0;
+        for (const key of keys) total += await store.size(key);
+        return total;
+      }`,
+    'a read that follows the await': `
+      export class Account {
+        async deposit(ledger, amount) {
+          await ledger.record(amount);
+          this.balance = this.balance + amount;
+        }
+      }`,
+    'a value that is saved and put back': `
+      export class Printer {
+        async quietly(work) {
+          const level = this.level;
+          this.level = 'silent';
+          await work();
+          this.level = level;
+        }
+      }`,
+  },
+});

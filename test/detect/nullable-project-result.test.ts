@@ -1,0 +1,105 @@
+import { testCases } from './cases';
+
+testCases('nullable-project-result', {
+  firm: {
+    'a finder that returns null': `
+      function findUser(users, id) {
+        for (const user of users) if (user.id === id) return user;
+        return null;
+      }
+      export const emailOf = (users, id) => findUser(users, id).email; // !`,
+    'an async function in another file': {
+      'sessions.js': `
+        export async function readSession(store, id) {
+          const text = await store.get(id);
+          if (!text) return null;
+          return JSON.parse(text);
+        }`,
+      'main.js': `
+        import { readSession } from './sessions.js';
+        export async function userOf(store, id) {
+          const session = await readSession(store, id);
+          return session.user; // !
+        }`,
+    },
+    'a bare return, and a caller that takes the result apart': `
+      function parseRange(header) {
+        const match = /(\\d+)-(\\d+)/.exec(header);
+        if (!match) return;
+        return { start: +match[1], end: +match[2] };
+      }
+      export function size(header) {
+        const { start, end } = parseRange(header); // !
+        return end - start;
+      }`,
+    'a function that forgets to return': `
+      function connect(driver) {
+        driver.open();
+      }
+      export const ping = (driver) => connect(driver).ping(); // !`,
+  },
+  leads: {
+    'a bare table lookup': `
+      const plans = {};
+      export function register(plan) { plans[plan.id] = plan; }
+      function planOf(id) {
+        return plans[id];
+      }
+      export const priceOf = (id) => planOf(id).price; // !`,
+  },
+  harmless: {
+    'a throwing variant': `
+      function find(users, id) {
+        for (const user of users) if (user.id === id) return user;
+        return null;
+      }
+      function require(users, id) {
+        const user = find(users, id);
+        if (!user) throw new Error('No such user');
+        return user;
+      }
+      export const emailOf = (users, id) => require(users, id).email;`,
+    'a base method that subclasses fill in': `
+      export class Shape {
+        bounds() {}
+        width() { return this.bounds().width; }
+      }
+      export class Square extends Shape {
+        bounds() { return { width: 1 }; }
+      }`,
+  },
+  unproven: {
+    "a null branch that this call's arguments rule out": `
+      function parse(text) {
+        if (!text) return null;
+        return { parts: text.split('.') };
+      }
+      export const parts = parse('1.2.3').parts;`,
+    'an argument that the caller has tested': `
+      function parse(text) {
+        if (!text) return null;
+        return { parts: text.split('.') };
+      }
+      export function major(version) {
+        if (!version) return 0;
+        return parse(version).parts[0];
+      }`,
+    'an existence test just before': `
+      const users = new Map();
+      const hasUser = (id) => users.has(id);
+      function getUser(id) {
+        if (!users.has(id)) return null;
+        return users.get(id);
+      }
+      export const nameOf = (id) => (hasUser(id) ? getUser(id).name : '');`,
+    'a getter and setter in one': `
+      function config(store, value) {
+        if (value !== undefined) {
+          store.config = value;
+          return;
+        }
+        return store.config || {};
+      }
+      export const port = (store) => config(store).port;`,
+  },
+});

@@ -1,0 +1,69 @@
+import { testCases } from './cases';
+
+testCases('search-or-split-result', {
+  leads: {
+    'a find result': `
+      export function priceOf(plans, id) {
+        const plan = plans.find((candidate) => candidate.id === id);
+        return plan.price; // !
+      }`,
+    'a match that is indexed': `
+      export const versionOf = (agent) => agent.match(/Chrome.(\\d+)/)[1]; // !`,
+    'a match that is taken apart': `
+      export function parse(line) {
+        const [, key, value] = /^(\\w+)=(.*)$/.exec(line); // !
+        return { key, value };
+      }`,
+    'the second piece of a split': `
+      export const domainOf = (email) => email.split('@')[1].toLowerCase(); // !`,
+    'a mapper with an empty exit': `
+      export function names(rows) {
+        return rows
+          .map((row) => {
+            if (!row.active) return;
+            return { name: row.name };
+          })
+          .map((user) => user.name); // !
+      }`,
+    'a test for null on a value that is undefined when absent': `
+      export function priceOf(plans, id) {
+        const plan = plans.find((candidate) => candidate.id === id);
+        return plan !== null ? plan.price : 0; // !
+      }`,
+  },
+  harmless: {
+    'the first piece of a split': `
+      export const userOf = (email) => email.split('@')[0].toLowerCase();`,
+    'the last piece of a split': `
+      export const extensionOf = (name) => name.split('.').pop().toLowerCase();`,
+    'a preceding includes': `
+      export const domainOf = (email) => (email.includes('@') ? email.split('@')[1].toLowerCase() : '');`,
+    'a preceding length test': `
+      export function domainOf(email) {
+        const parts = email.split('@');
+        if (parts.length !== 2) return '';
+        return parts[1].toLowerCase();
+      }`,
+    'a preceding some': `
+      export function priceOf(plans, id) {
+        if (!plans.some((plan) => plan.id === id)) return 0;
+        return plans.find((plan) => plan.id === id).price;
+      }`,
+    'a constant table': `
+      const PLANS = [{ id: 'free', price: 0 }, { id: 'pro', price: 9 }];
+      export const freePrice = PLANS.find((plan) => plan.id === 'free').price;`,
+    'the find of a query builder or jQuery': `
+      export const recent = (posts, page) => [posts.find({ draft: false }).limit(10), page.find('.title').text()];`,
+    'empty results that are filtered out': `
+      export function names(rows) {
+        return rows
+          .map((row) => (row.active ? { name: row.name } : null))
+          .filter(Boolean)
+          .map((user) => user.name);
+      }`,
+  },
+  unproven: {
+    'a pattern that always matches': `
+      export const indentOf = (line) => line.match(/^\\s*/)[0].length;`,
+  },
+});

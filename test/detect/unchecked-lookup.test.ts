@@ -1,0 +1,49 @@
+import { testCases } from './cases';
+
+testCases('unchecked-lookup', {
+  leads: {
+    'an entry of a map': `
+      const sessions = new Map();
+      export const open = (id, session) => sessions.set(id, session);
+      export const touch = (id) => sessions.get(id).refresh(); // !`,
+    'the first row of a query': `
+      export async function nameOf(db, id) {
+        const rows = await db.query('select name from users where id = ?', [id]);
+        return rows[0].name; // !
+      }`,
+    'the first element that a filter leaves': `
+      export const adminOf = (users) => users.filter((user) => user.admin)[0].name; // !`,
+  },
+  harmless: {
+    'a key from the table itself': `
+      const handlers = { ping: () => 'pong' };
+      export const all = () => Object.keys(handlers).map((type) => handlers[type]());`,
+    'a preceding has': `
+      const sessions = new Map();
+      export const touch = (id) => sessions.has(id) && sessions.get(id).refresh();`,
+    'an entry that is made when it is missing': `
+      export function group(rows) {
+        const groups = new Map();
+        for (const row of rows) {
+          if (!groups.has(row.kind)) groups.set(row.kind, []);
+          groups.get(row.kind).push(row);
+        }
+        return groups;
+      }`,
+    'a preceding length test': `
+      export async function nameOf(db, id) {
+        const rows = await db.query('select name from users where id = ?', [id]);
+        if (rows.length === 0) return null;
+        return rows[0].name;
+      }`,
+    'an index inside its bounds': `
+      export function print(rows) {
+        for (let i = 0; i < rows.length; i++) console.log(rows[i].id);
+      }`,
+    "a key whose type is the table's keys": {
+      'main.ts': `
+        const sizes = { small: { px: 8 }, large: { px: 16 } };
+        export const pixels = (size: keyof typeof sizes) => sizes[size].px;`,
+    },
+  },
+});

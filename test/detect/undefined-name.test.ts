@@ -1,0 +1,110 @@
+import { testCases } from './cases';
+
+testCases('undefined-name', {
+  firm: {
+    'a misspelt local': `
+      export function total(items) {
+        const subTotal = items.reduce((sum, item) => sum + item.price, 0);
+        return subtotal * 1.2; // !
+      }`,
+    'a parameter that only a sibling function has': `
+      const log = require('debug')('app');
+      exports.open = (socket) => socket.resume();
+      exports.close = () => {
+        log('closing');
+        socket.end(); // !
+      };`,
+    'a catch block that names another error than it caught': `
+      export async function save(store, row) {
+        try {
+          await store.put(row);
+        } catch (e) {
+          console.error(err.message); // !
+        }
+      }`,
+    'a constant read outside its block': `
+      export function label(user) {
+        if (user.admin) {
+          const prefix = 'Admin';
+          console.log(prefix);
+        }
+        return prefix + user.name; // !
+      }`,
+    'a Node module that was never required': `
+      const fs = require('fs');
+      module.exports = (dir) => fs.readFileSync(path.join(dir, 'index.html')); // !`,
+    'a component that was never imported': {
+      'page.jsx': `
+        import { Header } from 'ui';
+        export const Page = () => (
+          <Header>
+            <Spinner /> {/* ! */}
+          </Header>
+        );`,
+    },
+    'a shorthand property left behind by a rename': `
+      export function toRow({ userId, name }) {
+        return { id, name }; // !
+      }`,
+  },
+  harmless: {
+    'a typeof probe': `
+      export const runtime = typeof Quark !== 'undefined' ? Quark.version : 'none';`,
+    'an ambient declaration in another file': {
+      'globals.d.ts': `
+        declare const analytics: { track(event: string): void };`,
+      'main.ts': `
+        export const start = () => analytics.track('start');`,
+    },
+    'a globals comment': `
+      /* global grecaptcha */
+      export const token = () => grecaptcha.getResponse();`,
+    'bundler constants': `
+      export const banner = __DEV__ ? 'development' : __APP_VERSION__;`,
+    'a global that another file creates': {
+      'boot.js': `
+        globalThis.registry = new Map();`,
+      'main.js': `
+        export const size = () => registry.size;`,
+    },
+    'a name that many files read': {
+      'a.js': `
+        export const a = () => Shop.cart;`,
+      'b.js': `
+        export const b = () => Shop.user;`,
+      'c.js': `
+        export const c = () => Shop.locale;`,
+    },
+    'a function of another browser script': {
+      'helpers.js': `
+        function formatPrice(cents) { return cents / 100; }`,
+      'page.js': `
+        document.title = formatPrice(100);`,
+    },
+    'hoisted declarations and newer runtime globals': `
+      export function copy(value) {
+        if (value) var result = clone(value);
+        return result;
+        function clone(it) { return structuredClone(it, AbortSignal.timeout(1), new WeakRef(it), reportError); }
+      }`,
+    'the globals of a service worker': `
+      export function install() {
+        self.addEventListener('activate', (event) => event.waitUntil(clients.claim()));
+        return caches.open('v1');
+      }`,
+    'the compiler macros and stores of components': {
+      'card.vue': `
+        <script setup>
+        const props = defineProps(['title']);
+        defineExpose({ props });
+        </script>`,
+      'count.svelte': `
+        <script>
+        import { count } from 'stores';
+        let step = $state(1);
+        $: doubled = $count * step;
+        console.log(doubled);
+        </script>`,
+    },
+  },
+});

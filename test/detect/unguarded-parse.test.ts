@@ -1,0 +1,49 @@
+import { testCases } from './cases';
+
+testCases('unguarded-parse', {
+  leads: {
+    'a socket message parsed as JSON': `
+      export function listen(socket, handle) {
+        socket.on('message', (data) => handle(JSON.parse(data))); // !
+      }`,
+    "a request's path that is decoded": `
+      export function serve(req, res) {
+        res.end(decodeURIComponent(req.url)); // !
+      }`,
+    'a header made into a URL': `
+      export function origin(req, res) {
+        res.end(new URL(req.headers.referer).host); // !
+      }`,
+    'a search text made into a pattern': `
+      export function search(req, res, posts) {
+        const pattern = new RegExp(req.query.q); // !
+        res.json(posts.filter((post) => pattern.test(post)));
+      }`,
+  },
+  harmless: {
+    'a catching try': `
+      export function listen(socket, handle) {
+        socket.on('message', (data) => {
+          try {
+            handle(JSON.parse(data));
+          } catch {
+            socket.close();
+          }
+        });
+      }`,
+    'a deep copy': `
+      export const copy = (req) => JSON.parse(JSON.stringify(req.body));`,
+    'a constant address': `
+      export const home = () => new URL('https://example.com/');`,
+    'an escaped search text': `
+      import { escapeRegExp } from 'lodash';
+      export const patternOf = (req) => new RegExp(escapeRegExp(req.query.q));`,
+  },
+  unproven: {
+    'an address that was tested': `
+      export function origin(req, res) {
+        if (!URL.canParse(req.headers.referer)) return res.end();
+        res.end(new URL(req.headers.referer).host);
+      }`,
+  },
+});
