@@ -105,7 +105,7 @@ test("gives a file's functions, or the reason why not", async () => {
 describe('a neighbourhood', () => {
   const shop = {
     'till.ts':
-      "import fs from 'node:fs';\nimport './gone';\nimport { sum } from './sum';\nexport function pay(rows, hook) {\n  hook.run(fs);\n  return sum(rows);\n}\n",
+      "import fs from 'node:fs';\nimport './gone';\nimport { sum } from './sum';\nexport function pay(rows, hook) {\n  hook(fs);\n  return sum(rows);\n}\n",
     'sum.ts': LOOP,
     'web.ts': "import { pay } from './till';\nexport const post = () => pay([], {});\n",
     'kinds.ts': "import type { pay } from './till';\nexport type Pay = typeof pay;\n",

@@ -25,7 +25,7 @@ export const checkTypes = defineTool({
   title: 'Type-check files',
   description:
     "Gives the TypeScript compiler's errors for a few files, with their own tsconfig; JavaScript too. Use it after an edit: it stays warm and runs " +
-    'nothing of the project. For a whole project, or Vue and Svelte, its own tsc script is better. Only status "clean" means clean.',
+    'nothing of the project. For a whole project, or Vue and Svelte, its own tsc script is better; for runtime bugs, analyze_file. Only status "clean" means clean.',
   input: z.object({
     files: z.array(z.string().min(1)).min(1).max(20).describe('1 to 20 source files.'),
     project: z.string().min(1).optional().describe('A tsconfig or jsconfig. Default: the one that includes each file.'),

@@ -1,0 +1,18 @@
+import fs from 'node:fs';
+import { expect } from 'vitest';
+import { test } from './support/fixture';
+import { PRODUCT_VSIX } from './support/package.mjs';
+
+test('the package is under 4 MB', () => {
+  expect(fs.statSync(PRODUCT_VSIX).size).toBeLessThan(4_000_000);
+});
+
+test('the walkthrough shows its picture, and its first step opens the map', async ({ editor }) => {
+  await editor.command('workbench.action.openWalkthrough', 'faultline.faultline#start');
+  const picture = editor.webview().locator('img');
+  await expect.poll(() => picture.evaluate(({ naturalWidth }) => naturalWidth)).toBeGreaterThan(0);
+  await editor.page.locator('.getting-started-step').getByRole('button', { name: 'Show Risk Map' }).click();
+  const tabs = () =>
+    editor.run((vscode) => vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.map((t) => t.label)));
+  await expect.poll(tabs).toContain('Risk Map');
+});
