@@ -178,7 +178,7 @@ const CATALOG = {
   },
   'async-callback-unheard': {
     summary: 'An async callback can reject, and what calls it ignores the promise.',
-    tier: 'lead',
+    tier: 'firm',
     pattern: 'unhandled_error',
   },
   'unreleased-subscription': {

@@ -1,16 +1,28 @@
 import ts from 'typescript';
 import { unwrap, type FunctionNode } from '../syntax/nodes';
 import type { Source } from '../syntax/parse';
-import { scopesOf } from '../syntax/scopes';
+import { scopesOf, type Binding } from '../syntax/scopes';
 import { flowOf } from './build-flow';
 import { conditionOver } from './correlation';
-import { calledName, contains, isCall, nullishName, operatorOf, receiverOf, seenThrough, within } from './expressions';
+import {
+  calledName,
+  contains,
+  isCall,
+  nullishName,
+  operatorOf,
+  receiverOf,
+  seenThrough,
+  soleValue,
+  within,
+} from './expressions';
 import { isAsserted } from './results';
 import type { Body } from './steps';
 import type { Emptiness, FunctionSummary } from './summary';
 
 const SEARCH =
   /^(?:find|findLast|findOne\w*|findBy\w+|findUnique|findFirst|get|match|exec|querySelector|getElementById|closest)$/;
+
+const CUTS_TEXT = /^(?:split|slice|substring|trim|toLowerCase|toUpperCase)$/;
 
 /** The values that an expression can have, through `?:`, `||` and `??`. */
 export function outcomes(value: ts.Expression): ts.Expression[] {
@@ -22,6 +34,21 @@ export function outcomes(value: ts.Expression): ts.Expression[] {
   return [node, ...outcomes((node as ts.BinaryExpression).right)];
 }
 
+/** The kind of a name's binding. A constant that is cut from a parameter counts as one, and a written-out table as none. */
+function originOf(source: Source, name: ts.Identifier): Binding['kind'] | undefined {
+  const { bindingOf } = scopesOf(source);
+  const binding = bindingOf(name);
+  const value = soleValue(binding);
+  if (!value) return binding?.kind;
+  if (ts.isObjectLiteralExpression(value) && value.properties.length > 0) return undefined;
+  const calls = within<ts.CallExpression>(source, value, ts.SyntaxKind.CallExpression);
+  const kinds = within<ts.Identifier>(source, value, ts.SyntaxKind.Identifier).flatMap(
+    (it) => bindingOf(it)?.kind ?? [],
+  );
+  const isCut = calls.length > 0 && calls.every((call) => CUTS_TEXT.test(calledName(call)));
+  return isCut && kinds.length > 0 && kinds.every((kind) => kind === 'parameter') ? 'parameter' : binding?.kind;
+}
+
 /** The arguments alone decide whether this place is reached, so a caller may know that it is not. */
 function dependsOnArguments(source: Source, fn: FunctionNode, place: ts.Node): boolean {
   let inner = place;
@@ -29,7 +56,7 @@ function dependsOnArguments(source: Source, fn: FunctionNode, place: ts.Node): b
   const condition = inner === fn ? undefined : conditionOver(inner);
   const { bindingOf } = scopesOf(source);
   const asksOnlyArguments = (test: ts.Node): boolean => {
-    const kinds = within<ts.Identifier>(source, test, ts.SyntaxKind.Identifier).map((name) => bindingOf(name)?.kind);
+    const kinds = within<ts.Identifier>(source, test, ts.SyntaxKind.Identifier).map((name) => originOf(source, name));
     const asksState = within(source, test, ts.SyntaxKind.ThisKeyword).length > 0;
     return (
       kinds.includes('parameter') &&

@@ -29,6 +29,12 @@ export function receiverOf(call: ts.CallExpression): ts.Expression | undefined {
   return isAccess(callee) ? unwrap(callee.expression) : undefined;
 }
 
+/** `b.f` for `a.b.f()`: calls with one key most likely reach one function. */
+export function calleeKey(call: ts.CallExpression): string {
+  const receiver = receiverOf(call);
+  return receiver ? `${lastName(receiver)}.${calledName(call)}` : calledName(call);
+}
+
 const callsByName = perSource((source) => {
   const calls = new Map<string, ts.CallExpression[]>();
   for (const call of source.all<ts.CallExpression>(ts.SyntaxKind.CallExpression)) {

@@ -66,7 +66,9 @@ export class Callees {
       if (ruling)
         return { ...ruling, file: home.path, limit: Math.min(ruling.limit, home.summary?.error ? LEAD_LIMIT : 1) };
       const follows = summary.forwards !== undefined && followsForwarding(condition) && depth < MAX_FORWARDS;
-      return follows ? this.rule(home, condition, summary.forwards, depth + 1) : undefined;
+      const inner = follows ? this.rule(home, condition, summary.forwards, depth + 1) : undefined;
+      // The function in between chooses the arguments, and may know that they find something.
+      return inner && condition.kind === 'empty' ? { ...inner, limit: Math.min(inner.limit, LEAD_LIMIT) } : inner;
     });
     // A function that we cannot read may never return.
     if (rulings.length === 0) return condition.kind === 'returns' ? { limit: LEAD_LIMIT, file: file.path } : undefined;

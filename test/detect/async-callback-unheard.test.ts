@@ -1,6 +1,13 @@
 import { testCases } from './cases';
 
 testCases('async-callback-unheard', {
+  firm: {
+    'an async promise executor': `
+      export const load = (api) =>
+        new Promise(async (resolve) => {
+          resolve(await api.get()); // !
+        });`,
+  },
   leads: {
     'a timer that polls': `
       export function poll(api, view) {
@@ -19,11 +26,6 @@ testCases('async-callback-unheard', {
       export const autosave = debounce(async (api, draft) => {
         await api.save(draft); // !
       }, 500);`,
-    'an async promise executor': `
-      export const load = (api) =>
-        new Promise(async (resolve) => {
-          resolve(await api.get()); // !
-        });`,
   },
   harmless: {
     'a callback that catches': `

@@ -24,6 +24,17 @@ testCases('changed-while-iterated', {
       }`,
   },
   harmless: {
+    "another index with the counter's name": `
+      export function pair(fresh, old) {
+        for (let i = 0; i < fresh.length; i++) {
+          const item = fresh[i];
+          if (item.key) {
+            const i = old.indexOf(item);
+            item.previous = old[i];
+            old.splice(i, 1);
+          }
+        }
+      }`,
     'a loop that runs backwards': `
       export function prune(jobs) {
         for (let i = jobs.length - 1; i >= 0; i--) if (jobs[i].done) jobs.splice(i, 1);

@@ -2,6 +2,11 @@ import { testCases } from './cases';
 
 testCases('check-then-use', {
   firm: {
+    'a stand-in for missing options that one line forgets': `
+      export function list(options) {
+        const size = (options || {}).size;
+        return [size, options.reverse]; // !
+      }`,
     'a guard that logs and does not return': `
       export function send(socket, data) {
         if (!socket) {

@@ -2,6 +2,18 @@ import { testCases } from './cases';
 
 testCases('floating-promise', {
   firm: {
+    'a promise returned past the catch that was written for it': `
+      async function post(http, body) {
+        await http.post(body);
+      }
+      export async function notify(http, event) {
+        try {
+          const body = JSON.stringify(event);
+          return post(http, body); // !
+        } catch (error) {
+          throw new Error('Could not notify', { cause: error });
+        }
+      }`,
     'a call that escapes the try around it': `
       async function charge(gateway, order) {
         await gateway.charge(order.total);
@@ -55,6 +67,12 @@ testCases('floating-promise', {
       }`,
   },
   harmless: {
+    'a synchronous function that is needlessly awaited elsewhere': `
+      import fs from 'node:fs';
+      export async function swap(a, b) {
+        await fs.renameSync(a, b);
+        fs.renameSync(b, a);
+      }`,
     void: `
       const warm = async (cache) => { await cache.fill(); };
       export async function start(cache) {

@@ -69,6 +69,22 @@ testCases('nullable-project-result', {
       }`,
   },
   unproven: {
+    'nothing only from a function that another passes on': `
+      const cache = new Map();
+      function read(key) {
+        if (cache.size === 0 && key) return null;
+        return { key };
+      }
+      const readAll = () => read();
+      export const keyOf = () => readAll().key;`,
+    'nothing only for a kind of name that the caller does not give': `
+      const RUNNERS = { filter: (data) => data };
+      function fire(hook, data) {
+        const kind = hook.split(':')[0];
+        if (!RUNNERS[kind]) return;
+        return RUNNERS[kind](data);
+      }
+      export const title = (page) => fire('filter:' + page.name, page).title;`,
     "a null branch that this call's arguments rule out": `
       function parse(text) {
         if (!text) return null;

@@ -66,7 +66,23 @@ testCases('promise-used-as-value', {
         return fs.readFile(file, 'utf8').split(','); // !
       }`,
   },
+  leads: {
+    'one call of a client whose others are all awaited': `
+      import db from 'database';
+      export async function isOnline(ids) {
+        await db.connect();
+        await db.touch(await db.load(ids));
+        const seen = db.scores(ids); // !
+        return ids.map((id, index) => seen[index] > 0);
+      }`,
+  },
   harmless: {
+    'a query that is awaited at the end of its chain': `
+      import db from 'database';
+      export async function users() {
+        await db.select('a');
+        return await db.select('b').where('c');
+      }`,
     'a promise that is stored and awaited later': `
       const load = async (db, id) => db.get(id);
       export async function pair(db) {

@@ -32,6 +32,8 @@ testCases('search-or-split-result', {
       }`,
   },
   harmless: {
+    'a pattern that matches any text': `
+      export const indent = (line) => line.match(/^ */)[0];`,
     'the first piece of a split': `
       export const userOf = (email) => email.split('@')[0].toLowerCase();`,
     'the last piece of a split': `

@@ -2,6 +2,11 @@ import { testCases } from './cases';
 
 testCases('unchecked-lookup', {
   leads: {
+    'a list that is there and may be empty': `
+      export function sender(message) {
+        if (message.endpoints && message.endpoints[0].device) return true; // !
+        return false;
+      }`,
     'an entry of a map': `
       const sessions = new Map();
       export const open = (id, session) => sessions.set(id, session);

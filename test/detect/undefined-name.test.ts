@@ -2,6 +2,12 @@ import { testCases } from './cases';
 
 testCases('undefined-name', {
   firm: {
+    'a forgotten declaration, which every call then shares': `
+      const { sign } = require('node:crypto');
+      exports.login = async (user) => {
+        token = await user.token(); // !
+        return sign(token);
+      };`,
     'a misspelt local': `
       export function total(items) {
         const subTotal = items.reduce((sum, item) => sum + item.price, 0);

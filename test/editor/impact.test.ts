@@ -21,7 +21,7 @@ test('shows the callers, callees and tests of the symbol at the cursor, hop by h
     ]);
   await view.expand('totalOf');
   await view.expand('checkout');
-  await expect.poll(withoutScores(view)).toContain('        router.post("/orders") | # · routes.js:7');
+  await expect.poll(withoutScores(view)).toContain('        routes | # · routes.js:7');
   await view.click('checkout');
   await expect.poll(editor.cursor).toBe('src/orders.js:15');
 });

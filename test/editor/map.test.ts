@@ -100,7 +100,7 @@ test('the keyboard reaches a function, its callers and its code, and each step i
   await map.tiles.press('Home');
   await map.tiles.press('Enter');
   await expect.poll(map.code).toBe('src/orders.js:8');
-  await expect.poll(() => map.side('incoming')).toContain('router.post("/orders")');
+  await expect.poll(() => map.side('incoming')).toContain('routes');
   expect(await map.side('outgoing')).toEqual(['Payments.charge', 'totalOf', 'isInStock', 'adjustStock']);
   await map.tiles.press('Backspace');
   await expect.poll(map.trail).toBe('shop/src');

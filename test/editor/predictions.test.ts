@@ -181,6 +181,8 @@ test('a batch says how many calls it will make, and makes that many', async ({ e
   await editor.set('faultline.predict.riskiestFiles', 3);
   await editor.start('faultline.predictRiskiestFiles');
   expect(await editor.answer('Send')).toContain('Review 3 files with 3 model calls?');
+  // The editor shows no toast for a fourth message in quick succession.
+  await editor.command('notifications.showList');
   await expect.poll(editor.notifications).toContain('Reviewed 3 files');
   expect(await requests(editor)).toHaveLength(5);
 });

@@ -45,7 +45,9 @@ export function* asyncCallbackUnheard(source: Source): Generator<Report> {
         ? 'the promise never settles'
         : 'it is an unhandled rejection, which ends a Node process';
       const reason = `${quote(call.expression)} ignores the promise of its async callback, so if this fails, ${effect}. Catch the error inside.`;
-      yield { at: rejection, score: SCORE.lead, reason, evidence: [[argument, 'the callback is handed over here']] };
+      // A framework may listen to what a callback gives. The constructor of a promise never does.
+      const score = ts.isNewExpression(call) ? SCORE.firm : SCORE.lead;
+      yield { at: rejection, score, reason, evidence: [[argument, 'the callback is handed over here']] };
     }
   }
 }

@@ -24,6 +24,7 @@ function countsPast(source: Source, loop: ts.ForStatement, index: ts.Expression)
   const binding = scopesOf(source).bindingOf(index);
   const step = loop.incrementor?.getText(source.tree).replace(/\s/g, '');
   if (!binding || ![`${binding.name}++`, `++${binding.name}`, `${binding.name}+=1`].includes(step ?? '')) return false;
+  if (!binding.references.some((use) => loop.incrementor && contains(loop.incrementor, use))) return false;
   // A body that looks at `i + 1` deals with the neighbour itself.
   const adjusts = (use: ts.Node): boolean => isWritten(use) || operatorOf(use.parent) === ts.SyntaxKind.PlusToken;
   return !binding.references.some((use) => contains(loop.statement, use) && adjusts(use));

@@ -44,11 +44,21 @@ function isSettled(path: Path, test: Step): boolean {
   return !!proof && !path.writes?.some(({ id }) => id > proof.id && id < test.id);
 }
 
+/** `a || {}` is written for one reason: so that a missing `a` does not throw. */
+function standsInForMissing({ node: { parent } }: Step): boolean {
+  const fallback = isLogical(parent) ? parent.right : undefined;
+  return (
+    !!fallback &&
+    ((ts.isObjectLiteralExpression(fallback) && fallback.properties.length === 0) ||
+      (ts.isArrayLiteralExpression(fallback) && fallback.elements.length === 0))
+  );
+}
+
 function scoreOf(path: Path, test: Step, { crash }: Fate): number {
   // Testing an error before reading its message is a habit, and says little.
   if (
     test.kind === 'probe' ||
-    test.weak ||
+    (test.weak && !standsInForMissing(test)) ||
     (/^(?:e|err|error)$/.test(path.name) && test.presence === 'falsy' && isLogical(test.node.parent))
   )
     return SCORE.lead;

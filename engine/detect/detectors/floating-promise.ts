@@ -1,6 +1,15 @@
 import ts from 'typescript';
 import { flowOf } from '../../flow/build-flow';
-import { calledName, callsNamed, isAsync, isCall, isCaught, lastName, receiverOf } from '../../flow/expressions';
+import {
+  calledName,
+  calleeKey,
+  callsNamed,
+  isAsync,
+  isCall,
+  isCaught,
+  ownNodes,
+  receiverOf,
+} from '../../flow/expressions';
 import { isPlainlyPromise } from '../../flow/summarize';
 import { enclosingFunction, isFunction, unwrap } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
@@ -9,8 +18,6 @@ import { handlesRejection, isStatement } from '../promise-chains';
 import { quote, SCORE, type Report } from '../report';
 
 const FIRE_AND_FORGET = /^(?:log\w*|warn|info|debug|trace|track\w*|report\w*|record\w*|capture\w*|metrics?|main|run)$/;
-
-const calleeKey = (call: ts.CallExpression): string => `${lastName(receiverOf(call) ?? call)}.${calledName(call)}`;
 
 /** A `try` that holds nothing else that could throw was written for this call. */
 function isAloneInTry(statement: ts.Node): boolean {
@@ -21,6 +28,14 @@ function isAloneInTry(statement: ts.Node): boolean {
     block.parent.tryBlock === block &&
     block.statements.length === 1
   );
+}
+
+/** A `try` that awaits nothing, and hands back promises, was written for them and cannot see one fail. */
+function isFirstReturnPastCatch(source: Source, statement: ts.Node): boolean {
+  const block = ts.findAncestor(statement, (node) => ts.isTryStatement(node.parent) && node.parent.tryBlock === node);
+  if (!block || ownNodes(source, block, ts.SyntaxKind.AwaitExpression).length > 0) return false;
+  const returns = ownNodes<ts.ReturnStatement>(source, block, ts.SyntaxKind.ReturnStatement);
+  return returns.find(({ expression }) => expression && isCall(expression)) === statement;
 }
 
 /** What had to be awaited to get is most likely also asynchronous to save or close. */
@@ -41,7 +56,9 @@ function* statements(source: Source): Generator<Report> {
   for (const { expression } of source.all<ts.AwaitExpression>(ts.SyntaxKind.AwaitExpression))
     if (
       isCall(expression) &&
-      !/^(?:next|push|set|get|add|delete|then|map|forEach|emit|end|write)$/.test(calledName(expression))
+      !/^(?:next|push|set|get|add|delete|then|map|forEach|emit|end|write|send|dispatch)$|Sync$/.test(
+        calledName(expression),
+      )
     )
       awaited.set(calleeKey(expression), expression);
   const candidates = [
@@ -69,7 +86,8 @@ function* statements(source: Source): Generator<Report> {
     const reason = caught
       ? `${quote(call)} is not awaited, so the \`catch\` around it never sees it fail.`
       : `${quote(call)} is not awaited, so ${ends ? 'the function goes on' : 'the code after it runs'} before it has finished, and a failure is an unhandled rejection.`;
-    const score = caught && isAloneInTry(statement) ? SCORE.firm : ends ? SCORE.weakLead : SCORE.lead;
+    const bypasses = caught && (isAloneInTry(statement) || (returned && isFirstReturnPastCatch(source, statement)));
+    const score = bypasses ? SCORE.firm : ends ? SCORE.weakLead : SCORE.lead;
     if (plain || condition) yield { at: call, score, reason, when: condition && [condition] };
     const other = awaited.get(calleeKey(call));
     if (!other && inAsync && !returned && endsAsyncResource(source, call))

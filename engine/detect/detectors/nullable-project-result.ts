@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { flowOf } from '../../flow/build-flow';
-import { calledName, callTaking, isCall, lastName, receiverOf } from '../../flow/expressions';
+import { calledName, calleeKey, callTaking, isCall, receiverOf } from '../../flow/expressions';
 import { fateOf } from '../../flow/presence';
 import { fateOfResult, isAsserted, wasAskedAbout } from '../../flow/results';
 import { admitsMissing, type Step } from '../../flow/steps';
@@ -11,8 +11,6 @@ import { crashReport, subjectOf } from '../crash-reports';
 import { quote, SCORE, type Report } from '../report';
 
 const LOOKUP_NAME = /^_?(?:get|find|load|read|fetch|lookup|resolve|query|select)/;
-
-const calleeKey = (call: ts.CallExpression): string => `${lastName(receiverOf(call) ?? call)}.${calledName(call)}`;
 
 /** For each callee, a place where this file tests its result for being there. */
 const checkedCallees = perSource((source) => {

@@ -14,11 +14,15 @@ import {
 import { reachingWrites } from '../../flow/steps';
 import { isPlainlyPromise, PROMISE_MEMBER } from '../../flow/summarize';
 import { enclosingFunction, isFunction, isWritten, withWrappers } from '../../syntax/nodes';
-import { perSource, type Source } from '../../syntax/parse';
+import type { Source } from '../../syntax/parse';
 import { scopesOf } from '../../syntax/scopes';
+import { awaitedNamesake } from '../awaited-calls';
 import { ifCallee } from '../callee-claims';
 import type { Condition } from '../inspection';
 import { quote, SCORE, type Report } from '../report';
+
+const isIndex = (key: ts.Expression): boolean =>
+  ts.isNumericLiteral(key) || (ts.isIdentifier(key) && /^(?:[ijn]|key|name)$|i(?:nde|d)x$|[iI]d$/.test(key.text));
 
 /** What goes wrong if a promise stands where this node does. */
 function misuseAt(value: ts.Node): string | undefined {
@@ -29,7 +33,7 @@ function misuseAt(value: ts.Node): string | undefined {
   if (isAccess(parent) && parent.expression === node) {
     const member = lastName(parent);
     if (isWritten(parent)) return undefined;
-    if (ts.isElementAccessExpression(parent) && ts.isNumericLiteral(parent.argumentExpression))
+    if (ts.isElementAccessExpression(parent) && isIndex(parent.argumentExpression))
       return 'a promise has no elements, so this reads undefined';
     return PROMISE_MEMBER.test(member) ? undefined : `a promise has no \`${member}\`, so this reads undefined`;
   }
@@ -129,17 +133,16 @@ function* handedOn(source: Source, call: ts.CallExpression, uses: ts.Node[], whe
   if (use !== call) yield { at: call, score: SCORE.strongLead, reason, evidence, when };
 }
 
-/** By name, the calls that the file awaits. Names that any collection has say nothing. */
-const awaitedCalls = perSource((source) => {
-  const calls = source
-    .all<ts.AwaitExpression>(ts.SyntaxKind.AwaitExpression)
-    .map(({ expression }) => expression)
-    .filter(isCall);
-  const telling = calls.filter(
-    (call) => !(calledName(call) in Array.prototype) && !/^(?:get|has|test|match|exec|)$/.test(calledName(call)),
-  );
-  return new Map(telling.map((call) => [calledName(call), call]));
-});
+/** Where the callee cannot be read, the file's other calls tell whether it gives a promise. */
+function* awaitedElsewhere(source: Source, call: ts.CallExpression): Generator<Report> {
+  const awaited = awaitedNamesake(source, call);
+  const uses = awaited ? usesOf(source, call) : [];
+  const use = uses.some(isWaitedFor) ? undefined : uses.find(misuseAt);
+  // A member that is called at once may be the next link of a query that is awaited at its end.
+  if (!awaited || !use || (isAccess(use.parent) && isCall(use.parent.parent) && !(lastName(use.parent) in []))) return;
+  const reason = `${quote(call)} is not awaited, though ${quote(awaited.expression)} is elsewhere. If it gives a promise, that is a fault: ${misuseAt(use)}.`;
+  yield { at: call, score: SCORE.lead, reason, evidence: [[awaited, 'it is awaited here']] };
+}
 
 export function* promiseUsedAsValue(source: Source): Generator<Report> {
   for (const call of source.all<ts.CallExpression>(ts.SyntaxKind.CallExpression)) {
@@ -154,12 +157,7 @@ export function* promiseUsedAsValue(source: Source): Generator<Report> {
     // With a callback, many async functions do not return their result.
     if (last && (isFunction(last) || /^(?:cb|callback|next|done)$/.test(lastName(last)))) continue;
     const condition = ifCallee(source, call, { kind: 'promise' });
-    const awaited =
-      isTested(call) && typeof condition?.callee !== 'number' ? awaitedCalls(source).get(calledName(call)) : undefined;
-    if (awaited?.arguments.length === call.arguments.length && !receiverOf(awaited) === !receiverOf(call)) {
-      const reason = `${quote(call)} is awaited elsewhere and not here. If it gives a promise, that is always truthy, and this test never sees the real answer.`;
-      yield { at: call, score: SCORE.lead, reason, evidence: [[awaited, 'it is awaited here']] };
-    }
+    if (typeof condition?.callee !== 'number') yield* awaitedElsewhere(source, call);
     if (!condition && !isPlatformPromise(source, call)) continue;
     const when = condition && !isPlatformPromise(source, call) ? [condition] : [];
     const uses = usesOf(source, call);

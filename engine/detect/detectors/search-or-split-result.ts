@@ -33,6 +33,17 @@ const ITERATORS = ['filter', 'forEach', 'map', 'some', 'every', 'find', 'sort'];
 
 type Found = [Fate, Cause];
 
+/** A pattern that matches empty text, and is not tied to both ends, finds that in any text. */
+function alwaysMatches(pattern: ts.Expression): boolean {
+  const body = ts.isRegularExpressionLiteral(pattern) ? pattern.text.slice(1, pattern.text.lastIndexOf('/')) : '^$';
+  if (body.startsWith('^') && body.endsWith('$')) return false;
+  try {
+    return new RegExp(body).test('');
+  } catch {
+    return false;
+  }
+}
+
 function searchOf(
   source: Source,
   call: ts.CallExpression,
@@ -52,7 +63,9 @@ function searchOf(
       ts.isRegularExpressionLiteral(pattern) ||
       ts.isNewExpression(pattern) ||
       /re(?:gexp?)?$|pattern/i.test(pattern.getText());
-    return isPattern && !wasConsulted(source, call, name === 'match' ? argument : receiver, ['test'])
+    return isPattern &&
+      !alwaysMatches(pattern) &&
+      !wasConsulted(source, call, name === 'match' ? argument : receiver, ['test'])
       ? ['null', 'the text does not match', SCORE.strongLead]
       : undefined;
   }

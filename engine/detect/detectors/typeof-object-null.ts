@@ -21,11 +21,10 @@ function isParsedJson(source: Source, { root }: Path): boolean {
   return !!value && isCall(value) && calledName(value) === 'parse' && value.getText(source.tree).startsWith('JSON.');
 }
 
-/** The test is there to turn bad input away, so null is input that it was meant to stop. */
+/** The test is there to refuse a bad request, so null is input that it was meant to stop. One that throws loses little. */
 function validates({ node }: Step): boolean {
   const construct = constructOf(node);
-  const rejects =
-    ts.isIfStatement(construct) && /^\{?\s*(?:throw\b|.*\.status\(4)/.test(construct.thenStatement.getText());
+  const rejects = ts.isIfStatement(construct) && /^\{?\s*.*\.status\(4/.test(construct.thenStatement.getText());
   return rejects && node.getText().includes('!=');
 }
 

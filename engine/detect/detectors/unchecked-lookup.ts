@@ -35,6 +35,13 @@ function isChanging(table: Path): boolean {
 
 const isCounted = (list: Path | undefined): boolean => !!list?.children?.get('length')?.tests;
 
+/** `list && list[0].name` asks whether there is a list, and an empty one passes. */
+function isFirstOfTestedList(source: Source, node: ts.Expression): boolean {
+  if (!ts.isElementAccessExpression(node) || !ts.isNumericLiteral(node.argumentExpression)) return false;
+  const list = flowOf(source).paths.of(node.expression);
+  return !!list?.tests?.every(({ question }) => question === 'truthy') && !list.children?.has('length');
+}
+
 function entryScore(source: Source, node: ts.ElementAccessExpression): number | undefined {
   const { paths } = flowOf(source);
   const key = unwrap(node.argumentExpression);
@@ -98,8 +105,8 @@ export function* uncheckedLookup(source: Source): Generator<Report> {
     if (!score || !(fate.crash ?? fate.handover)) continue;
     const place = `${enclosingFunction(node)?.pos} ${paths.of(table)?.id}`;
     if (reported.has(place)) continue;
-    if (wasConsulted(source, node, table, ['has', 'set', 'hasOwnProperty', 'push']) || wasAskedAbout(source, node))
-      continue;
+    if (wasConsulted(source, node, table, ['has', 'set', 'hasOwnProperty', 'push'])) continue;
+    if (!isFirstOfTestedList(source, node) && wasAskedAbout(source, node)) continue;
     reported.add(place);
     const report = crashReport(source, fate, {
       score,

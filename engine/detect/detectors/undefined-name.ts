@@ -67,7 +67,7 @@ function* leakedGlobals(source: Source): Generator<Report> {
       continue;
     if (declaredInComments(source.text).has(name) || isExcused(source, first)) continue;
     const reason = `\`${name}\` is never declared, so this makes a global that every other call shares, and throws in strict mode.`;
-    yield { at: first, score: SCORE.strongLead, reason };
+    yield { at: first, score: SCORE.firm, reason };
   }
 }
 
