@@ -8,7 +8,8 @@ import { perSource, type Source } from '../syntax/parse';
 const METHODS_OF_A_CLIENT = 3;
 
 /** Names that any collection has say nothing. */
-const isTelling = (name: string): boolean => !(name in Array.prototype) && !/^(?:get|has|test|match|exec|)$/.test(name);
+const isTelling = (name: string): boolean =>
+  !(name in Array.prototype) && !/^(?:get|has|test|match|exec|)$|Sync$/.test(name);
 
 const awaitedCalls = perSource((source) => {
   const byName = new Map<string, ts.CallExpression>();

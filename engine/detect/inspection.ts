@@ -4,6 +4,8 @@ import type { DetectorName } from './catalog';
 /** What must be true of a called function. `index` is that of an argument, and `given` their number. */
 export type CalleeCondition =
   | { kind: 'promise' | 'rejects' | 'returns'; callee: CalleeRef }
+  /** It is not among the functions that we can read. */
+  | { kind: 'unread'; callee: CalleeRef }
   /** It can give nothing. With `only`, the caller has ruled out the other of null and undefined. */
   | { kind: 'empty'; callee: CalleeRef; only?: 'null' | 'undefined' }
   | { kind: 'dereferences' | 'reads'; callee: CalleeRef; index: number }

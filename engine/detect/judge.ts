@@ -46,6 +46,8 @@ export function judge(condition: CalleeCondition, summary: FunctionSummary): Rul
       return summary.rejects ? { limit: 1, evidence: [summary.rejects, `\`${name}\` can reject here`] } : undefined;
     case 'returns':
       return summary.neverReturns ? undefined : { limit: 1 };
+    case 'unread':
+      return undefined;
     case 'empty':
       return judgeEmpty(summary, condition.only);
     case 'misfits':

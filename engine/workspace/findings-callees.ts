@@ -71,7 +71,8 @@ export class Callees {
       return inner && condition.kind === 'empty' ? { ...inner, limit: Math.min(inner.limit, LEAD_LIMIT) } : inner;
     });
     // A function that we cannot read may never return.
-    if (rulings.length === 0) return condition.kind === 'returns' ? { limit: LEAD_LIMIT, file: file.path } : undefined;
+    const holdsUnread = condition.kind === 'returns' || condition.kind === 'unread';
+    if (rulings.length === 0) return holdsUnread ? { limit: LEAD_LIMIT, file: file.path } : undefined;
     return rulings.includes(undefined) ? undefined : rulings.sort((a, b) => (a?.limit ?? 0) - (b?.limit ?? 0))[0];
   }
 

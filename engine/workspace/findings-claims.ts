@@ -83,7 +83,9 @@ export class ClaimSettler {
     const names = [...exported.names.keys()].sort();
     const listed =
       names.slice(0, MAX_NAMES).join(', ') + (names.length > MAX_NAMES ? ` and ${names.length - MAX_NAMES} more` : '');
-    return { file: target, limit: 1, evidence: [1, `it exports ${listed}`] };
+    // A package with an entry for each module system may be loaded through the other one.
+    const isOneEntry = !condition.specifier.startsWith('.') && /\.[cm]js$/.test(target);
+    return { file: target, limit: isOneEntry ? LEAD_LIMIT : 1, evidence: [1, `it exports ${listed}`] };
   }
 }
 

@@ -102,6 +102,8 @@ testCases('check-then-use', {
       }`,
   },
   unproven: {
+    'a stand-in whose member decides about the use': `
+      export const now = (host) => ((host.clock || {}).now ? host.clock.now() : 0);`,
     'a test for the empty string': `
       export function words(text) {
         if (!text) console.warn('empty text');

@@ -54,6 +54,7 @@ testCases('undefined-name', {
       }`,
   },
   harmless: {
+    'an alias of a type': { 'main.ts': 'import Signals = NodeJS.Signals;\nexport const stop: Signals = "SIGINT";' },
     'a typeof probe': `
       export const runtime = typeof Quark !== 'undefined' ? Quark.version : 'none';`,
     'an ambient declaration in another file': {

@@ -49,7 +49,7 @@ test('shows the imports, importers and tests of a file, and follows the project'
 test('shows a cycle once, and what could not be resolved', async ({ editor }) => {
   writeFiles(editor.root, {
     'src/walk.js':
-      'export function walk(node) {\n  node.visit();\n  walk(node.next);\n}\nexport const start = (any) => any.walk();\n',
+      'export function walk(node) {\n  node();\n  walk(node.next);\n}\nexport const start = (any) => any.walk();\n',
   });
   await editor.open('src/walk.js', 'walk(node)');
   await editor.command('faultline.showImpact');

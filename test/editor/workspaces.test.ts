@@ -28,6 +28,9 @@ async function openWorkspace(target: string) {
       target,
     ),
   );
+  // On a busy machine, code-server can come up without the folders of a workspace file.
+  if (!(await editor.run((vscode) => vscode.workspace.workspaceFolders?.length)))
+    await editor.reloadBy(() => editor.start('workbench.action.reloadWindow'));
   await editor.command('faultline.ranking.focus');
   return editor.view('Ranking');
 }

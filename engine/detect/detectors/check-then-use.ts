@@ -1,11 +1,21 @@
 import ts from 'typescript';
 import { flowOf } from '../../flow/build-flow';
 import { constructOf } from '../../flow/correlation';
-import { calledName, contains, isCall, isCaught, isLogical, lastName, receiverOf } from '../../flow/expressions';
+import {
+  calledName,
+  contains,
+  isCall,
+  isCaught,
+  isLogical,
+  isTested,
+  lastName,
+  receiverOf,
+} from '../../flow/expressions';
 import type { Path } from '../../flow/paths';
 import { fateOf, type Fate } from '../../flow/presence';
 import { isAsserted, isVouchedFor } from '../../flow/results';
 import { admitsMissing, dominates, type Step } from '../../flow/steps';
+import { withWrappers } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { ifCallee } from '../callee-claims';
 import { crashReport, suitsPrimitive } from '../crash-reports';
@@ -45,8 +55,10 @@ function isSettled(path: Path, test: Step): boolean {
 }
 
 /** `a || {}` is written for one reason: so that a missing `a` does not throw. */
-function standsInForMissing({ node: { parent } }: Step): boolean {
-  const fallback = isLogical(parent) ? parent.right : undefined;
+function standsInForMissing({ node: { parent }, body }: Step, use: Step | undefined): boolean {
+  // What is read from the stand-in may decide whether the use runs at all.
+  const decides = isTested(withWrappers(parent).parent) || use?.body !== body;
+  const fallback = isLogical(parent) && !decides ? parent.right : undefined;
   return (
     !!fallback &&
     ((ts.isObjectLiteralExpression(fallback) && fallback.properties.length === 0) ||
@@ -58,7 +70,7 @@ function scoreOf(path: Path, test: Step, { crash }: Fate): number {
   // Testing an error before reading its message is a habit, and says little.
   if (
     test.kind === 'probe' ||
-    (test.weak && !standsInForMissing(test)) ||
+    (test.weak && !standsInForMissing(test, crash?.use)) ||
     (/^(?:e|err|error)$/.test(path.name) && test.presence === 'falsy' && isLogical(test.node.parent))
   )
     return SCORE.lead;

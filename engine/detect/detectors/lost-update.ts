@@ -8,7 +8,6 @@ import {
   isCall,
   isLogical,
   isTested,
-  lastName,
   operatorOf,
   receiverOf,
   seenThrough,
@@ -129,10 +128,8 @@ function setter(source: Source, step: Step, store: Path): Report | undefined {
     paths.of(receiverOf(node) ?? node) === store &&
     node.arguments[0]?.getText() === key.getText();
   const read = staleRead(source, value, step.body, isGet);
-  return (
-    report(source, step, call.expression, read, true) ??
-    (lastName(call.expression) ? report(source, step, call.expression, read, false) : undefined)
-  );
+  const target = receiverOf(call) ?? call;
+  return report(source, step, target, read, true) ?? report(source, step, target, read, false);
 }
 
 export function* lostUpdate(source: Source): Generator<Report> {

@@ -34,6 +34,8 @@ function isExcused(source: Source, use: ts.Identifier): boolean {
   const nearby = source.text.slice(source.text.lastIndexOf('\n', lineStart - 1) + 1, lineEnd < 0 ? undefined : lineEnd);
   if (/no-undef\b|@ts-(?:ignore|expect-error)/.test(nearby)) return true;
   return !!ts.findAncestor(use, (outer) => {
+    // `import A = B.C` may name a type.
+    if (ts.isImportEqualsDeclaration(outer)) return true;
     if (ts.isWithStatement(outer) || (ts.isTypeNode(outer) && !ts.isExpressionWithTypeArguments(outer))) return true;
     if (ts.isModuleDeclaration(outer) && ts.getCombinedModifierFlags(outer) & ts.ModifierFlags.Ambient) return true;
     // Svelte declares what a reactive statement assigns.
