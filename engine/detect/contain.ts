@@ -10,11 +10,11 @@ function causeOf(error: unknown): string {
   return overflow ? 'the code is nested too deeply' : `it failed with "${messageOf(error)}"`;
 }
 
-/** Runs the steps in turn, and gives the cause for each that threw or took longer than the limit. */
-export function runContained(steps: readonly (() => void)[], limitMs: number): Map<number, string> {
+/** Runs the steps in turn, and gives the cause for each that threw or took longer than the limit, if there is one. */
+export function runContained(steps: readonly (() => void)[], limitMs?: number): Map<number, string> {
   const failures = new Map<number, string>();
   let next = 0;
-  context.work = (): void => {
+  const work = (): void => {
     for (; next < steps.length; next++) {
       try {
         steps[next]?.();
@@ -23,7 +23,9 @@ export function runContained(steps: readonly (() => void)[], limitMs: number): M
       }
     }
   };
-  while (next < steps.length) {
+  if (limitMs === undefined) work();
+  context.work = work;
+  while (limitMs !== undefined && next < steps.length) {
     const first = next;
     try {
       script.runInContext(context, { timeout: Math.ceil(limitMs) });

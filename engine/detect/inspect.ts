@@ -6,7 +6,7 @@ import { runContained } from './contain';
 import { IMPLEMENTATIONS } from './detectors';
 import { globalNames } from './global-names';
 import { ignoreComments } from './ignore-comments';
-import type { Claim, Inspection } from './inspection';
+import type { Claim, Inspection, Offered } from './inspection';
 import type { Detector, Report } from './report';
 
 /** Well below the parser's watchdog, which would cost the file all its detectors. */
@@ -36,22 +36,29 @@ function claimOf(detector: DetectorName, { at, score, reason, evidence, when }: 
   };
 }
 
-/** Runs every detector on one file. One that throws or runs long loses its own findings and no others. */
+export function offeredBy(source: Source): Offered {
+  return { functions: source.dialect === 'dts' ? [] : summariesOf(source), globals: globalNames(source) };
+}
+
+/**
+ * Runs every detector on one file. One that throws loses its own findings and no others, and with `timed` so does one
+ * that runs long. The timer costs a thread, which is more than the detectors need for most files.
+ */
 export function inspect(
   source: Source,
+  timed: boolean,
   detectors: Partial<Record<DetectorName, Detector>> = IMPLEMENTATIONS,
-  limitMs = timeLimitMs(source),
 ): Inspection {
-  const globals = globalNames(source);
-  if (source.dialect === 'dts') return { claims: [], functions: [], globals };
+  if (source.dialect === 'dts') return { claims: [] };
 
   const entries = Object.entries(detectors) as [DetectorName, Detector][];
   const found: Claim[][] = [];
   const steps = entries.map(([name, detect], index) => () => {
     found[index] = Array.from(detect(source), (report) => claimOf(name, report, source));
   });
-  const functions = summariesOf(source);
-  const failures = runContained(steps, limitMs);
+  // What all detectors share is built first, so that none is charged for it.
+  summariesOf(source);
+  const failures = runContained(steps, timed ? timeLimitMs(source) : undefined);
 
   const comments = ignoreComments(source);
   const ignored = comments.flatMap(({ target, names }) => names.map((name) => `${target} ${name}`));
@@ -61,8 +68,6 @@ export function inspect(
   return {
     claims: found.flat(),
     ignored: ignored.length > 0 ? ignored : undefined,
-    functions,
-    globals,
     failures: failures.size
       ? entries.flatMap(([name], index) => (failures.has(index) ? [[name, failures.get(index) ?? '']] : []))
       : undefined,

@@ -36,11 +36,15 @@ export interface GlobalNames {
   read: string[];
 }
 
+/** The `offered` layer: what the claims of other files are judged by. */
+export interface Offered {
+  functions: FunctionSummary[];
+  globals: GlobalNames;
+}
+
 /** The `inspection` layer. */
 export interface Inspection {
   claims: Claim[];
-  functions: FunctionSummary[];
-  globals: GlobalNames;
   /** What ignore comments silence, each as a line, a space and a detector. */
   ignored?: string[];
   /** Detectors that did not finish, each with the cause. */

@@ -81,15 +81,12 @@ function isChanged(name: ts.Identifier): boolean {
   return isWritten(node) || (isAccess(parent) && isCall(parent.parent) && /^(?:push|add|set)$/.test(lastName(parent)));
 }
 
-const companionsByPath = new WeakMap<Path, Set<string>>();
-
 /**
  * The names of the variables and fields whose value may tell whether a path is there: flags that hold a test of it,
  * values computed from it, those set in a branch that tests or sets it, and those that were destructured with it.
  */
 export function companionsOf(source: Source, path: Path): ReadonlySet<string> {
-  let names = companionsByPath.get(path);
-  if (names) return names;
+  if (path.companions) return path.companions;
   const found: ts.Identifier[] = [];
   const takeChanges = (region: ts.Node): void => {
     for (const name of within<ts.Identifier>(source, region, ts.SyntaxKind.Identifier))
@@ -111,10 +108,9 @@ export function companionsOf(source: Source, path: Path): ReadonlySet<string> {
   const derived = found.flatMap((name) =>
     name.text === path.name ? [] : (bindingOf(name)?.references.flatMap((use) => namesAssignedFrom(source, use)) ?? []),
   );
-  names = new Set([...found, ...derived].map((name) => name.text));
+  const names = new Set([...found, ...derived].map((name) => name.text));
   names.delete(path.name);
-  companionsByPath.set(path, names);
-  return names;
+  return (path.companions = names);
 }
 
 export function mentionsAny(source: Source, node: ts.Node, names: ReadonlySet<string>): boolean {

@@ -71,7 +71,11 @@ function dependsOnArguments(source: Source, fn: FunctionNode, place: ts.Node): b
     );
     return scopes.length > 0 && scopes.every((scope) => !contains(fn, scope));
   };
-  if (condition) return asksOnlyArguments(condition) || asksOnlySurroundings(condition);
+  const checksRange = (test: ts.Node): boolean =>
+    ts.isBinaryExpression(test) &&
+    /^[<>]=?$/.test(test.operatorToken.getText()) &&
+    bindingOf(test.left)?.kind === 'parameter';
+  if (condition) return checksRange(condition) || asksOnlyArguments(condition) || asksOnlySurroundings(condition);
   const statements = ts.isBlock(fn.body as ts.Node) ? (fn.body as ts.Block).statements : [];
   const cases = statements.filter((statement) => statement.end <= place.pos && !ts.isVariableStatement(statement));
   return (

@@ -20,6 +20,8 @@ export class Path {
   writes?: Step[];
   /** Where `?.` follows it. */
   probes?: Step[];
+  /** Belongs to `companionsOf`. */
+  companions?: ReadonlySet<string>;
 
   constructor(
     readonly id: number,

@@ -3,7 +3,7 @@ import { isFunction, unwrap, withWrappers } from '../syntax/nodes';
 import type { Source } from '../syntax/parse';
 import { flowOf } from './build-flow';
 import { companionsOf, conditionOver, constructOf, contradicts, mentionsAny } from './correlation';
-import { calledName, callTaking, contains, isCall, isCaught, within } from './expressions';
+import { calledName, callTaking, contains, isCall, isCaught, lastName, receiverOf, within } from './expressions';
 import type { Path } from './paths';
 import { newMark, type Step } from './steps';
 
@@ -68,7 +68,9 @@ function knownAt(origin: Step): Known | undefined {
 export const runsAtOnce = (fn: ts.Node): boolean => {
   const call = callTaking(fn);
   const { parent } = withWrappers(fn);
-  return call ? SYNCHRONOUS.test(calledName(call)) : isCall(parent);
+  if (!call) return isCall(parent);
+  // Libraries of lazy values, such as `Effect`, have a `map` too.
+  return SYNCHRONOUS.test(calledName(call)) && !/^[A-Z][a-z]/.test(lastName(receiverOf(call) ?? call));
 };
 
 /** A call or an `await` that may give a member, or a variable that other functions assign, another value. */
@@ -102,6 +104,9 @@ class Search {
 
   run(last: number): Fate {
     const mark = newMark();
+    // Past the last mention of its variable, nothing more can happen to a value.
+    const mention = this.path.root.kind === 'variable' ? this.path.root.binding?.references.at(-1) : undefined;
+    const end = mention?.end ?? Infinity;
     const pending: [Step, Known | undefined][] = [];
     const follow = (step: Step, known: Known | undefined): void => {
       for (const other of step.otherNext?.toReversed() ?? []) pending.push([other, known]);
@@ -110,7 +115,7 @@ class Search {
     follow(this.origin, this.origin.kind === 'start' ? undefined : knownAt(this.origin));
     for (let item = pending.pop(); item; item = pending.pop()) {
       const [step, known] = item;
-      if (step.mark === mark || step.id > last) continue;
+      if (step.mark === mark || step.id > last || step.node.pos >= end) continue;
       if (step.kind === 'test' && isImpossible(step, known)) continue;
       step.mark = mark;
       if (this.ends(step)) continue;
@@ -225,6 +230,8 @@ function descends(path: Path, ancestor: Path): boolean {
 
 /** What becomes of a path that is missing just after a step. `handovers` also looks for a call that is given it. */
 export function fateOf(source: Source, origin: Step, path: Path, missing?: Missing, handovers = false): Fate {
-  const last = handovers ? Infinity : (path.uses?.at(-1)?.id ?? 0);
-  return origin.reachable && last > origin.id ? new Search(source, origin, path, missing, handovers).run(last) : {};
+  const passed =
+    handovers && (path.binding?.references.some((use) => use.pos >= origin.node.end && callTaking(use)) ?? true);
+  const last = passed ? Infinity : (path.uses?.at(-1)?.id ?? 0);
+  return origin.reachable && last > origin.id ? new Search(source, origin, path, missing, passed).run(last) : {};
 }

@@ -93,7 +93,10 @@ export function wasConsulted(
 
 /** An earlier condition asks about one of the names in the expression, and so may be a test that it has a result. */
 export function wasAskedAbout(source: Source, expression: ts.Expression): boolean {
-  const parts = isCall(expression) ? [...expression.arguments] : [expression];
+  // What a call without arguments gives depends on its receiver, as with `queue.shift()`.
+  const inputsOf = (call: ts.CallExpression): readonly ts.Expression[] =>
+    call.arguments.length > 0 ? call.arguments : [receiverOf(call) ?? call];
+  const parts = isCall(expression) ? inputsOf(expression) : [expression];
   const names = new Set(
     parts.flatMap((part) => within<ts.Identifier>(source, part, ts.SyntaxKind.Identifier).map(({ text }) => text)),
   );
@@ -107,10 +110,18 @@ export function wasAskedAbout(source: Source, expression: ts.Expression): boolea
   return false;
 }
 
+/** In JavaScript, a cast is parentheses after a `@type` comment. */
+function isPlainParentheses(node: ts.Node): boolean {
+  if (node.kind !== ts.SyntaxKind.ParenthesizedExpression) return false;
+  return !node
+    .getSourceFile()
+    .text.slice(node.pos, (node as ts.ParenthesizedExpression).expression.pos)
+    .includes('@type');
+}
+
 /** The author has told the compiler that the value is there. */
 export function isAsserted(node: ts.Node): boolean {
   const outer = withWrappers(node);
-  for (let inner = node; inner !== outer; inner = inner.parent)
-    if (inner.parent.kind !== ts.SyntaxKind.ParenthesizedExpression) return true;
+  for (let inner = node; inner !== outer; inner = inner.parent) if (!isPlainParentheses(inner.parent)) return true;
   return outer.parent.kind === ts.SyntaxKind.AwaitExpression && isAsserted(outer.parent);
 }

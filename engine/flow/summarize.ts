@@ -19,8 +19,9 @@ import {
   returnsOf,
   within,
 } from './expressions';
+import type { Path } from './paths';
 import { fateOf } from './presence';
-import type { Body } from './steps';
+import type { Body, Step } from './steps';
 import type { CalleeRef, FunctionSummary } from './summary';
 
 /** On a receiver that is not plainly the project's, these are taken for the methods of arrays, strings and promises. */
@@ -90,6 +91,15 @@ export function rejectionIn(source: Source, fn: FunctionNode): ts.Node | undefin
   return [...awaits, ...ownNodes(source, fn, ts.SyntaxKind.ThrowStatement)].find((node) => !isCaught(node));
 }
 
+/** Another argument can make the function leave before it needs this one, as when a mode says that it is not wanted. */
+function dependsOnOthers(use: Step, parameter: Path): boolean {
+  for (let step = use.dominator; step; step = step.dominator) {
+    const { root } = step.path ?? {};
+    if (step.kind === 'test' && step.value && root !== parameter && root?.binding?.kind === 'parameter') return true;
+  }
+  return false;
+}
+
 function addParameters(source: Source, fn: FunctionNode, body: Body, summary: FunctionSummary): void {
   const { paths } = flowOf(source);
   const parameters = fn.parameters.filter(({ name }) => (name as ts.Identifier).text !== 'this');
@@ -104,7 +114,8 @@ function addParameters(source: Source, fn: FunctionNode, body: Body, summary: Fu
     const path = paths.ofName(name);
     if (!path.uses || !body.steps[0]) return;
     const { crash } = initializer ? {} : fateOf(source, body.steps[0], path);
-    if (crash?.certain) (summary.dereferences ??= []).push([index, source.lineOf(crash.use.node), `\`${name.text}\``]);
+    if (crash?.certain && !dependsOnOthers(crash.use, path))
+      (summary.dereferences ??= []).push([index, source.lineOf(crash.use.node), `\`${name.text}\``]);
     const awaited = path.binding?.references.some((use) => {
       const { parent } = withWrappers(use);
       return (
@@ -115,6 +126,13 @@ function addParameters(source: Source, fn: FunctionNode, body: Body, summary: Fu
     if (read && !awaited && !path.writes)
       (summary.reads ??= []).push([index, source.lineOf(read.node), `\`${name.text}\``]);
   });
+}
+
+/** It gives nothing itself, but what is called in its place does: an override, or `new`. */
+function isStub(fn: FunctionNode): boolean {
+  const [first, second] = (fn.body as ts.Block).statements;
+  const complains = !!first && !second && /^(?:\w+\.)?(?:warn|error)\b/.test(first.getText());
+  return !first || complains || ts.isConstructorDeclaration(fn);
 }
 
 function summarize(source: Source, fn: FunctionNode, body: Body): FunctionSummary {
@@ -139,7 +157,7 @@ function summarize(source: Source, fn: FunctionNode, body: Body): FunctionSummar
   if (returns.length === 1 && !body.fallsOff && forwarded && isCall(forwarded))
     summary.forwards = calleeOf(source, forwarded);
   if (!body.returns && !body.fallsOff) summary.neverReturns = true;
-  else if (!returns.some(({ value }) => value)) summary.void = (fn.body as ts.Block).statements.length > 0 || undefined;
+  else if (!returns.some(({ value }) => value)) summary.void = !isStub(fn) || undefined;
   else summary.empty = emptinessOf(source, fn, body, returns);
   const usesArguments =
     scopesOf(source).free.has('arguments') &&

@@ -49,7 +49,8 @@ export class CommitStore {
   private async refresh(git: Git, task: Task): Promise<CommitLog> {
     const head = await commitOf(git, 'HEAD');
     if (!head) throw new GitError('The repository has no commits yet.');
-    const saved = (this.saved ??= (JSON.parse(readCacheFile(this.cacheFile) ?? 'null') as Saved | null) ?? undefined);
+    const saved = (this.saved ??=
+      (JSON.parse(readCacheFile(this.cacheFile)?.toString() ?? 'null') as Saved | null) ?? undefined);
     const shallow = stampAt(git.sharedFile('shallow'));
     const packs = stampAt(git.sharedFile('objects/pack'));
     const mayHaveArrived = saved?.packs !== undefined && saved.packs !== packs;

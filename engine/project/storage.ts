@@ -8,15 +8,17 @@ export function cacheFolder(): string {
   return path.resolve(process.env.FAULTLINE_CACHE_DIR || envPaths('faultline', { suffix: '' }).cache);
 }
 
+export const DIGEST_LENGTH = 24;
+
 /** A short name for content, safe as a file name. */
-export function digest(...parts: string[]): string {
+export function digest(...parts: (string | Uint8Array)[]): string {
   const hash = createHash('sha1');
   for (const part of parts) hash.update(part).update('\0');
-  return hash.digest('hex').slice(0, 24);
+  return hash.digest('hex').slice(0, DIGEST_LENGTH);
 }
 
 /** Readers see the old content or the new, whatever happens to this process. `durable` also survives a power cut. */
-export function writeAtomically(file: string, content: string, { durable = false } = {}): void {
+export function writeAtomically(file: string, content: string | Uint8Array, { durable = false } = {}): void {
   fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
   const temporary = `${file}.${randomUUID()}.tmp`;
   try {
@@ -29,21 +31,25 @@ export function writeAtomically(file: string, content: string, { durable = false
 }
 
 /** For disposable data: undefined when the file is missing, cut short or altered. */
-export function readCacheFile(file: string): string | undefined {
+export function readCacheFile(file: string): Buffer | undefined {
   try {
-    const content = fs.readFileSync(file, 'utf8');
-    const split = content.indexOf('\n');
-    const body = content.slice(split + 1);
-    return content.slice(0, split) === digest(body) ? body : undefined;
+    const content = fs.readFileSync(file);
+    const body = content.subarray(DIGEST_LENGTH + 1);
+    return content.toString('latin1', 0, DIGEST_LENGTH) === digest(body) ? body : undefined;
   } catch {
     return undefined;
   }
 }
 
 /** For disposable data: false when the disk is full or read-only, which costs speed and nothing else. */
-export function writeCacheFile(file: string, body: string): boolean {
+export function writeCacheFile(file: string, body: string | Uint8Array[]): boolean {
   try {
-    writeAtomically(file, `${digest(body)}\n${body}`);
+    const bytes = Buffer.concat([
+      Buffer.alloc(DIGEST_LENGTH + 1, '\n'),
+      ...(typeof body === 'string' ? [Buffer.from(body)] : body),
+    ]);
+    bytes.write(digest(bytes.subarray(DIGEST_LENGTH + 1)));
+    writeAtomically(file, bytes);
     return true;
   } catch {
     return false;

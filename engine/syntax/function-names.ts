@@ -155,9 +155,7 @@ export function className(node: ts.ClassLikeDeclaration): FunctionName | undefin
   return ts.isClassDeclaration(node) ? { name: 'default', at: node } : holderOf(node);
 }
 
-const names = new WeakMap<FunctionNode, FunctionName | undefined>();
-
-export function functionName(node: FunctionNode): FunctionName | undefined {
-  if (!names.has(node)) names.set(node, nameOf(node));
-  return names.get(node);
+/** The answer is kept on the node, for the reason given at `perSource`. */
+export function functionName(node: FunctionNode & { knownAs?: FunctionName | false }): FunctionName | undefined {
+  return (node.knownAs ??= nameOf(node) ?? false) || undefined;
 }

@@ -27,6 +27,8 @@ export interface Source {
   all<T extends ts.Node>(kind: T['kind']): readonly T[];
   /** The 1-based line of an offset, or of a node's first token. */
   lineOf(at: ts.Node | number): number;
+  /** Belongs to `perSource`. */
+  results: unknown[];
 }
 
 const FILE_NAMES = { js: 'file.jsx', ts: 'file.ts', tsx: 'file.tsx', dts: 'file.d.ts' };
@@ -95,14 +97,18 @@ export function parse(text: string, dialect: Dialect): Source {
     nodeCount,
     all: <T extends ts.Node>(kind: T['kind']) => (byKind[kind] ?? []) as T[],
     lineOf: (at) => lineAt(starts, typeof at === 'number' ? at : at.getStart(tree)),
+    results: [],
   };
 }
 
-/** Wraps an analysis so that it runs once for a parsed file, however many stages ask for it. */
-export function perSource<T>(analyse: (source: Source) => T): (source: Source) => T {
-  const results = new WeakMap<Source, T>();
-  return (source) => {
-    if (!results.has(source)) results.set(source, analyse(source));
-    return results.get(source) as T;
-  };
+let analyses = 0;
+
+/**
+ * Wraps an analysis so that it runs once for a parsed file, however many stages ask for it. Nothing that points into a
+ * tree may be kept in a lasting `WeakMap`: V8's quick collections take its values for live, so every tree would be
+ * copied to the old generation.
+ */
+export function perSource<T extends object | boolean>(analyse: (source: Source) => T): (source: Source) => T {
+  const place = analyses++;
+  return (source) => (source.results[place] ??= analyse(source)) as T;
 }

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../project/errors';
 import { fileRisk, functionRisk, roundedRisk } from '../risk/score';
 import { signalsOf } from '../risk/signals';
-import { findingsOf } from '../workspace/findings';
+import { FINDING_LAYERS, findingsOf } from '../workspace/findings';
 import { functionHistories } from '../workspace/history';
 import { describeSyntaxError } from '../workspace/ranking';
 import { fileParameter, findingSchema, metricsSchema, unlessEmpty, warningsField } from './schemas';
@@ -53,7 +53,7 @@ export const analyzeFile = defineTool({
   }),
   async run({ file: name, verbose }, workspace, task) {
     const { snapshot, file } = workspace.locate(name);
-    await snapshot.load([file], ['functions', 'imports', 'symbols', 'inspection'], task);
+    await snapshot.load([file], ['functions', ...FINDING_LAYERS], task);
     if (!file.summary) throw new InputError(`file: ${file.path} ${file.problem}. It has no score; read it yourself.`);
     const { metrics, error } = file.summary;
     const { findings = [], problems = [] } = (await findingsOf(snapshot, [file], task)).get(file.path) ?? {};

@@ -2,7 +2,7 @@ import { introducedFindings, type PlacedFinding } from '../changes/new-findings'
 import { SETTINGS_FILE } from '../project/settings';
 import type { Task } from '../project/task';
 import type { ChangeSet } from './changes';
-import { findingsOf } from './findings';
+import { FINDING_LAYERS, findingsOf } from './findings';
 import type { IndexedFile } from './indexed-file';
 import type { Snapshot } from './snapshot';
 
@@ -21,16 +21,12 @@ export async function firmFindings(
   files: readonly IndexedFile[],
   task: Task,
 ): Promise<FirmFindings> {
+  await snapshot.load(files, ['functions', ...FINDING_LAYERS], task);
   const results = await findingsOf(snapshot, files, task);
   const firm = files.flatMap((file) => {
     const findings = results.get(file.path)?.findings.filter(({ actionable }) => actionable) ?? [];
     return findings.length > 0 ? [{ file, findings: findings.sort((a, b) => a.line - b.line) }] : [];
   });
-  await snapshot.load(
-    firm.map(({ file }) => file),
-    ['functions'],
-    task,
-  );
   const problems = [...results].flatMap(([file, own]) => own.problems.map((reason) => ({ file, reason })));
   const isOfSettings = ({ reason }: { reason: string }): boolean => reason.startsWith(SETTINGS_FILE);
   return {

@@ -8,6 +8,7 @@ import type { Task } from '../project/task';
 import type { FactStore } from './fact-store';
 import type { Content, IndexedFile } from './indexed-file';
 import type { Layer } from './layers';
+import type { PackedLayer } from './parse-job';
 import { JOBS_AHEAD, type ParserPool } from './parser-pool';
 
 /** A request for this few files has someone waiting on it, and goes ahead of a scan. */
@@ -15,6 +16,8 @@ const URGENT_FILES = 20;
 
 /** Files that the cache answers need no waiting, so a long run of them must make way for other calls. */
 const FILES_BETWEEN_PAUSES = 200;
+
+const LARGE_BATCH_FILES = 1000;
 
 export const contentKey = (file: IndexedFile, text: string): string => digest(file.dialect, text);
 
@@ -53,6 +56,8 @@ export class FactLoader {
       }
     };
     await Promise.all(Array.from({ length: Math.min(total, this.pool.size * JOBS_AHEAD) }, work));
+    // What is built from the symbols of a whole project needs the room that the workers have grown into.
+    if (total > LARGE_BATCH_FILES && layers.includes('symbols')) await this.pool.release();
   }
 
   private async fill(file: IndexedFile, layers: readonly Layer[], left: number): Promise<void> {
@@ -67,8 +72,8 @@ export class FactLoader {
   private takeCached(file: IndexedFile, layers: readonly Layer[]): boolean {
     const { content } = file;
     for (const layer of content?.summary && !file.skipped ? layers : []) {
-      const json = content && !file.has([layer]) ? this.store.get(layer, content.key) : undefined;
-      if (json !== undefined) file.setLayer(layer, json);
+      const packed = content && !file.has([layer]) ? this.store.get(layer, content.key) : undefined;
+      if (packed !== undefined) file.setLayer(layer, packed);
     }
     return file.has(layers);
   }
@@ -97,9 +102,9 @@ export class FactLoader {
     if (result.failure !== undefined) content.failure = result.failure;
     else {
       content.summary = result.summary;
-      for (const [layer, json] of Object.entries(result.layers) as [Layer, string][]) {
-        file.setLayer(layer, json);
-        if (onDisk) this.store.set(layer, key, json);
+      for (const [layer, packed] of Object.entries(result.layers) as [Layer, PackedLayer][]) {
+        file.setLayer(layer, packed);
+        if (onDisk) this.store.set(layer, key, packed);
       }
     }
     if (onDisk) this.onChange();

@@ -78,7 +78,7 @@ export class Callees {
 
   private targetsOf(file: IndexedFile, callee: CalleeRef): Callee[] {
     if (typeof callee !== 'number') return this.resolved.get(file)?.get(callee[0]) ?? [];
-    const summary = file.facts('inspection')?.functions[callee];
+    const summary = file.facts('offered')?.functions[callee];
     return summary ? [{ file, summary }] : [];
   }
 
@@ -101,7 +101,7 @@ export class Callees {
       const targets = (homes[index] ?? []).map((home, place) => {
         const definition = found[index]?.[place];
         const summary = home
-          ?.facts('inspection')
+          ?.facts('offered')
           ?.functions.find(({ name, line }) =>
             definition
               ? line === definition.line && name === definition.name

@@ -11,7 +11,10 @@ import type { IndexedFile } from './indexed-file';
 import type { Snapshot } from './snapshot';
 
 /** All that findings are made from. A caller that loads layers of its own should add these, to save a parse. */
-export const FINDING_LAYERS = ['imports', 'symbols', 'inspection'] as const;
+export const FINDING_LAYERS = ['imports', 'symbols', 'offered', 'inspection'] as const;
+
+/** No detector needs to run on a file that a claim only depends on. */
+const WITNESS_LAYERS = ['symbols', 'offered'] as const;
 
 const globalsOf = (snapshot: Snapshot): ProjectGlobals => new ProjectGlobals(snapshot);
 
@@ -27,7 +30,7 @@ export class ClaimSettler {
     private readonly task: Task,
   ) {
     this.lookup = lookupIn(snapshot, task);
-    this.callees = new Callees(snapshot, this.lookup, FINDING_LAYERS, task);
+    this.callees = new Callees(snapshot, this.lookup, WITNESS_LAYERS, task);
     this.globals = snapshot.derived.get(globalsOf);
   }
 
@@ -35,7 +38,7 @@ export class ClaimSettler {
     const conditions = claims.flatMap(({ when }) => when ?? []);
     await this.globals.prepare(
       conditions.flatMap((it) => (it.kind === 'no-global' ? [it.name] : [])),
-      FINDING_LAYERS,
+      WITNESS_LAYERS,
       this.task,
     );
     await this.callees.prepare(

@@ -1,6 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { DETECTORS } from '../detect/catalog';
 import type { Finding } from '../detect/finding';
+import type { Inspection } from '../detect/inspection';
 import { SETTINGS_FILE } from '../project/settings';
 import type { Task } from '../project/task';
 import { ClaimSettler, FINDING_LAYERS } from './findings-claims';
@@ -21,9 +22,12 @@ const ORDER = new Map(DETECTORS.map(({ name }, index) => [name, index]));
 
 const isDetector = (name: string): boolean => ORDER.has(name);
 
-function problemsOf(snapshot: Snapshot, file: IndexedFile): string[] {
+function problemsOf(
+  snapshot: Snapshot,
+  file: IndexedFile,
+  { failures = [], unknownIgnores = [] }: Inspection,
+): string[] {
   const { disabledDetectors } = snapshot.settings;
-  const { failures = [], unknownIgnores = [] } = file.facts('inspection') ?? {};
   const problem = file.problemWith('inspection');
   const error = file.summary?.error;
   return [
@@ -62,14 +66,15 @@ export async function findingsOf(
   const settler = new ClaimSettler(snapshot, task);
   const results = new Map<string, FileFindings>();
   for (const file of files) {
-    const { claims = [], ignored = [] } = file.facts('inspection') ?? {};
+    const inspection = file.factsOnce('inspection') ?? { claims: [] };
+    const { claims, ignored = [] } = inspection;
     const findings = await settler.settle(
       file,
       claims.filter(({ detector }) => !disabledDetectors.has(detector)),
     );
     // Silencing comes last, so that it does not uncover another detector's weaker report of the same fault.
     const shown = distinct(findings).filter(({ line, detector }) => !ignored.includes(`${line} ${detector}`));
-    results.set(file.path, { findings: shown, problems: problemsOf(snapshot, file) });
+    results.set(file.path, { findings: shown, problems: problemsOf(snapshot, file, inspection) });
     if (results.size % FILES_BETWEEN_PAUSES === 0) await setImmediate(undefined, { signal: task.signal });
   }
   return results;

@@ -69,6 +69,6 @@ export async function buildCallGraph(snapshot: Snapshot, task: Task): Promise<Ca
   return new ProjectCalls(
     project,
     new Map([...linked].map(([path, { result }]) => [path, result])),
-    issuesOf(snapshot, 'symbols'),
+    issuesOf(snapshot, files, 'symbols'),
   );
 }

@@ -20,8 +20,7 @@ export function moduleOf(file: IndexedFile, resolver: Resolver): Module | undefi
 }
 
 /** All that keeps a graph from being complete: limits and settings first, then files, and machine-made ones last. */
-export function issuesOf(snapshot: Snapshot, layer: 'imports' | 'symbols'): Issue[] {
-  const files = snapshot.derived.get(inPathOrder);
+export function issuesOf(snapshot: Snapshot, files: readonly IndexedFile[], layer: 'imports' | 'symbols'): Issue[] {
   const issueOf = (file: IndexedFile): Issue | [] => {
     const problem = file.problemWith(layer);
     if (problem) return { file: file.path, reason: `It ${problem}.` };

@@ -7,6 +7,7 @@ import type { Resolver } from '../graph/resolve/resolver';
 import type { Task } from '../project/task';
 import { buildCallGraph } from './graph-calls';
 import { inPathOrder, issuesOf, moduleOf, resolverOf } from './graph-files';
+import type { IndexedFile } from './indexed-file';
 import type { Snapshot } from './snapshot';
 
 const graphsOf = (): { imports?: ImportGraph; calls?: CallGraph; building?: Promise<unknown> } => ({});
@@ -14,25 +15,31 @@ const graphsOf = (): { imports?: ImportGraph; calls?: CallGraph; building?: Prom
 /** What the last import graph of a project was built from. */
 const earlierOf = (): { resolver?: Resolver; resolved?: Map<string, ResolvedImports> } => ({});
 
-function buildImportGraph(snapshot: Snapshot): ImportGraph {
+function buildImportGraph(snapshot: Snapshot, files: readonly IndexedFile[]): ImportGraph {
   const earlier = snapshot.project.lasting.get(earlierOf);
   const resolver = snapshot.derived.get(resolverOf);
   const before = earlier.resolver && resolver.continues(earlier.resolver) ? earlier.resolved : undefined;
   const resolved = new Map<string, ResolvedImports>();
-  for (const file of snapshot.derived.get(inPathOrder)) {
+  for (const file of files) {
     const facts = file.facts('imports');
     const known = before?.get(file.path);
     if (facts) resolved.set(file.path, known?.facts === facts ? known : resolveImports(file.path, facts, resolver));
   }
   Object.assign(earlier, { resolver, resolved });
-  return new ProjectImports(resolved, issuesOf(snapshot, 'imports'));
+  return new ProjectImports(resolved, issuesOf(snapshot, files, 'imports'));
 }
 
 /** Which file imports which, tests included. Built once for a snapshot. */
 export async function importGraphOf(snapshot: Snapshot, task: Task = {}): Promise<ImportGraph> {
   const graphs = snapshot.derived.get(graphsOf);
-  if (!graphs.imports) await snapshot.load(snapshot.files.values(), ['imports'], task);
-  return (graphs.imports ??= buildImportGraph(snapshot));
+  if (graphs.imports) return graphs.imports;
+  await snapshot.load(snapshot.files.values(), ['imports'], task);
+  // Generated code is not worth ranking, but what it imports is as needed as any other file.
+  const files = snapshot.derived
+    .get(inPathOrder)
+    .map((file) => (file.skipped === 'generated' ? file.asWanted() : file));
+  await snapshot.load(files, ['imports'], task);
+  return (graphs.imports ??= buildImportGraph(snapshot, files));
 }
 
 /** Which symbol uses which, tests included. Built once for a snapshot, from what still holds of the last one. */

@@ -1,7 +1,7 @@
 import { dialectOf, type Dialect } from '../project/dialect';
 import type { MachineMade } from '../project/foreign-code';
 import type { Facts, Layer } from './layers';
-import { FAILED_LAYER, type Summary } from './parse-job';
+import type { PackedLayer, Summary } from './parse-job';
 
 /** What the manifest remembers of a file's content. */
 export interface Content {
@@ -13,6 +13,8 @@ export interface Content {
   failure?: string;
 }
 
+const decoder = new TextDecoder();
+
 /** One version of one source file. A change to the file makes a new one. It starts empty, and `Snapshot.load` fills it. */
 export class IndexedFile {
   readonly dialect: Dialect;
@@ -23,6 +25,7 @@ export class IndexedFile {
   doubtful = false;
   /** Asked for by name, and so analysed even if minified or generated. */
   wanted = false;
+  private twin?: IndexedFile;
   private layers: Partial<Record<Layer, unknown>> = {};
 
   constructor(
@@ -53,14 +56,20 @@ export class IndexedFile {
   /** Undefined if the layer is not loaded, or if `problemWith` has a reason. */
   facts<L extends Layer>(layer: L): Facts<L> | undefined {
     const stored = this.layers[layer];
-    if (typeof stored !== 'string') return stored as Facts<L> | undefined;
-    return stored.startsWith(FAILED_LAYER) ? undefined : ((this.layers[layer] = JSON.parse(stored)) as Facts<L>);
+    return stored instanceof Uint8Array ? (this.layers[layer] = this.factsOnce(layer)) : this.factsOnce(layer);
+  }
+
+  /** As `facts`, for a reader that soon lets go of them. They stay packed, at a fraction of the memory. */
+  factsOnce<L extends Layer>(layer: L): Facts<L> | undefined {
+    const stored = this.layers[layer];
+    if (typeof stored === 'string') return undefined;
+    return (stored instanceof Uint8Array ? JSON.parse(decoder.decode(stored)) : stored) as Facts<L> | undefined;
   }
 
   /** Why a loaded layer has no facts, worded to follow the file's name. */
   problemWith(layer: Layer): string | undefined {
     const stored = this.layers[layer];
-    if (typeof stored === 'string' && stored.startsWith(FAILED_LAYER)) return stored.slice(FAILED_LAYER.length);
+    if (typeof stored === 'string') return stored;
     return this.problem ?? (this.skipped && `is ${this.skipped}, and was left out`);
   }
 
@@ -70,12 +79,18 @@ export class IndexedFile {
     return this.summary !== undefined && layers.every((layer) => layer in this.layers);
   }
 
+  /** The same version, to be analysed although it is machine-made. */
+  asWanted(): IndexedFile {
+    const { path, stamp, test, overlay, content } = this;
+    return (this.twin ??= Object.assign(new IndexedFile(path, stamp, test, overlay), { content, wanted: true }));
+  }
+
   setContent(content: Content): void {
     if (this.content?.key !== content.key) this.layers = {};
     this.content = content;
   }
 
-  setLayer(layer: Layer, json: string): void {
-    this.layers[layer] = json;
+  setLayer(layer: Layer, packed: PackedLayer): void {
+    this.layers[layer] = packed;
   }
 }

@@ -1,4 +1,4 @@
-import { inspect } from '../detect/inspect';
+import { inspect, offeredBy } from '../detect/inspect';
 import { extractImports } from '../syntax/imports/extract';
 import { measure } from '../syntax/measure';
 import { extractOutline } from '../syntax/outline';
@@ -14,6 +14,7 @@ export const EXTRACTORS = {
   functions: (source: Source) => measure(source).functions,
   imports: extractImports,
   symbols: extractSymbols,
+  offered: offeredBy,
   inspection: inspect,
   outline: extractOutline,
   shape: extractShape,

@@ -5,7 +5,7 @@ export type Manifest = Map<string, { stamp: string; content: Content }>;
 
 /** Stamps and summaries of a project's files: all that a cached scan reads. */
 export function readManifest(file: string): Manifest {
-  const rows = JSON.parse(readCacheFile(file) ?? '[]') as [string, string, Content][];
+  const rows = JSON.parse(readCacheFile(file)?.toString() ?? '[]') as [string, string, Content][];
   return new Map(rows.map(([path, stamp, content]) => [path, { stamp, content }]));
 }
 

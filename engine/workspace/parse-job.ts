@@ -8,6 +8,8 @@ export interface ParseJob {
   text: string;
   dialect: Dialect;
   layers: Layer[];
+  /** The detectors hung on an earlier attempt, so each now gets a time limit of its own. */
+  timed?: boolean;
 }
 
 /** All that a scan needs to know of a file. */
@@ -17,11 +19,11 @@ export interface Summary {
   error?: SyntaxProblem;
 }
 
-/** Facts stay JSON text until they are read. A layer that could not be computed is this mark and the cause. */
-export const FAILED_LAYER = '!';
+/** A layer's JSON in UTF-8, which stays off the heap until it is read; or as text, why it could not be computed. */
+export type PackedLayer = Uint8Array | string;
 
 export type ParseResult =
-  | { summary: Summary; layers: Partial<Record<Layer, string>>; failure?: undefined }
+  | { summary: Summary; layers: Partial<Record<Layer, PackedLayer>>; failure?: undefined }
   /** `failure` is worded to follow the file's name. */
   | { failure: string };
 

@@ -1,6 +1,6 @@
 import os from 'node:os';
 import { bundledFile } from '../project/build';
-import { FAILED_LAYER, type ParseJob, type ParseResult } from './parse-job';
+import type { ParseJob, ParseResult } from './parse-job';
 import { ParserThread, type Death, type Outcome, type ParserLimits } from './parser-thread';
 
 const MAX_WORKERS = 6;
@@ -57,9 +57,16 @@ export class ParserPool {
     if (!('cause' in outcome)) return outcome;
     const guilty = job.layers[outcome.stage];
     if (!guilty) return { failure: CAUSES[outcome.cause] };
+    if (guilty === 'inspection' && outcome.cause === 'timeout' && !job.timed)
+      return this.parse({ ...job, timed: true }, true);
     const rest = await this.parse({ ...job, layers: job.layers.filter((layer) => layer !== guilty) }, true);
-    if (rest.failure === undefined) rest.layers[guilty] = FAILED_LAYER + CAUSES[outcome.cause];
+    if (rest.failure === undefined) rest.layers[guilty] = CAUSES[outcome.cause];
     return rest;
+  }
+
+  /** Ends the workers that have nothing to do, and gives their memory back. */
+  async release(): Promise<void> {
+    await Promise.all(this.threads.filter((thread) => thread.jobs === 0).map((thread) => thread.end()));
   }
 
   dispose(): void {
@@ -104,7 +111,7 @@ export class ParserPool {
 
   private retire(): void {
     clearTimeout(this.retirement);
-    for (const thread of this.threads.splice(0)) thread.end();
+    for (const thread of this.threads.splice(0)) void thread.end();
     this.allowed = 1;
   }
 }

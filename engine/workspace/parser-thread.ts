@@ -68,18 +68,18 @@ export class ParserThread {
     return new Promise((resolve, reject) => this.held.push({ characters: job.text.length, resolve, reject }));
   }
 
-  end(cause: Death['cause'] = 'crash'): void {
+  async end(cause: Death['cause'] = 'crash'): Promise<void> {
     this.alive = false;
     const stage = Atomics.load(this.stage, 0);
     this.held.splice(0).forEach((job, place) => job.resolve(place === 0 ? { cause, stage } : 'unstarted'));
     this.rest();
-    void this.worker.terminate();
+    await this.worker.terminate();
   }
 
   private fail(error: unknown): void {
     for (const job of this.started ? [] : this.held.splice(0))
       job.reject(new Error(`Faultline's parser could not start (${messageOf(error)}). Reinstall Faultline.`));
-    this.end(codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY' ? 'memory' : 'crash');
+    void this.end(codeOf(error) === 'ERR_WORKER_OUT_OF_MEMORY' ? 'memory' : 'crash');
   }
 
   private watch(): void {
@@ -87,7 +87,7 @@ export class ParserThread {
     if (!job || !this.started) return;
     const stage = Atomics.load(this.stage, 0);
     if (this.watched?.job !== job || this.watched.stage !== stage) this.watched = { job, stage, ticks: 0 };
-    if (++this.watched.ticks * TICK_MS >= this.limits.timeoutMs(job.characters)) this.end('timeout');
+    if (++this.watched.ticks * TICK_MS >= this.limits.timeoutMs(job.characters)) void this.end('timeout');
   }
 
   private rest(): void {

@@ -3,25 +3,26 @@ import { messageOf } from '../project/errors';
 import { measure } from '../syntax/measure';
 import { parse } from '../syntax/parse';
 import { EXTRACTORS } from './layers';
-import { FAILED_LAYER, PARSING_STAGE, type ParseJob, type ParseResult } from './parse-job';
+import { PARSING_STAGE, type ParseJob, type ParseResult } from './parse-job';
 
 const stage = workerData as Int32Array;
+const encoder = new TextEncoder();
 
 function causeOf(error: unknown): string {
   const overflow = error instanceof RangeError && /call stack/.test(error.message);
   return overflow ? 'is nested too deeply to analyse' : `could not be analysed: ${messageOf(error)}`;
 }
 
-function run({ text, dialect, layers }: ParseJob): ParseResult {
+function run({ text, dialect, layers, timed = false }: ParseJob): ParseResult {
   Atomics.store(stage, 0, PARSING_STAGE);
   const source = parse(text, dialect);
   const result: ParseResult = { summary: { metrics: measure(source).metrics, error: source.error }, layers: {} };
   layers.forEach((layer, index) => {
     Atomics.store(stage, 0, index);
     try {
-      result.layers[layer] = JSON.stringify(EXTRACTORS[layer](source));
+      result.layers[layer] = encoder.encode(JSON.stringify(EXTRACTORS[layer](source, timed)));
     } catch (error) {
-      result.layers[layer] = FAILED_LAYER + causeOf(error);
+      result.layers[layer] = causeOf(error);
     }
   });
   return result;

@@ -8,7 +8,7 @@ import ts from 'typescript';
 import { bundledFile } from '../../engine/project/build';
 import { analyzeFile } from '../../engine/tools/analyze-file';
 import { callTool } from '../../engine/tools/tool';
-import { findingsOf } from '../../engine/workspace/findings';
+import { FINDING_LAYERS, findingsOf } from '../../engine/workspace/findings';
 import { Workspace } from '../../engine/workspace/workspace';
 import { BENCH_FOLDER, corpus, once, peer } from './packages';
 import { hardware, median, timeCall, timeProcess } from './timing';
@@ -110,7 +110,7 @@ async function timeEdits() {
         await timeCall(async () => {
           workspace.setOverlay(path.join(root, name), edited);
           const { snapshot, file } = workspace.locate(name, undefined, { reuseListing: true });
-          await snapshot.load([file], ['functions', 'imports', 'symbols', 'inspection']);
+          await snapshot.load([file], ['functions', ...FINDING_LAYERS]);
           await findingsOf(snapshot, [file]);
         }),
       );

@@ -22,6 +22,12 @@ testCases('call-or-member-mismatch', {
       }`,
   },
   harmless: {
+    'an argument that only one mode needs': `
+      function blend(mode, colour) {
+        if (mode !== 'custom') return 0;
+        return colour.red;
+      }
+      export const none = () => blend('none');`,
     'optional and rest parameters': `
       function log(text, options = {}, ...rest) {
         return [text, options.level, rest.length];

@@ -69,6 +69,23 @@ testCases('nullable-project-result', {
       }`,
   },
   unproven: {
+    'a cast in a comment, an index out of range and a method to override': `
+      export class Mesh {
+        find(name) {
+          if (this.closed) return null;
+          return { name };
+        }
+        boxAt(index) {
+          if (index >= this.count) return null;
+          return { index };
+        }
+        point() {
+          console.warn('Not implemented.');
+        }
+        describe(name, index) {
+          return [/** @type {Part} */ (this.find(name)).name, this.boxAt(index).index, this.point().x];
+        }
+      }`,
     'nothing only from a function that another passes on': `
       const cache = new Map();
       function read(key) {

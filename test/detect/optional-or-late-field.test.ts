@@ -73,6 +73,13 @@ testCases('optional-or-late-field', {
       }`,
   },
   unproven: {
+    'a field that is made on demand and tested only before its release': `
+      export class Shadow {
+        constructor() { this.map = null; }
+        setUp(soft) { if (soft) this.map = new Map(); }
+        blur() { return this.map.size; }
+        dispose() { if (this.map !== null) this.map.clear(); }
+      }`,
     'a getter that stands for the test': `
       export class Link {
         constructor() { this.socket = null; }

@@ -32,6 +32,9 @@ testCases('use-before-initialisation', {
       };`,
   },
   harmless: {
+    "a lazy library's flatMap": `
+      import * as core from 'core';
+      export const loop = core.flatMap(core.read(), () => loop);`,
     'a function that runs after the declaration': `
       export function area(radius) {
         return PI * radius * radius;

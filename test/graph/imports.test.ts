@@ -83,6 +83,15 @@ describe('forms of import', () => {
   });
 });
 
+test('a generated file is an importer like any other', async () => {
+  const { call } = openProject({ 'routes.js': "// @generated\nimport './home.js';", 'home.js': 'export {};' });
+  expect(await call('map_dependencies', { file: 'home.js' })).toMatchObject({
+    dependents: [{ file: 'routes.js' }],
+    issues: [],
+  });
+  expect((await call('scan_project', {})).files).toMatchObject([{ file: 'home.js' }]);
+});
+
 describe('compiler settings', () => {
   const source = { 'src/main.ts': "import '@lib/a';", 'src/lib/a.ts': '' };
   const paths = { '@lib/*': ['./src/lib/*'] };

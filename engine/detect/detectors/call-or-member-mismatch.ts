@@ -8,14 +8,24 @@ import { scopesOf } from '../../syntax/scopes';
 import { ifCallee } from '../callee-claims';
 import { quote, SCORE, type Report } from '../report';
 
-function* wrongCounts(source: Source): Generator<Report> {
+const MAX_REPEATS_SHOWN = 4;
+
+/** Nearly every call is a claim, so the first stands for all that give one callee as many arguments. */
+function wrongCounts(source: Source): Iterable<Report> {
+  const { paths } = flowOf(source);
+  const reports = new Map<string, Report>();
   for (const call of source.all<ts.CallExpression>(ts.SyntaxKind.CallExpression)) {
-    const condition = ifCallee(source, call, { kind: 'misfits', given: call.arguments.length });
+    const given = call.arguments.length;
+    const condition = ifCallee(source, call, { kind: 'misfits', given });
     if (!condition || call.arguments.some(ts.isSpreadElement)) continue;
-    // A subclass may override a method with one that takes other arguments.
     const score = isCaught(call) ? SCORE.lead : SCORE.firm;
-    yield { at: call.expression, score, reason: `\`${calledName(call)}\` is called`, when: [condition] };
+    const key = `${paths.of(call.expression)?.id ?? -call.end} ${given} ${score}`;
+    const first = reports.get(key);
+    if (!first)
+      reports.set(key, { at: call.expression, score, reason: `\`${calledName(call)}\` is called`, when: [condition] });
+    else if ((first.evidence ??= []).length < MAX_REPEATS_SHOWN) first.evidence.push([call, 'also here']);
   }
+  return reports.values();
 }
 
 /** Two calls of one method pass the same arguments, one of them a place further along. */

@@ -9,7 +9,7 @@ import { isAsserted } from '../../flow/results';
 import { admitsMissing, dominates, type Body, type Step } from '../../flow/steps';
 import { functionName } from '../../syntax/function-names';
 import { enclosingFunction, isFunction } from '../../syntax/nodes';
-import type { Source } from '../../syntax/parse';
+import { perSource, type Source } from '../../syntax/parse';
 import { crashReport } from '../crash-reports';
 import { quote, SCORE, type Report } from '../report';
 
@@ -36,11 +36,11 @@ function isConditional(write: Step, field: Path): boolean {
 }
 
 /** Some call of the method from its own class comes without a test or a write of the field before it. */
-function callersOf(field: Path, method: Body): 'none' | 'guarded' | 'unguarded' {
+function callersOf(source: Source, field: Path, method: Body): 'none' | 'guarded' | 'unguarded' {
   const holder = ts.isPropertyDeclaration(method.node.parent) ? method.node.parent : method.node;
   const name = ((holder as ts.MethodDeclaration).name as ts.Identifier | undefined)?.text ?? '';
   const proofs = [...(field.tests ?? []), ...(field.writes?.filter(setsValue) ?? []), ...(field.uses ?? [])];
-  const calls = callSteps(field.root).get(name) ?? [];
+  const calls = ownCalls(source).get(field.root.children?.get(name)) ?? [];
   if (calls.length === 0) return 'none';
   return calls.every((call) =>
     proofs.some((proof) => proof.id < call.id && (proof.body === call.body || dominates(proof, call, true))),
@@ -49,26 +49,18 @@ function callersOf(field: Path, method: Body): 'none' | 'guarded' | 'unguarded' 
     : 'unguarded';
 }
 
-const callsByOwner = new WeakMap<Path, Map<string, Step[]>>();
-const callSteps = (owner: Path): Map<string, Step[]> => callsByOwner.get(owner) ?? new Map<string, Step[]>();
-
-function indexCalls(source: Source): void {
+/** The calls of each method through `this`, by the method's path. */
+const ownCalls = perSource((source) => {
+  const calls = new Map<Path | undefined, Step[]>();
   for (const { steps } of flowOf(source).bodies.values()) {
     for (const step of steps) {
-      if (
-        step.kind !== 'call' ||
-        step.path?.kind !== 'this' ||
-        !isCall(step.node) ||
-        !ts.isPropertyAccessExpression(step.node.expression)
-      )
-        continue;
-      const calls = callSteps(step.path);
-      const { text } = step.node.expression.name;
-      if (!calls.get(text)?.push(step)) calls.set(text, [step]);
-      callsByOwner.set(step.path, calls);
+      if (step.kind !== 'call' || step.path?.kind !== 'this' || !isCall(step.node)) continue;
+      const method = flowOf(source).paths.of(step.node.expression);
+      if (method && !calls.get(method)?.push(step)) calls.set(method, [step]);
     }
   }
-}
+  return calls;
+});
 
 function* optionalUses(source: Source, field: Path, first: Step): Generator<Report> {
   const declaration = declarationOf(field, first);
@@ -88,6 +80,8 @@ function* optionalUses(source: Source, field: Path, first: Step): Generator<Repo
     !startsSet &&
     guard &&
     !guard.weak &&
+    // Whatever is made on demand is tested before it is released.
+    !isTeardown(guard.body.node) &&
     setters.every(
       (write) => isConditional(write, field) || field.uses?.some((use) => use.body === write.body && use.id < write.id),
     );
@@ -102,7 +96,7 @@ function* optionalUses(source: Source, field: Path, first: Step): Generator<Repo
     if (!start || !isMethod || isConstructor(body.node) || field.tests?.some((test) => test.body === body)) continue;
     if (!(guard ?? cleared) && !isTeardown(body.node)) continue;
     const fate = fateOf(source, start, field);
-    const callers = fate.crash && callersOf(field, body);
+    const callers = fate.crash && callersOf(source, field, body);
     if (!fate.crash || callers === 'guarded') continue;
     const firm = proved && reports === 0 && fate.crash.certain;
     if (!firm && (isAsserted(fate.crash.use.node) ? !guard : source.typed && !!declaration?.questionToken)) continue;
@@ -257,7 +251,6 @@ export function* optionalOrLateField(source: Source): Generator<Report> {
   const fields = flowOf(source).paths.all.filter(
     (path) => path.parent?.kind === 'this' && path.kind === 'member' && path.uses && path.writes,
   );
-  if (fields.length > 0) indexCalls(source);
   for (const field of fields) yield* optionalUses(source, field, field.uses?.[0] as Step);
   for (const path of flowOf(source).paths.all)
     if (path.uses && path.binding?.writes.length) yield* sharedVariables(source, path);

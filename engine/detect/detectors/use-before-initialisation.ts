@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { contains, isAccess, isAsync, isCall } from '../../flow/expressions';
+import { callTaking, contains, isAccess, isAsync, isCall, receiverOf } from '../../flow/expressions';
 import { conditionOver } from '../../flow/correlation';
 import { runsAtOnce } from '../../flow/presence';
 import { enclosingFunction, isFunction, isWritten, withWrappers } from '../../syntax/nodes';
@@ -15,6 +15,13 @@ function nameOf(fn: ts.Node): ts.Node | undefined {
   return ts.isVariableDeclaration(fn.parent) ? fn.parent.name : undefined;
 }
 
+/** A `map` or `flatMap` that is no method of a list may run its callback later, as those of streams and effects do. */
+function isGivenToLibrary(source: Source, fn: ts.Node): boolean {
+  const call = callTaking(fn);
+  const receiver = call && receiverOf(call);
+  return !!call && (!receiver || scopesOf(source).bindingOf(receiver)?.kind === 'import');
+}
+
 /** The place in the variable's own scope, before `ready`, from which this use is run. */
 function earlyTrigger(source: Source, binding: Binding, use: ts.Node, ready: number, depth = 0): ts.Node | undefined {
   let conditional = false;
@@ -22,6 +29,7 @@ function earlyTrigger(source: Source, binding: Binding, use: ts.Node, ready: num
     if (
       ts.isPropertyDeclaration(node) ||
       ts.isExportSpecifier(node) ||
+      (ts.isTypeElement(node) && !ts.isAccessor(node)) ||
       ts.isDecorator(node) ||
       (ts.isTypeNode(node) && !ts.isExpressionWithTypeArguments(node))
     )
@@ -30,7 +38,7 @@ function earlyTrigger(source: Source, binding: Binding, use: ts.Node, ready: num
     conditional ||= conditionOver(node) !== undefined;
     if (!isFunction(node)) continue;
     if (isAsync(node) || node.asteriskToken) return undefined;
-    if (runsAtOnce(node)) continue;
+    if (runsAtOnce(node) && !isGivenToLibrary(source, node)) continue;
     const name = !conditional && depth < MAX_CALL_DEPTH ? nameOf(node) : undefined;
     if (!name || /\breturn\b[^]*\n/.test(source.text.slice(node.pos, use.pos))) return undefined;
     for (const call of scopesOf(source).bindingOf(name)?.references ?? []) {
