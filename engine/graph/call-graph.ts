@@ -1,11 +1,12 @@
 import { comparePaths } from '../project/paths';
+import type { Slot } from '../syntax/symbols/facts';
 import { Dispatch } from './calls/dispatch';
 import { Evaluator } from './calls/evaluator';
 import { isStronger, type Links, type UnresolvedUse } from './calls/link';
-import { shortName } from './calls/module';
+import { shortName, type Module } from './calls/module';
 import { exportsOf, linesUsingExport } from './calls/module-exports';
 import { nearNames } from './calls/near-names';
-import { aliasedBy, definitionsOf } from './calls/targets';
+import { aliasedBy, calledBy, definitionsOf } from './calls/targets';
 import type { WholeProject } from './calls/whole-project';
 import {
   EDGE_KINDS,
@@ -60,7 +61,27 @@ export class ProjectCalls implements CallGraph {
   find(name: string): Definition[] {
     const member = name.slice(name.indexOf('.') + 1);
     const owned = member === name ? [] : this.withShortName(member).filter((definition) => definition.name === name);
-    return [...this.withShortName(name), ...owned].sort(compareDefinitions);
+    const found = [...this.withShortName(name), ...owned];
+    if (found.length > 0 || member === name) return found.sort(compareDefinitions);
+    return this.heldBy(name.slice(0, -member.length - 1), member).sort(compareDefinitions);
+  }
+
+  /** A member that is defined under another name: inherited, or a function that was put on an object. */
+  private heldBy(owner: string, member: string): Definition[] {
+    const run = new Evaluator(this.project);
+    const held = this.withShortName(owner).flatMap((definition) => {
+      const { module, slot } = this.slotOf(definition) ?? {};
+      if (!module || !slot) return [];
+      const values = (['itself', 'instance'] as const).map((is) => ({ is, module, slot }));
+      return run.ask(() => calledBy(run, run.member(values.slice(0, slot.is === 'class' ? 2 : 1), member)), []);
+    });
+    return [...new Set(held)];
+  }
+
+  private slotOf(definition: Definition): { module: Module; slot: Slot } | undefined {
+    const module = this.project.module(definition.file);
+    const slot = module?.facts.slots.find((each) => module.definitionOf(each) === definition);
+    return module && slot && { module, slot };
   }
 
   nearNames(name: string): string[] {
@@ -128,10 +149,9 @@ export class ProjectCalls implements CallGraph {
   }
 
   aliased(definition: Definition): Definition[] {
-    const module = definition.kind === 'variable' ? this.project.module(definition.file) : undefined;
-    const slot = module?.facts.slots.find((each) => module.definitionOf(each) === definition);
+    const place = definition.kind === 'variable' ? this.slotOf(definition) : undefined;
     const run = new Evaluator(this.project);
-    return module && slot ? run.ask(() => definitionsOf(aliasedBy(run, { is: 'itself', module, slot })), []) : [];
+    return place ? run.ask(() => definitionsOf(aliasedBy(run, { is: 'itself', ...place })), []) : [];
   }
 
   unresolvedCalls(definition: Definition): number {

@@ -71,8 +71,8 @@ export class Callees {
       return inner && condition.kind === 'empty' ? { ...inner, limit: Math.min(inner.limit, LEAD_LIMIT) } : inner;
     });
     // A function that we cannot read may never return.
-    const holdsUnread = condition.kind === 'returns' || condition.kind === 'unread';
-    if (rulings.length === 0) return holdsUnread ? { limit: LEAD_LIMIT, file: file.path } : undefined;
+    if (rulings.length === 0 && condition.kind === 'returns') return { limit: LEAD_LIMIT, file: file.path };
+    if (rulings.length === 0) return condition.kind === 'unread' ? { limit: 1, file: file.path } : undefined;
     return rulings.includes(undefined) ? undefined : rulings.sort((a, b) => (a?.limit ?? 0) - (b?.limit ?? 0))[0];
   }
 

@@ -232,3 +232,14 @@ test('the command line prints tables', () => {
   expect(runCli(root, ['imports', 'src/cart.ts']).stdout).toMatch(/test\/cart\.test\.ts +1 +import, test/);
   expect(runCli(root, ['symbols', 'Cart']).stdout).toMatch(/class, exported +src\/cart\.ts:2 +export class Cart/);
 });
+
+test('Owner.member finds a function that was put on an object, and an inherited method', async () => {
+  const { call } = openProject({
+    'tree.js': 'const Tree = module.exports;\nfunction walk() {}\nTree.visit = walk;',
+    'shapes.js': 'class Shape {\n  draw() {}\n}\nexport class Circle extends Shape {}',
+  });
+  const definitionsOf = async (symbol) => (await call('dependencies', { symbol })).definitions;
+  expect(await definitionsOf('Tree.visit')).toEqual([{ name: 'walk', file: 'tree.js', line: 2 }]);
+  expect(await definitionsOf('Circle.draw')).toEqual([{ name: 'Shape.draw', file: 'shapes.js', line: 2 }]);
+  expect(await definitionsOf('Circle.walk')).toEqual([]);
+});

@@ -62,7 +62,9 @@ function* results(source: Source): Generator<Report> {
     const evidence: Report['evidence'] =
       fate.crash.use.node.end > call.end + 1 ? [[call, 'the value comes from here']] : undefined;
     // With a fixed key, the author knows what the function will find.
-    const fixedKey = call.arguments.some(ts.isStringLiteralLike);
+    const fixedKey = call.arguments.some(
+      (key) => ts.isStringLiteralLike(key) || (ts.isTemplateExpression(key) && key.head.text !== ''),
+    );
     const excused = isAsserted(call) || fixedKey || isAsserted(fate.crash.use.node) || wasAskedAbout(source, call);
     if (condition) {
       const because = `${subject} can be null or undefined`;

@@ -4,6 +4,7 @@ import {
   calledName,
   callTaking,
   isAccess,
+  isAsync,
   isCall,
   isLogical,
   isTested,
@@ -131,7 +132,19 @@ function* handedOn(source: Source, call: ts.CallExpression, uses: ts.Node[], whe
   const index = taker.arguments.indexOf(withWrappers(use) as ts.Expression);
   const reads = index < 0 ? undefined : ifCallee(source, taker, { kind: 'reads', index });
   if (reads) yield { at: call, score: SCORE.firm, reason, evidence, when: [...when, reads] };
-  if (use !== call) yield { at: call, score: SCORE.strongLead, reason, evidence, when };
+  if (use === call) return;
+  yield { at: call, score: SCORE.strongLead, reason, evidence, when };
+  // An async function could have waited, and a store or a client of some package wants data.
+  const callee = calleeOf(source, taker);
+  const fn = enclosingFunction(call);
+  if (fn && isAsync(fn) && typeof callee !== 'number' && ts.isAwaitExpression(taker.parent))
+    yield {
+      at: call,
+      score: SCORE.firm,
+      reason,
+      evidence,
+      when: callee ? [...when, { kind: 'unread', callee }] : when,
+    };
 }
 
 /** Where the callee cannot be read, the file's other calls tell whether it gives a promise. */

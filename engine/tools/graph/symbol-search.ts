@@ -57,9 +57,7 @@ export function issueWarnings(projects: readonly Searched[]): string[] {
   );
   const shown = issues.slice(0, 3).map((issue) => issue.slice(0, 400));
   if (issues.length > shown.length)
-    shown.push(
-      `${plural(issues.length - shown.length, 'more file')} could not be read in full; map_dependencies lists them.`,
-    );
+    shown.push(`${plural(issues.length - shown.length, 'more file')} could not be read in full.`);
   return shown;
 }
 
