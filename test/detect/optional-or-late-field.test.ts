@@ -1,6 +1,15 @@
 import { testCases } from './cases';
 
 testCases('optional-or-late-field', {
+  firm: {
+    'a cache that is read only if there is one, and that a sibling guards': `
+      export class Bridge {
+        constructor() { this.cached = undefined; }
+        load(store) { if (store.exists) this.cached = store.read(); }
+        count() { return this.cached ? this.cached.length : 0; }
+        restore() { return this.cached.filter(Boolean); } // !
+      }`,
+  },
   leads: {
     'a field that is set conditionally, and that a sibling guards': `
       export class Reporter {

@@ -1,6 +1,13 @@
 import { testCases } from './cases';
 
 testCases('search-or-split-result', {
+  firm: {
+    'a record that the store may not have': `
+      export async function nameOf(users, id) {
+        const user = await users.findOne({ id });
+        return user.name; // !
+      }`,
+  },
   leads: {
     'a find result': `
       export function priceOf(plans, id) {
