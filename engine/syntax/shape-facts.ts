@@ -43,7 +43,7 @@ export interface Use {
   reference: Reference;
   /** Missing where the name is not called here. */
   call?: CallShape;
-  /** The route whose registration it is part of, as in `router.post("/orders")`. */
+  /** The route or listener whose registration it is part of, as in `router.post("/orders")`. */
   route?: string;
 }
 

@@ -88,12 +88,13 @@ function functionShape(source: Source, node: FunctionNode, name: string, at: ts.
   };
 }
 
-/** `router.post("/orders")` for a statement that hands over a URL path and something after it. */
+/** `router.post("/orders")` for a statement that hands over a URL path and something after it, or a name and a function. */
 function routeOf(call: ts.CallExpression | ts.NewExpression): string | undefined {
   const labels = ts.isExpressionStatement(call.parent)
     ? call.arguments?.slice(0, -1).filter(ts.isStringLiteralLike)
     : [];
-  const callee = labels?.some(({ text }) => text.startsWith('/')) && memberPath(call.expression);
+  const handles = call.arguments?.some((value) => isFunction(unwrap(value)));
+  const callee = labels?.some(({ text }) => handles || text.startsWith('/')) && memberPath(call.expression);
   return callee ? `${callee.join('.')}(${labels?.map(({ text }) => JSON.stringify(text)).join(', ')})` : undefined;
 }
 
@@ -134,12 +135,15 @@ export function extractShape(source: Source): Shape {
 
   const visit = (node: ts.Node): void => {
     if (node.kind <= ts.SyntaxKind.LastToken) return;
-    if (isFunction(node)) return within(shapeOf(node), undefined, () => ts.forEachChild(node, visit));
+    if (isFunction(node)) {
+      const shape = shapeOf(node);
+      return within(shape, shape ? undefined : route, () => ts.forEachChild(node, visit));
+    }
     if (ts.isDecorator(node)) use(node.expression);
     if (ts.isJsxOpeningLikeElement(node) && !/^[a-z][^.]*$/.test(node.tagName.getText()))
       use(node.tagName as ts.Expression);
     if (!ts.isCallExpression(node) && !ts.isNewExpression(node)) return ts.forEachChild(node, visit);
-    const inRoute = route ?? routeOf(node);
+    const inRoute = routeOf(node) ?? route;
     within(undefined, inRoute, () => use(node.expression, callOf(node)));
     visit(node.expression);
     within(shapeOf(handlerOf(node)), inRoute, () => {

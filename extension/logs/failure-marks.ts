@@ -14,7 +14,9 @@ function markOf(
   const where = approximate ? 'near here' : 'here';
   const passed = count > raised ? `${plural(count - raised, 'failure')} passed through` : '';
   const label =
-    raised > 0 ? `failed ${where} ${plural(raised, 'time')}${passed && `, ${passed}`}` : `${passed} ${where}`;
+    raised > 0
+      ? `failed ${where} ${raised === 1 ? 'once' : plural(raised, 'time')}${passed && `, ${passed}`}`
+      : `${passed} ${where}`;
   const hover = `**Faultline: ${label}**\n\n${inertMarkdown(text)}\n\nThat is the worst of them, first on line ${logLine} of the log.`;
   const { end } = codeRange(document, line);
   return {

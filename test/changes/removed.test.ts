@@ -35,6 +35,14 @@ describe('removed calls', () => {
     expect(await removed({ 'orders.js': routes('', 'router.use(assertOwner);') }, routes('assertOwner, '))).toEqual([]);
   });
 
+  test('a check dropped from one of the listeners that a function registers', async () => {
+    const listeners = (guard: string) =>
+      orders(`user.on('pay', () => assertOwner(user, order));\n  user.on('drop', () => { ${guard} db.drop(); });`);
+    expect(await removed({ 'orders.js': listeners('') }, listeners('assertOwner(user, order);'))).toEqual([
+      { name: 'assertOwner', from: 'user.on("drop")', line: 4 },
+    ]);
+  });
+
   test('a guard that a factory made', async () => {
     const files = {
       'auth.js': "import { role } from 'acl';\nexport const assertOwner = role('owner');\n",
