@@ -1,5 +1,5 @@
 // npm run bench -- detectors CLONES [bugs] [peers] [noise] [--cases FILE] [--list FILE]
-// With no part named, all three run. --list writes every finding on the snapshots as JSON.
+// --cases names other bugs, such as data/keyword-fixes.json. With no part named, all three run. --list writes every finding on the snapshots as JSON.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';

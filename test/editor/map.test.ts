@@ -101,7 +101,14 @@ test('the keyboard reaches a function, its callers and its code, and each step i
   await map.tiles.press('Enter');
   await expect.poll(map.code).toBe('src/orders.js:8');
   await expect.poll(() => map.side('incoming')).toContain('routes');
-  expect(await map.side('outgoing')).toEqual(['Payments.charge', 'totalOf', 'isInStock', 'adjustStock']);
+  expect(await map.side('outgoing')).toEqual([
+    'Payments.charge',
+    'totalOf',
+    'isInStock',
+    'adjustStock',
+    'payments',
+    'orders',
+  ]);
   await map.tiles.press('Backspace');
   await expect.poll(map.trail).toBe('shop/src');
 });

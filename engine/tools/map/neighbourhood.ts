@@ -35,7 +35,8 @@ function sideOf(snapshot: Snapshot, neighbours: Omit<Neighbour, 'root' | 'test'>
     root: snapshot.root,
     test: snapshot.files.get(neighbour.path)?.test || undefined,
   }));
-  const rank = ({ test, typeOnly }: Neighbour): number => (test ? 2 : 0) + (typeOnly ? 1 : 0);
+  const rank = ({ test, typeOnly, link }: Neighbour): number =>
+    (test ? 4 : 0) + (typeOnly ? 2 : 0) + (link === CALL_LINKS.references ? 1 : 0);
   all.sort((a, b) => rank(a) - rank(b) || comparePaths(a.path, b.path) || (a.line ?? 0) - (b.line ?? 0));
   return { listed: all.slice(0, MAX_LISTED), total: all.length, tests: all.filter(({ test }) => test).length };
 }

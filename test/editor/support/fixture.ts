@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { test as base } from 'vitest';
 import { commitAll, git, makeProject } from '../../support/project';
 import { launchEditor } from './launch.mjs';
@@ -48,6 +49,8 @@ async function reset(editor) {
     }
     Object.assign(probe, { reply: '', requests: [] });
   });
+  // The editor shows at most three toasts in this time, and would keep the next test's from sight.
+  await setTimeout(800);
   git(editor.root, 'checkout', '--force', '-B', 'main', 'start');
   git(editor.root, 'clean', '-dfx');
 }
