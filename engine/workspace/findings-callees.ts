@@ -3,6 +3,8 @@ import type { CalleeCondition } from '../detect/inspection';
 import { followsForwarding, judge, LEAD_LIMIT, type Ruling } from '../detect/judge';
 import type { CalleeRef, ForeignCallee, FunctionSummary } from '../flow/summary';
 import type { Lookup } from '../graph/model';
+import { append } from '../graph/multimap';
+import type { Listing } from '../project/discover';
 import type { Task } from '../project/task';
 import type { IndexedFile } from './indexed-file';
 import type { Layer } from './layers';
@@ -20,13 +22,16 @@ export type PlacedRuling = Ruling & { file: string };
 
 const plainName = (name: string): string => name.replace(/[^a-z0-9]/gi, '').toLowerCase();
 
-function filesByName(snapshot: Snapshot): Map<string, IndexedFile[]> {
-  const byName = new Map<string, IndexedFile[]>();
-  for (const file of snapshot.files.values()) {
-    const name = plainName(path.posix.parse(file.path).name);
-    if (!file.test && !byName.get(name)?.push(file)) byName.set(name, [file]);
+/** By listing, which outlasts the snapshots that typing makes. */
+const pathsByName = new WeakMap<Listing, Map<string, string[]>>();
+
+function filesNamed({ listing, files }: Snapshot, name: string): IndexedFile[] {
+  let byName = pathsByName.get(listing);
+  if (!byName) {
+    pathsByName.set(listing, (byName = new Map<string, string[]>()));
+    for (const file of listing.files.keys()) append(byName, plainName(path.posix.parse(file).name), file);
   }
-  return byName;
+  return (byName.get(plainName(name)) ?? []).flatMap((file) => files.get(file) ?? []).filter(({ test }) => !test);
 }
 
 /** Finds the functions that claims are about, in any file, and rules on the claims' conditions. */
@@ -93,7 +98,7 @@ export class Callees {
       if (definitions.length > 0 || !receiver)
         return definitions.map((definition) => snapshot.files.get(definition.file));
       // In JavaScript nothing says what is injected as `this.mailer`, but a sole class `Mailer` in mailer.js is a safe guess.
-      const namesakes = snapshot.derived.get(filesByName).get(plainName(receiver)) ?? [];
+      const namesakes = filesNamed(snapshot, receiver);
       return namesakes.length === 1 ? namesakes : [];
     });
     await snapshot.load(new Set(homes.flat().filter((home) => home !== undefined)), this.layers, this.task);

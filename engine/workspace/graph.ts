@@ -53,14 +53,21 @@ export async function callGraphOf(snapshot: Snapshot, task: Task = {}): Promise<
   return build;
 }
 
+/** Each keystroke makes a snapshot, which should not resolve the imports of every file it looks into again. */
+const lastLookupOf = (): { resolver?: Resolver; modules?: Map<string, Module | undefined> } => ({});
+
 function partialProjectOf(snapshot: Snapshot): PartialProject {
-  const modules = new Map<string, Module | undefined>();
+  const last = snapshot.project.lasting.get(lastLookupOf);
+  const resolver = snapshot.derived.get(resolverOf);
+  const modules = new Map(last.resolver && resolver.continues(last.resolver) ? last.modules : []);
+  Object.assign(last, { resolver, modules });
   return new PartialProject({
     exists: (path) => snapshot.files.has(path),
     isLoaded: (path) => snapshot.files.get(path)?.has(['symbols']) ?? true,
     module(path) {
       const file = snapshot.files.get(path);
-      if (file && !modules.has(path)) modules.set(path, moduleOf(file, snapshot.derived.get(resolverOf)));
+      if (!file) return undefined;
+      if (modules.get(path)?.facts !== file.facts('symbols')) modules.set(path, moduleOf(file, resolver));
       return modules.get(path);
     },
   });

@@ -74,3 +74,20 @@ test('after any edits, renames and deletions the live index equals a fresh one',
   });
   await fc.assert(property, { seed: 1, numRuns: 40 });
 });
+
+test('a finding follows the file that it depends on, and the config that leads there', async () => {
+  const paths = (target: string) => JSON.stringify({ compilerOptions: { paths: { lib: [target] } } });
+  const { root, call } = openProject({
+    'main.js': "import { load } from 'lib';\nload();",
+    'old.js': 'export const load = () => 1;',
+    'new.js': 'export const read = () => 1;',
+    'jsconfig.json': paths('./old.js'),
+  });
+  const detectors = async (edits = {}) => {
+    writeFiles(root, edits);
+    return (await call('analyze_file', { file: 'main.js' })).findings.map(({ detector }) => detector);
+  };
+  expect(await detectors()).toEqual([]);
+  expect(await detectors({ 'jsconfig.json': paths('./new.js') })).toEqual(['missing-export']);
+  expect(await detectors({ 'new.js': 'export const load = () => 2;' })).toEqual([]);
+});
