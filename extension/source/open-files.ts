@@ -105,16 +105,18 @@ export class OpenFiles implements vscode.Disposable {
     signal.throwIfAborted();
     const { uri } = document;
     const input = { file: uri.fsPath, reuseListing: !file.outdated };
-    const beforeFindings = setting('findings.enabled', uri);
+    const wantsFindings = setting('findings.enabled', uri);
+    // The first marks do not wait for the detectors, at the price of a second parse.
+    const beforeFindings = wantsFindings && file.marks !== undefined;
     const threshold = setting('marks.threshold', uri);
     file.outdated = false;
 
     const marks = await engine.call('fileMarks', { ...input, threshold, limit: MAX_MARKS, beforeFindings }, { signal });
     file.problem = marks.parseError;
     if (!marks.parseError) file.marks = marks;
-    if (!beforeFindings) Object.assign(file, { findings: [], gaps: [] });
+    if (!wantsFindings) Object.assign(file, { findings: [], gaps: [] });
     this.changed.fire(document);
-    if (marks.parseError || !beforeFindings) return;
+    if (marks.parseError || !wantsFindings) return;
 
     const { findings, problems } = await engine.call('fileFindings', { ...input, reuseListing: true }, { signal });
     Object.assign(file, { findings, gaps: problems });

@@ -45,6 +45,13 @@ async function watch(name, work) {
   stalls[name] = { 'longest stall, CPU ms': Math.round(cpu), 'by the clock, ms': Math.round(wall) };
 }
 
+async function idleMs() {
+  const usedMs = () => editor.run(() => (process.cpuUsage().user + process.cpuUsage().system) / 1000);
+  const before = await usedMs();
+  await setTimeout(IDLE_SECONDS * 1000);
+  return Math.round((await usedMs()) - before);
+}
+
 async function coldScan() {
   const started = Date.now();
   const seconds = () => ((Date.now() - started) / 1000).toFixed(1);
@@ -73,7 +80,8 @@ try {
     await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ language: 'javascript' }));
     await vscode.extensions.getExtension('vscode.typescript-language-features').activate();
   });
-  await setTimeout(10_000);
+  await setTimeout(30_000);
+  const idleBefore = await idleMs();
   await watch('cold scan with a file open', coldScan);
   await watch('typing', async () => {
     await editor.open(FILE, 'class Compilation');
@@ -91,13 +99,10 @@ try {
   });
   console.table(stalls);
 
-  // The cache is written a moment after the last work.
-  await setTimeout(15_000);
-  const usedMs = () => editor.run(() => (process.cpuUsage().user + process.cpuUsage().system) / 1000);
-  const before = await usedMs();
-  await setTimeout(IDLE_SECONDS * 1000);
+  // After the last work the cache is written, and V8 tidies each heap once.
+  await setTimeout(60_000);
   console.log(
-    `Idle for ${IDLE_SECONDS} s, the whole extension host used ${Math.round((await usedMs()) - before)} ms of CPU.`,
+    `In ${IDLE_SECONDS} idle seconds the whole extension host used ${await idleMs()} ms of CPU, and ${idleBefore} ms before Faultline had any work.`,
   );
   console.log(
     `${os.availableParallelism()} cores (${os.cpus()[0]?.model}), load average ${os.loadavg()[1].toFixed(1)}.`,
