@@ -5,6 +5,8 @@ export function stampOf(stats: fs.Stats): string {
   return `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
 }
 
+export const sizeIn = (stamp: string): number => parseInt(stamp, 10) || 0;
+
 /** The stamp of whatever stands at a path; empty if nothing does. */
 export function stampAt(file: string): string {
   try {

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { machineMadeText } from '../project/foreign-code';
 import { readText, type ReadResult } from '../project/read-text';
-import { isTooRecent } from '../project/stamp';
+import { isTooRecent, sizeIn } from '../project/stamp';
 import { digest } from '../project/storage';
 import type { Task } from '../project/task';
 import type { FactStore } from './fact-store';
@@ -18,6 +18,7 @@ const URGENT_FILES = 20;
 const FILES_BETWEEN_PAUSES = 200;
 
 const LARGE_BATCH_FILES = 1000;
+const GIANT_BYTES = 1_500_000;
 
 export const contentKey = (file: IndexedFile, text: string): string => digest(file.dialect, text);
 
@@ -45,19 +46,27 @@ export class FactLoader {
   async load(files: Iterable<IndexedFile>, layers: readonly Layer[], task: Task): Promise<void> {
     const pending = [...files].filter((file) => !file.has(layers));
     const total = pending.length;
-    let next = 0;
     let done = 0;
-    const work = async (): Promise<void> => {
-      for (let file = pending[next++]; file; file = pending[next++]) {
-        task.signal?.throwIfAborted();
-        await this.fill(file, layers, total - done);
-        if (++done % FILES_BETWEEN_PAUSES === 0) await setImmediate();
-        if (total > URGENT_FILES) task.onProgress?.({ message: 'Analysing files', done, total });
-      }
+    const fillAll = async (batch: readonly IndexedFile[]): Promise<void> => {
+      let next = 0;
+      const work = async (): Promise<void> => {
+        for (let file = batch[next++]; file; file = batch[next++]) {
+          task.signal?.throwIfAborted();
+          await this.fill(file, layers, total - done);
+          if (++done % FILES_BETWEEN_PAUSES === 0) await setImmediate();
+          if (total > URGENT_FILES) task.onProgress?.({ message: 'Analysing files', done, total });
+        }
+      };
+      await Promise.all(Array.from({ length: Math.min(batch.length, this.pool.size * JOBS_AHEAD) }, work));
     };
-    await Promise.all(Array.from({ length: Math.min(total, this.pool.size * JOBS_AHEAD) }, work));
-    // What is built from the symbols of a whole project needs the room that the workers have grown into.
-    if (total > LARGE_BATCH_FILES && layers.includes('symbols')) await this.pool.release();
+    if (total <= LARGE_BATCH_FILES || !layers.includes('symbols')) return fillAll(pending);
+    // A worker keeps the memory that it has grown into. So giants go first, while little else is held, and the workers
+    // are ended after them, and again before anything is built from a whole project's symbols.
+    const isGiant = ({ stamp }: IndexedFile): boolean => sizeIn(stamp) > GIANT_BYTES;
+    for (const batch of [pending.filter(isGiant), pending.filter((file) => !isGiant(file))]) {
+      await fillAll(batch);
+      if (batch.length > 0) await this.pool.release();
+    }
   }
 
   private async fill(file: IndexedFile, layers: readonly Layer[], left: number): Promise<void> {
