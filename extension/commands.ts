@@ -3,7 +3,7 @@ import { InputError, messageOf, type Task } from '../engine';
 import type { Services } from './services';
 import { capitalized, inertMessage } from './text';
 
-export const isCancellation = (error: unknown): boolean =>
+const isCancellation = (error: unknown): boolean =>
   error instanceof vscode.CancellationError || (error instanceof Error && error.name === 'AbortError');
 
 /** An error's message for people. The engine starts one with the tool argument at fault, which they never typed. */
@@ -65,7 +65,7 @@ export async function withProgress<T>(title: string, work: (task: Task) => Promi
   });
 }
 
-export function signalOf(token: vscode.CancellationToken): AbortSignal {
+function signalOf(token: vscode.CancellationToken): AbortSignal {
   const controller = new AbortController();
   token.onCancellationRequested(() => controller.abort());
   return controller.signal;

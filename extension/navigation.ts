@@ -19,13 +19,6 @@ export function openCommand({ file, line }: Place): vscode.Command {
   return { command: 'vscode.open', title: 'Open', arguments: [vscode.Uri.file(file), options] };
 }
 
-export async function openLocation({ file, line }: Place, { beside = false } = {}): Promise<void> {
-  await vscode.window.showTextDocument(vscode.Uri.file(file), {
-    selection: line === undefined ? undefined : lineStart(line),
-    viewColumn: beside ? vscode.ViewColumn.Beside : undefined,
-  });
-}
-
 /** Relative to the workspace, with the folder's name in front where there are several. */
 export const shownPath = (file: string): string => vscode.workspace.asRelativePath(vscode.Uri.file(file));
 

@@ -10,7 +10,7 @@ const THROWS_BY_NAME =
 /** As bare names, these are the functions of web frameworks that end a request by throwing. */
 const THROWS_WHEN_BARE = /^(?:notFound|redirect|permanentRedirect|forbidden|unauthorized|abort)$/;
 
-export function alwaysThrows(source: Source, fn: FunctionNode): boolean {
+function alwaysThrows(source: Source, fn: FunctionNode): boolean {
   if (fn.type?.kind === ts.SyntaxKind.NeverKeyword) return true;
   const last = fn.body && ts.isBlock(fn.body) ? fn.body.statements.at(-1) : undefined;
   const exits = last && ts.isExpressionStatement(last) && ts.isCallExpression(last.expression);

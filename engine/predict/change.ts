@@ -14,7 +14,7 @@ export interface Change {
   removed: Removal[];
 }
 
-export const MAX_REMOVED_CHARACTERS = 16_000;
+const MAX_REMOVED_CHARACTERS = 16_000;
 
 export function changeOf(hunks: readonly Hunk[], isNew: boolean): Change {
   const added: number[] = [];

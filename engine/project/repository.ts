@@ -11,7 +11,7 @@ export interface Repository {
 }
 
 /** The git folder of a work tree's top. In a linked worktree or a submodule, `.git` is a file that points to it. */
-export function gitFolderOf(folder: string): string {
+function gitFolderOf(folder: string): string {
   const dotGit = path.join(folder, '.git');
   const pointer = /^gitdir: (.+)/.exec(readText(dotGit).text ?? '')?.[1];
   return pointer ? path.resolve(folder, pointer.trim()) : dotGit;

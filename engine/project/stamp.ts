@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 
 /** Changes whenever the file does. The change time catches tools that put the modification time back. */
-export function stampOf(stats: fs.Stats): string {
+function stampOf(stats: fs.Stats): string {
   return `${stats.size}:${stats.mtimeMs}:${stats.ctimeMs}`;
 }
 

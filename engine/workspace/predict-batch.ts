@@ -9,7 +9,7 @@ import type { Question } from './predict-plan';
 import type { Outcome } from './predict-verdict';
 import { answers } from './verdict-answers';
 
-export const NOTHING_FITS =
+const NOTHING_FITS =
   'The file is too long to review: not one of its lines fits in what may be sent. Give the source that it was built from.';
 
 /** The model calls of one request. */

@@ -7,7 +7,7 @@ import { cacheFolder, writeAtomically } from '../project/storage';
 // Saved verdicts cost money. Each record is a file of its own that is replaced whole, so that processes need no lock
 // and a kill loses nothing that was saved. docs/prediction.md gives the format.
 
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 /** A file that this release cannot read keeps its name, and the record goes to the next: `a.json`, `a.1.json`, … */
 const MAX_SLOTS = 20;

@@ -45,7 +45,7 @@ function renderVerdict(verdict: VerdictReply): string {
     .join('\n');
 }
 
-export function renderFailures(failures: readonly Failure[]): string | false {
+function renderFailures(failures: readonly Failure[]): string | false {
   const rows = failures.map(({ file, error }) => plain(`  ${file}: ${error.replace(/^file: /, '')}`));
   return rows.length > 0 && [color.yellow('Not reviewed:'), ...rows].join('\n');
 }

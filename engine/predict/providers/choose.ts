@@ -22,7 +22,7 @@ export type Choice =
   | { id: Reviewer['id']; reviewer: Reviewer; obstacle?: undefined }
   | { id: ProviderId; reviewer?: undefined; obstacle?: string };
 
-export const UNTRUSTED = 'The workspace is not trusted, so no model is asked. Trust it, or use the provider "local".';
+const UNTRUSTED = 'The workspace is not trusted, so no model is asked. Trust it, or use the provider "local".';
 
 export const installHint = ({ npmPackage }: Cli): string => `Install it with \`npm install -g ${npmPackage}\`.`;
 

@@ -24,7 +24,7 @@ function closingBrace(text: string, open: number): number {
 }
 
 /** The tags that say something about types. The compiler's own JSDoc parser would slow every parse by half. */
-export function tagsIn(comment: string): DocTag[] {
+function tagsIn(comment: string): DocTag[] {
   const tags: DocTag[] = [];
   TAG.lastIndex = 0;
   for (let match = TAG.exec(comment); match; match = TAG.exec(comment)) {

@@ -34,7 +34,7 @@ export function importTypeTerm({ terms }: Builder, node: ts.ImportTypeNode): Ter
   return node.qualifier ? inside(node.qualifier) : terms.add('require', specifier);
 }
 
-export function namedType(builder: Builder, name: ts.Node, written: readonly ts.TypeNode[] = []): TermId {
+function namedType(builder: Builder, name: ts.Node, written: readonly ts.TypeNode[] = []): TermId {
   const { scopes, terms } = builder;
   const args = written.map((argument) => builder.type(argument));
   if (ts.isIdentifier(name)) {

@@ -1,5 +1,5 @@
 /** No reply of the graph tools is longer, in characters of JSON. */
-export const MAX_REPLY = 32_000;
+const MAX_REPLY = 32_000;
 
 /** The first rows that fit in `room` characters of JSON. */
 export function rowsThatFit<Row>(rows: Iterable<Row>, room: number, limit = Infinity): Row[] {
