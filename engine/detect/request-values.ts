@@ -4,7 +4,12 @@ import { unwrap } from '../syntax/nodes';
 import type { Source } from '../syntax/parse';
 import { scopesOf } from '../syntax/scopes';
 
-export const isRequest = (expression: ts.Expression): boolean => /^(?:req|request|ctx)$/.test(lastName(expression));
+/** Much else is called `ctx`, so the file must also use it as Koa's. */
+export function isRequest(expression: ts.Expression): boolean {
+  const name = lastName(expression);
+  if (name !== 'ctx') return name === 'req' || name === 'request';
+  return /\bctx\.(?:body|request|params|status|throw|redirect)\b/.test(expression.getSourceFile().text);
+}
 
 /** The object and key that an expression reads: of `a.b`, or of a variable that was destructured or copied from it. */
 export function memberRead(

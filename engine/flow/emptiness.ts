@@ -104,6 +104,15 @@ function isLookup(source: Source, value: ts.Expression): boolean {
   return ts.isElementAccessExpression(node) && ts.isIdentifier(node.argumentExpression) && !paths.of(node)?.writes;
 }
 
+function isOverloaded(source: Source, { name, parent }: FunctionNode): boolean {
+  if (!name) return false;
+  if (!ts.isClassLike(parent)) return (scopesOf(source).bindingOf(name)?.declarations.length ?? 1) > 1;
+  const isSignature = (member: ts.ClassElement): boolean => ts.isMethodDeclaration(member) && !member.body;
+  return (
+    source.typed && parent.members.some((member) => isSignature(member) && member.name?.getText() === name.getText())
+  );
+}
+
 /** The strongest sign that a function which returns values can also give nothing. */
 export function emptinessOf(
   source: Source,
@@ -118,14 +127,20 @@ export function emptinessOf(
   // A method that only ever returns null is there to be overridden.
   if (empties.length === places.length) return undefined;
   // Overloads tie the result to the arguments.
-  const overloaded = !!fn.name && (scopesOf(source).bindingOf(fn.name)?.declarations.length ?? 1) > 1;
+  const overloaded = isOverloaded(source, fn);
   const graded = empties.map(({ at, value }): [Emptiness, number, 'null' | 'undefined'] => {
     const excused =
       overloaded || isForAbsentList(at) || (value && isAsserted(value)) || dependsOnArguments(source, fn, at);
     return [excused ? 'echo' : 'explicit', source.lineOf(at), (value && nullishName(value)) ?? 'undefined'];
   });
   const last = ts.isBlock(fn.body as ts.Node) ? (fn.body as ts.Block).statements.at(-1) : undefined;
-  if (body.fallsOff && last && !ts.isSwitchStatement(last)) {
+  // A constructor that may be called without `new` runs to its end only with it.
+  if (
+    body.fallsOff &&
+    last &&
+    !fn.body?.getText().slice(0, 300).includes('this instanceof') &&
+    !ts.isSwitchStatement(last)
+  ) {
     const chain =
       ts.isIfStatement(last) &&
       (last.elseStatement !== undefined || dependsOnArguments(source, fn, last.thenStatement));

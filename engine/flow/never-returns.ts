@@ -23,5 +23,7 @@ export function neverReturns(source: Source, call: ts.CallExpression): boolean {
   const local = localFunction(source, call.expression);
   if (local) return !isAsync(local) && alwaysThrows(source, local);
   const name = calledName(call);
-  return THROWS_BY_NAME.test(name) || (THROWS_WHEN_BARE.test(name) && !receiverOf(call));
+  const [first] = call.arguments;
+  const withStatus = name === 'error' && !!first && ts.isNumericLiteral(first);
+  return THROWS_BY_NAME.test(name) || ((THROWS_WHEN_BARE.test(name) || withStatus) && !receiverOf(call));
 }

@@ -32,7 +32,7 @@ export type Missing = 'null' | 'undefined' | undefined;
 
 const SYNCHRONOUS = /^(?:forEach|map|flatMap|filter|find(?:Last)?(?:Index)?|some|every|reduce(?:Right)?|sort|each)$/;
 const CHECKS_ARGUMENT =
-  /^_?(?:assert|ensure|check|validate|verify|require|expect|must|throw|invariant|guard)|OrThrow$|OrFail$/i;
+  /^_?(?:assert|ensure|check|validate|verify|require|expect|must|throw|invariant|guard|authori[sz]e)|OrThrow$|OrFail$/i;
 const JUMPS = [
   ts.SyntaxKind.ReturnStatement,
   ts.SyntaxKind.ThrowStatement,
@@ -93,6 +93,8 @@ export function mayChange(source: Source, step: Step, path: Path): boolean {
 class Search {
   readonly fate: Fate = {};
   private caughtOnce = false;
+  /** The value was given to a function that may be an assertion. */
+  private vouched = false;
 
   constructor(
     private readonly source: Source,
@@ -174,6 +176,9 @@ class Search {
     if (value && paths.of(value) === path) return true;
     if (ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.InKeyword)
       return paths.of(node.right) === path.parent;
+    // This is how a compiler spells `?.`.
+    const choices = within(this.source, node, ts.SyntaxKind.ConditionalExpression);
+    if (choices.some((choice) => mentionsAny(this.source, choice, new Set([path.name])))) return true;
     const given = (argument: ts.Expression): boolean => {
       const other = paths.of(argument);
       return !!other && (other === path || other === path.parent || descends(other, path));
@@ -187,8 +192,11 @@ class Search {
     if (!isCall(node) || node.arguments.length === 0) return false;
     const checks = CHECKS_ARGUMENT.test(calledName(node));
     if (checks) return node.arguments.some((argument) => mentionsAny(this.source, argument, new Set([this.path.name])));
-    if (!this.handovers || this.fate.handover || node.pos < this.origin.node.end) return false;
     const { paths } = flowOf(this.source);
+    // TypeScript accepts the use after a call that `asserts`, whatever its name.
+    if (this.source.typed && ts.isExpressionStatement(node.parent) && !receiverOf(node))
+      this.vouched ||= node.arguments.some((argument) => paths.of(argument) === this.path);
+    if (!this.handovers || this.fate.handover || node.pos < this.origin.node.end) return false;
     const index = node.arguments.findIndex((argument) => !isCall(unwrap(argument)) && paths.of(argument) === this.path);
     const standing = index < 0 ? undefined : this.standingOf(node);
     if (standing) this.fate.handover = { call: node, index, certain: standing === 'certain' && !isCaught(node) };
@@ -199,7 +207,7 @@ class Search {
     const standing = this.standingOf(use.node);
     if (!standing) return true;
     const caught = isCaught(use.node);
-    const certain = standing === 'certain' && !caught;
+    const certain = standing === 'certain' && !caught && !this.vouched;
     this.caughtOnce ||= caught;
     const { crash } = this.fate;
     const earlier = !crash || (use.body === crash.use.body ? use.id < crash.use.id : use.body === this.origin.body);

@@ -49,6 +49,13 @@ export function isVouchedFor(source: Source, path: Path | undefined, step: Step)
   return !!path.uses?.some((use) => earlier(use) && dominates(use, step, true));
 }
 
+/** An option that makes a lookup throw, or create, where it would have given nothing. */
+const INSISTS = /\b(?:rejectOn\w+|(?:or)?(?:fail|throw)\w*|required?|upsert)\s*:\s*(?!false)\S/i;
+
+const insists = (value: ts.Expression): boolean =>
+  isCall(value) &&
+  value.arguments.some((option) => ts.isObjectLiteralExpression(option) && INSISTS.test(option.getText()));
+
 /** What becomes of the value of a call or a member read if it is missing. */
 export function fateOfResult(source: Source, value: ts.Expression, missing?: Missing, handovers = false): Fate {
   const { takers, paths } = flowOf(source);
@@ -66,6 +73,7 @@ export function fateOfResult(source: Source, value: ts.Expression, missing?: Mis
         ? fateOf(source, taker, taker.path, missing, handovers)
         : {};
   return (fate.crash ?? fate.handover) &&
+    !insists(value) &&
     !isVouchedFor(source, paths.of(value), taker) &&
     !hasTestedCopy(source, value, taker)
     ? fate

@@ -102,6 +102,18 @@ testCases('check-then-use', {
       }`,
   },
   unproven: {
+    "a compiler's optional chain, a loop over a stand-in, and a framework's error": `
+      import { error } from '@sveltejs/kit';
+      export function signalOf(options) {
+        if ((options === null || options === undefined ? undefined : options.signal) != null) return options.signal;
+      }
+      export function each(table, use) {
+        for (const key of Object.keys(table ?? {})) use(table[key]);
+      }
+      export function load(page) {
+        if (!page) error(404);
+        return page.title;
+      }`,
     'a stand-in whose member decides about the use': `
       export const now = (host) => ((host.clock || {}).now ? host.clock.now() : 0);`,
     'a test for the empty string': `

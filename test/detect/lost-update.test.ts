@@ -30,6 +30,12 @@ testCases('lost-update', {
       }`,
   },
   harmless: {
+    'a value that is built on the present state': `
+      let current = { url: '/' };
+      export async function reload(load) {
+        const page = await load(current.url);
+        current = { ...page, url: current.url };
+      }`,
     'a local total in a loop': `
       export async function totalSize(store, keys) {
         let total = 0;

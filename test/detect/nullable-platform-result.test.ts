@@ -40,6 +40,8 @@ testCases('nullable-platform-result', {
       }`,
   },
   harmless: {
+    "a ctx that is not Koa's": `
+      export const modelOf = (ctx) => ctx.query.model.name;`,
     'the same call tested in the condition': `
       export function isJson(response) {
         return response.headers.get('content-type') && response.headers.get('content-type').includes('json');

@@ -69,6 +69,34 @@ testCases('nullable-project-result', {
       }`,
   },
   unproven: {
+    'a key from the same collection, and a constructor without new': `
+      function Command(input) {
+        if (!(this instanceof Command)) return new Command(input);
+        this.input = input;
+      }
+      export class Schema {
+        path(name) {
+          if (!this.paths[name]) return undefined;
+          return this.paths[name];
+        }
+        run(input) {
+          for (const name of Object.keys(this.paths)) this.path(name).check(Command(input).input);
+        }
+      }`,
+    'a method with overloads': {
+      'main.ts': `
+      export class Store {
+        load(id: Id, sure: true): Row;
+        load(id: Id): Row | null;
+        load(id: Id, sure?: true) {
+          if (this.closed) return null;
+          return { id, sure };
+        }
+        idOf(id: Id) {
+          return this.load(id, true).id;
+        }
+      }`,
+    },
     'a cast in a comment, an index out of range and a method to override': `
       export class Mesh {
         find(name) {

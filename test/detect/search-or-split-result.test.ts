@@ -39,6 +39,10 @@ testCases('search-or-split-result', {
       }`,
   },
   harmless: {
+    'a lookup that is told to throw': `
+      export async function nameOf(users, id) {
+        return (await users.findByPk(id, { rejectOnEmpty: true })).name;
+      }`,
     'a pattern that matches any text': `
       export const indent = (line) => line.match(/^ */)[0];`,
     'the first piece of a split': `
@@ -72,6 +76,15 @@ testCases('search-or-split-result', {
       }`,
   },
   unproven: {
+    'a function that may assert': {
+      'main.ts': `
+      import { allow } from 'policies';
+      export async function nameOf(users: Users, id: string) {
+        const user = await users.findOne({ id });
+        allow('read', user);
+        return user.name;
+      }`,
+    },
     'a pattern that always matches': `
       export const indentOf = (line) => line.match(/^\\s*/)[0].length;`,
   },

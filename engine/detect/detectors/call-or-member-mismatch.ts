@@ -2,7 +2,7 @@ import ts from 'typescript';
 import { flowOf } from '../../flow/build-flow';
 import { thisHolder } from '../../flow/callees';
 import { calledName, contains, isAccess, isCall, isCaught, lastName, receiverOf, within } from '../../flow/expressions';
-import { hasModifier, isWritten } from '../../syntax/nodes';
+import { isWritten } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { scopesOf } from '../../syntax/scopes';
 import { ifCallee } from '../callee-claims';
@@ -104,14 +104,8 @@ function* missingMethods(source: Source): Generator<Report> {
       if (members.includes(name) || member?.writes || member?.tests || !isClosed(source, owner)) continue;
       if (source.text.includes(`.${name} =`)) continue;
       const twin = owner.members.find((_, index) => isNear(name, members[index] ?? ''));
-      const exported =
-        hasModifier(owner, ts.SyntaxKind.ExportKeyword) ||
-        !owner.name ||
-        scopesOf(source)
-          .bindingOf(owner.name)
-          ?.references.some(({ parent }) => !ts.isNewExpression(parent));
-      // Elsewhere, a subclass may define what an exported class only calls.
-      const score = twin || !exported ? SCORE.firm : SCORE.strongLead;
+      // Without a name that was surely meant, a subclass, a `bind` or other code may well supply the method.
+      const score = twin ? SCORE.firm : SCORE.strongLead;
       const reason = `The class defines no \`${name}\`, so this call throws a TypeError.`;
       yield {
         at: call.expression,

@@ -57,7 +57,9 @@ function isSettled(path: Path, test: Step): boolean {
 /** `a || {}` is written for one reason: so that a missing `a` does not throw. */
 function standsInForMissing({ node: { parent }, body }: Step, use: Step | undefined): boolean {
   // What is read from the stand-in may decide whether the use runs at all.
-  const decides = isTested(withWrappers(parent).parent) || use?.body !== body;
+  const loop =
+    use && ts.findAncestor(use.node, (outer) => ts.isIterationStatement(outer, false) && contains(outer, parent));
+  const decides = isTested(withWrappers(parent).parent) || use?.body !== body || !!loop;
   const fallback = isLogical(parent) && !decides ? parent.right : undefined;
   return (
     !!fallback &&

@@ -107,6 +107,9 @@ function assignment(source: Source, write: Step, path: Path): Report | undefined
   // `a += await b` reads `a` first.
   if (operator !== ts.SyntaxKind.EqualsToken) return report(source, write, write.node, write.node, true);
   if (!combines(seenThrough(source, value))) return undefined;
+  const waits = within(source, value, ts.SyntaxKind.AwaitExpression).length > 0;
+  // A value that is built on the present state loses nothing.
+  if (!waits && readsIn(source, value).some((node) => paths.of(node) === path)) return undefined;
   return report(
     source,
     write,

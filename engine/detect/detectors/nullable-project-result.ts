@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { flowOf } from '../../flow/build-flow';
-import { calledName, calleeKey, callTaking, isCall, receiverOf } from '../../flow/expressions';
+import { calledName, calleeKey, callTaking, isAccess, isCall, lastName, receiverOf } from '../../flow/expressions';
 import { fateOf } from '../../flow/presence';
 import { fateOfResult, isAsserted, wasAskedAbout } from '../../flow/results';
 import { admitsMissing, type Step } from '../../flow/steps';
@@ -8,6 +8,7 @@ import { isFunction, withWrappers } from '../../syntax/nodes';
 import { perSource, type Source } from '../../syntax/parse';
 import { ifCallee } from '../callee-claims';
 import { crashReport, subjectOf } from '../crash-reports';
+import { isEnumerated } from '../enumerated-keys';
 import { quote, SCORE, type Report } from '../report';
 
 const LOOKUP_NAME = /^_?(?:get|find|load|read|fetch|lookup|resolve|query|select)/;
@@ -50,14 +51,8 @@ function* results(source: Source): Generator<Report> {
       fate = fateOfResult(source, call, only);
       condition = ifCallee(source, call, { kind: 'empty', only });
     }
-    if (
-      !fate.crash ||
-      (/^\.(?:then|catch|finally)\b/.test(
-        source.text.slice(fate.crash.use.node.end, fate.crash.use.node.end + 40).trimStart(),
-      ) &&
-        !awaited)
-    )
-      continue;
+    const { parent } = withWrappers(fate.crash?.use.node ?? call);
+    if (!fate.crash || (!awaited && isAccess(parent) && /^(?:then|catch|finally)$/.test(lastName(parent)))) continue;
     const subject = subjectOf(fate, call);
     const evidence: Report['evidence'] =
       fate.crash.use.node.end > call.end + 1 ? [[call, 'the value comes from here']] : undefined;
@@ -65,7 +60,9 @@ function* results(source: Source): Generator<Report> {
     const fixedKey = call.arguments.some(
       (key) => ts.isStringLiteralLike(key) || (ts.isTemplateExpression(key) && key.head.text !== ''),
     );
-    const excused = isAsserted(call) || fixedKey || isAsserted(fate.crash.use.node) || wasAskedAbout(source, call);
+    const listedKey = call.arguments.some((key) => ts.isIdentifier(key) && isEnumerated(flowOf(source).paths.of(key)));
+    const excused =
+      isAsserted(call) || fixedKey || listedKey || isAsserted(fate.crash.use.node) || wasAskedAbout(source, call);
     if (condition) {
       const because = `${subject} can be null or undefined`;
       const report = crashReport(source, fate, {

@@ -3,28 +3,12 @@ import { flowOf } from '../../flow/build-flow';
 import { calledName, callsNamed, isAccess, isCall, receiverOf, seenThrough, soleValue } from '../../flow/expressions';
 import type { Path } from '../../flow/paths';
 import { fateOfResult, isAsserted, wasAskedAbout, wasConsulted } from '../../flow/results';
-import { enclosingFunction, isFunction, unwrap } from '../../syntax/nodes';
+import { enclosingFunction, unwrap } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { crashReport, subjectOf } from '../crash-reports';
+import { isEnumerated } from '../enumerated-keys';
 import { memberValues } from '../member-values';
 import { quote, SCORE, type Report } from '../report';
-
-/** A loop or an iteration callback made the key, most likely from the same collection. */
-function isEnumerated(key: Path | undefined): boolean {
-  const binding = key?.root.binding;
-  if (!binding) return !key;
-  const { scope, kind } = binding;
-  if (ts.isIterationStatement(scope, false) || /^[ijkn]$|i(?:nde|d)x$/i.test(binding.name)) return true;
-  if (kind === 'var' && binding.writes.length > 0) return true;
-  const statement = binding.declarations[0]?.parent.parent.parent;
-  if (kind !== 'parameter') return !!statement && (ts.isForInStatement(statement) || ts.isForOfStatement(statement));
-  return (
-    isFunction(scope) &&
-    isCall(scope.parent) &&
-    /^(?:forEach|map|filter|reduce|some|every|sort|each)$/.test(calledName(scope.parent)) &&
-    key === key.root
-  );
-}
 
 /** The file fills, empties or tests the table, so its entries come and go. */
 function isChanging(table: Path): boolean {
