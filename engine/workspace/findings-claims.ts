@@ -80,6 +80,8 @@ export class ClaimSettler {
     // A component's compiler adds exports, a declaration file may lag behind its code, and CommonJS is its own default.
     if (/\.(?:vue|svelte|d\.[cm]?ts)$/.test(target) || (exported.commonjs && condition.name === 'default'))
       return undefined;
+    // A hand-written `.mjs` entry imports what the compiler will make of the source, which may be CommonJS.
+    if (condition.name === 'default' && file.path.endsWith('.mjs') && target.endsWith('.ts')) return undefined;
     if (exported.names.size === 0) return undefined;
     // A compiler may make the default export the whole of what `require` gives.
     if (condition.via === 'require' && !exported.commonjs && exported.names.has('default')) return undefined;

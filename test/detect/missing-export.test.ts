@@ -50,6 +50,10 @@ testCases('missing-export', {
     },
   },
   harmless: {
+    'an ES entry around a build that may be CommonJS': {
+      'index.mjs': "import all from './index.js';\nexport const { run } = all;",
+      'index.ts': 'export const run = () => 1;',
+    },
     'a barrel that also re-exports a package': {
       'lib.js': `
         export * from 'lodash-es';
