@@ -23,9 +23,12 @@ export function runContained(steps: readonly (() => void)[], limitMs?: number): 
       }
     }
   };
-  if (limitMs === undefined) work();
+  if (limitMs === undefined) {
+    work();
+    return failures;
+  }
   context.work = work;
-  while (limitMs !== undefined && next < steps.length) {
+  while (next < steps.length) {
     const first = next;
     try {
       script.runInContext(context, { timeout: Math.ceil(limitMs) });

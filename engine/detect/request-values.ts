@@ -1,14 +1,17 @@
 import ts from 'typescript';
 import { isAccess, lastName, seenThrough } from '../flow/expressions';
 import { unwrap } from '../syntax/nodes';
-import type { Source } from '../syntax/parse';
+import { perSource, type Source } from '../syntax/parse';
 import { scopesOf } from '../syntax/scopes';
 
+const hasRequestContext = perSource(({ tree }) =>
+  /\bctx\.(?:body|request|params|status|throw|redirect)\b/.test(tree.text),
+);
+
 /** Much else is called `ctx`, so the file must also use it as Koa's. */
-export function isRequest(expression: ts.Expression): boolean {
+export function isRequest(source: Source, expression: ts.Expression): boolean {
   const name = lastName(expression);
-  if (name !== 'ctx') return name === 'req' || name === 'request';
-  return /\bctx\.(?:body|request|params|status|throw|redirect)\b/.test(expression.getSourceFile().text);
+  return name === 'ctx' ? hasRequestContext(source) : name === 'req' || name === 'request';
 }
 
 /** The object and key that an expression reads: of `a.b`, or of a variable that was destructured or copied from it. */
@@ -44,13 +47,13 @@ export function outsideCollection(
     case 'env':
       return lastName(read.from) === 'process' ? 'env' : undefined;
     case 'headers':
-      return isRequest(read.from) || /^(?:res|resp|response|handshake)$/.test(lastName(read.from))
+      return isRequest(source, read.from) || /^(?:res|resp|response|handshake)$/.test(lastName(read.from))
         ? 'headers'
         : undefined;
     case 'query':
     case 'body':
     case 'cookies':
-      return isRequest(read.from) ? read.key : undefined;
+      return isRequest(source, read.from) ? read.key : undefined;
     default:
       return undefined;
   }

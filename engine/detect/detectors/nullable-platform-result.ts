@@ -44,7 +44,7 @@ function apiOf(source: Source, call: ts.CallExpression): Api | undefined {
       ? [SCORE.firm, 'null', 'nothing is stored under that key']
       : undefined;
   if (ts.isStringLiteralLike(key) && /^host$/i.test(key.text)) return undefined;
-  if (isRequest(receiver) && lastName(receiver) !== 'ctx')
+  if (isRequest(source, receiver) && lastName(receiver) !== 'ctx')
     return [lastName(receiver) === 'req' ? SCORE.firm : SCORE.lead, 'undefined', 'the client omits that header'];
   if (name !== 'get') return undefined;
   if (/\b[hH]eaders\b/.test(names) && !/\bMap\b/.test(names)) return [SCORE.firm, 'null', 'that header is absent'];
@@ -107,7 +107,7 @@ export function* nullablePlatformResult(source: Source): Generator<Report> {
     const fate = fateOfMember(source, node);
     if (!fate.crash) continue;
     const [score, when] = COLLECTIONS[collection];
-    const ofReply = collection === 'headers' && !isRequest(memberRead(source, from)?.from ?? from);
+    const ofReply = collection === 'headers' && !isRequest(source, memberRead(source, from)?.from ?? from);
     const excused = isAsserted(node) || ofReply || (collection === 'query' && (validates || source.typed));
     const because = `${subjectOf(fate, node)} is undefined when ${when}`;
     const report = crashReport(source, fate, {

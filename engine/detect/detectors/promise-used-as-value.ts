@@ -14,7 +14,6 @@ import {
 } from '../../flow/expressions';
 import { reachingWrites } from '../../flow/steps';
 import { calleeOf, isPlainlyPromise, PROMISE_MEMBER } from '../../flow/summarize';
-import type { CalleeRef } from '../../flow/summary';
 import { enclosingFunction, isFunction, isWritten, withWrappers } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { scopesOf } from '../../syntax/scopes';
@@ -148,12 +147,15 @@ function* handedOn(source: Source, call: ts.CallExpression, uses: ts.Node[], whe
 }
 
 /** Where the callee cannot be read, the file's other calls tell whether it gives a promise. */
-function* awaitedElsewhere(source: Source, call: ts.CallExpression, callee?: CalleeRef): Generator<Report> {
+function* awaitedElsewhere(source: Source, call: ts.CallExpression): Generator<Report> {
   const awaited = awaitedNamesake(source, call);
-  const uses = awaited ? usesOf(source, call) : [];
+  if (!awaited) return;
+  const callee = calleeOf(source, call);
+  if (typeof callee === 'number') return;
+  const uses = usesOf(source, call);
   const use = uses.some(isWaitedFor) ? undefined : uses.find(misuseAt);
   // A member that is called at once may be the next link of a query that is awaited at its end.
-  if (!awaited || !use || (isAccess(use.parent) && isCall(use.parent.parent) && !(lastName(use.parent) in []))) return;
+  if (!use || (isAccess(use.parent) && isCall(use.parent.parent) && !(lastName(use.parent) in Array.prototype))) return;
   const reason = `${quote(call)} is not awaited, though ${quote(awaited.expression)} is elsewhere. If it gives a promise, that is a fault: ${misuseAt(use)}.`;
   const when: Condition[] = callee === undefined ? [] : [{ kind: 'unread', callee }];
   yield { at: call, score: SCORE.lead, reason, evidence: [[awaited, 'it is awaited here']], when };
@@ -172,8 +174,7 @@ export function* promiseUsedAsValue(source: Source): Generator<Report> {
     // With a callback, many async functions do not return their result.
     if (last && (isFunction(last) || /^(?:cb|callback|next|done)$/.test(lastName(last)))) continue;
     const condition = ifCallee(source, call, { kind: 'promise' });
-    const callee = calleeOf(source, call);
-    if (typeof callee !== 'number') yield* awaitedElsewhere(source, call, callee);
+    yield* awaitedElsewhere(source, call);
     if (!condition && !isPlatformPromise(source, call)) continue;
     const when = condition && !isPlatformPromise(source, call) ? [condition] : [];
     const uses = usesOf(source, call);

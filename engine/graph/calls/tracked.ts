@@ -51,6 +51,7 @@ class Answers {
 
 const EMPTY: never[] = [];
 
+/** These lists are kept for every module. One that grew item by item has spare room, and its copy has none. */
 const listOf = <Item>(items: Iterable<Item>): Item[] => {
   const list = Array.from(items);
   return list.length > 0 ? list.slice() : EMPTY;
