@@ -200,7 +200,7 @@ test('Choose Provider shows what is there, and can try a call without any code',
   await editor.start('faultline.chooseProvider');
   await expect.poll(editor.picks).toContainEqual(expect.stringMatching(/Claude Code.*not installed.*npm install/));
   await editor.pick('Test Model');
-  await editor.page.getByRole('button', { name: 'Try a Live Call' }).click();
+  await editor.page.getByRole('button', { name: 'Try a Live Call', exact: true }).click();
   await expect.poll(editor.notifications).toContain('Test Model answered');
   const settings = await editor.run((vscode) => vscode.workspace.getConfiguration().get('faultline'));
   expect(settings).toMatchObject({ provider: 'editor', model: 'test-model' });
@@ -213,6 +213,8 @@ test('names the cause when there is no source file to review', async ({ editor }
   await editor.open('package.json');
   await editor.command('faultline.predictFailures');
   await expect.poll(editor.notifications).toContain('package.json is not JavaScript or TypeScript.');
+  // The editor shows no toast for a fourth notification within 800 ms.
+  await editor.page.waitForTimeout(800);
   await editor.command('faultline.predictChangedFiles');
   await expect.poll(editor.notifications).toContain('No source has changed since HEAD');
 });
