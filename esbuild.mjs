@@ -10,11 +10,11 @@ export const dist = path.join(root, 'dist');
 const compiler = path.join(dist, 'typescript', 'typescript.js');
 
 const NODE_ENTRIES = {
-  cli: 'engine/cli/main.ts',
+  cli: 'engine/hosts/cli/main.ts',
   extension: 'extension/main.ts',
-  'engine-thread': 'engine/thread/main.ts',
-  'parser-worker': 'engine/workspace/parser-worker.ts',
-  'checker-worker': 'engine/checker/worker.ts',
+  'engine-thread': 'engine/hosts/thread/main.ts',
+  'parser-worker': 'engine/hosts/workers/parser.ts',
+  'checker-worker': 'engine/hosts/workers/checker.ts',
 };
 
 /**
@@ -34,7 +34,7 @@ function buildId() {
 const manifest = () => JSON.parse(fs.readFileSync(path.join(root, 'package.json'), 'utf8'));
 
 /**
- * The values behind `engine/project/build.ts`.
+ * The values behind `engine/base/build.ts`.
  * @param {string} bundleFolder an expression that gives the folder of the bundles
  * @returns {Record<string, string>}
  */

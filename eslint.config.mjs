@@ -3,26 +3,34 @@ import { createNodeResolver, importX } from 'eslint-plugin-import-x';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-/** A folder of the engine imports only from lower floors. See docs/architecture.md. */
-const FLOORS = [
-  ['project'],
-  ['syntax'],
-  ['graph', 'flow', 'history', 'logs', 'checker'],
-  ['detect'],
-  ['risk'],
-  ['predict', 'changes'],
-  ['workspace'],
-  ['tools'],
-  ['mcp', 'thread'],
-  ['cli'],
-];
+/** Each list runs from the bottom up: a folder imports only from those before it. See docs/architecture.md. */
+const FLOORS = {
+  engine: ['base', 'project', 'git', 'syntax', 'store', 'semantics', 'toolkit', 'features', 'hosts'],
+  'engine/semantics': ['libraries', 'modules', 'symbols', 'flow', 'effects', 'types'],
+  'engine/features': [
+    'ranking',
+    'typecheck',
+    'findings',
+    'impact',
+    'changes',
+    'check',
+    'logs',
+    'predict',
+    'review',
+    'reproduce',
+    'map',
+  ],
+};
 
-const floorZones = FLOORS.flatMap((floor, level) =>
-  floor.map((folder) => ({
-    target: `engine/${folder}`,
-    from: 'engine',
-    except: [folder, ...FLOORS.slice(0, level).flat()].map((allowed) => `./${allowed}`),
-    message: 'A folder of the engine imports only from lower floors.',
+const floorZones = Object.entries(FLOORS).flatMap(([parent, folders]) =>
+  folders.map((folder, level) => ({
+    target: `${parent}/${folder}`,
+    from: parent,
+    except: [
+      folder,
+      ...folders.slice(0, level).map((lower) => (parent === 'engine/features' ? `${lower}/index.ts` : lower)),
+    ].map((allowed) => `./${allowed}`),
+    message: 'A folder imports only from lower floors, and a feature uses another through its index.ts.',
   })),
 );
 
@@ -32,7 +40,7 @@ const zones = [
   { target: 'extension', from: 'engine', except: ['./index.ts'], message: "Use the engine's public entry." },
   { target: 'extension', from: 'webview', except: ['./messages.ts'] },
   { target: 'extension', from: 'test' },
-  { target: 'webview', from: 'engine', except: ['./tools/map/model.ts'] },
+  { target: 'webview', from: 'engine', except: ['./features/map/model.ts'] },
   { target: 'webview', from: ['extension', 'test'] },
 ];
 

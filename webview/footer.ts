@@ -1,4 +1,4 @@
-import type { Subject } from '../engine/tools/map/model';
+import type { Subject } from '../engine/features/map/model';
 import { button, element, refill } from './dom';
 import type { Metric } from './messages';
 import { shadeOf } from './palette';

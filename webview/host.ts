@@ -1,4 +1,4 @@
-import type { Subject } from '../engine/tools/map/model';
+import type { Subject } from '../engine/features/map/model';
 import type { FromPage, ToPage } from './messages';
 
 /** Where the user is. The editor keeps it across a reload of the window. */

@@ -1,4 +1,4 @@
-import type { MapFile, MapFinding, MapFunction, Subject } from '../engine/tools/map/model';
+import type { MapFile, MapFinding, MapFunction, Subject } from '../engine/features/map/model';
 import type { Metric } from './messages';
 import type { Project } from './project';
 import { folderName } from './wording';

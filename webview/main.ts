@@ -1,4 +1,4 @@
-import type { Subject } from '../engine/tools/map/model';
+import type { Subject } from '../engine/features/map/model';
 import { button, element, refill } from './dom';
 import { Footer } from './footer';
 import { onMessage, send, type Position } from './host';

@@ -1,4 +1,4 @@
-import type { FileFunctions, Neighbourhood, Place, ProjectUpdate, Subject } from '../engine/tools/map/model';
+import type { FileFunctions, Neighbourhood, Place, ProjectUpdate, Subject } from '../engine/features/map/model';
 import { loadPosition, savePosition, send, type Position } from './host';
 import { fileItem, folderTree, functionId, functionItems, functionTree, type Item, type Lens } from './items';
 import type { Choices, Metric, ToPage, Topic } from './messages';

@@ -1,4 +1,4 @@
-import type { Place, Subject } from '../engine/tools/map/model';
+import type { Place, Subject } from '../engine/features/map/model';
 
 export type Metric = 'density' | 'priority';
 

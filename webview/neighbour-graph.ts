@@ -1,4 +1,4 @@
-import type { Neighbour, Neighbourhood, Side, Subject } from '../engine/tools/map/model';
+import type { Neighbour, Neighbourhood, Side, Subject } from '../engine/features/map/model';
 import { scoreBadge, testTag, whereabouts } from './badges';
 import { arrowKeys, button, element, refill } from './dom';
 import type { Item } from './items';

@@ -1,4 +1,4 @@
-import type { MapFile, Place, ProjectSummary, ProjectUpdate } from '../engine/tools/map/model';
+import type { MapFile, Place, ProjectSummary, ProjectUpdate } from '../engine/features/map/model';
 import { folderName } from './wording';
 
 const belowRoot = (id: string): string => (id.includes('/') ? id.slice(id.indexOf('/') + 1) : '');

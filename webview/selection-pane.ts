@@ -1,4 +1,4 @@
-import type { Neighbourhood, Subject } from '../engine/tools/map/model';
+import type { Neighbourhood, Subject } from '../engine/features/map/model';
 import { scoreBadge, whereabouts } from './badges';
 import { arrowKeys, button, element, refill } from './dom';
 import { figuresOf, reasonsOf } from './hover-card';

@@ -1,15 +1,15 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { diskProblem } from '../base/errors';
+import { MAX_FOLDER_DEPTH, MAX_SOURCE_FILES } from '../base/limits';
+import { comparePaths, relativePath } from '../base/paths';
+import { stampAt, type StampedCache } from '../base/stamp';
 import { dialectOf } from './dialect';
-import { diskProblem } from './errors';
 import { foreignFolder, machineMadeName } from './foreign-code';
 import { trackedSource } from './git-index';
 import { IGNORE_FILES, IgnoreRules } from './ignore-rules';
-import { MAX_FOLDER_DEPTH, MAX_SOURCE_FILES } from './limits';
-import { comparePaths, relativePath } from './paths';
 import { findRepository, isLinkedWorktree } from './repository';
 import type { Settings } from './settings';
-import { stampAt, type StampedCache } from './stamp';
 
 export type SkipReason =
   | 'ignored'

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import { readText } from '../base/read-text';
 import { dialectOf } from './dialect';
-import { readText } from './read-text';
 
 const MAX_INDEX_BYTES = 256 * 1024 * 1024;
 const STAT_BYTES = 40;

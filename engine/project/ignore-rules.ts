@@ -1,9 +1,9 @@
 import path from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { ancestors, relativePath } from './paths';
-import { readText } from './read-text';
+import { ancestors, relativePath } from '../base/paths';
+import { readText } from '../base/read-text';
+import type { StampedCache } from '../base/stamp';
 import type { Repository } from './repository';
-import type { StampedCache } from './stamp';
 
 /** The later one wins. */
 export const IGNORE_FILES = ['.gitignore', '.ignore'];

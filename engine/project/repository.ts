@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { ancestors } from './paths';
-import { readText } from './read-text';
+import { ancestors } from '../base/paths';
+import { readText } from '../base/read-text';
 
 /** Found from the files alone: discovery works where git is missing or may not be run. */
 export interface Repository {

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import picomatch from 'picomatch';
-import { ancestors, relativePath } from './paths';
-import { readText } from './read-text';
+import { ancestors, relativePath } from '../base/paths';
+import { readText } from '../base/read-text';
 import { isTestPath } from './test-paths';
 
 export const SETTINGS_FILE = 'faultline.json';

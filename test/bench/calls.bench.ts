@@ -2,9 +2,9 @@
 // Compares call edges with the TypeScript checker's, on three npm packages or on the folders given.
 import fs from 'node:fs';
 import path from 'node:path';
-import type { CallGraph, Definition } from '../../engine/graph/model';
-import { callGraphOf } from '../../engine/workspace/graph';
-import { Workspace } from '../../engine/workspace/workspace';
+import { callGraphOf } from '../../engine/semantics/symbols/graph';
+import type { CallGraph, Definition } from '../../engine/semantics/symbols/model';
+import { Workspace } from '../../engine/store/workspace';
 import { askChecker, type Oracle } from './call-oracle';
 import { BENCH_FOLDER, CORPUS, once, unpacked } from './packages';
 

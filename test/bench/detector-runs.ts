@@ -3,9 +3,9 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import ts from 'typescript';
-import { findingsOf } from '../../engine/workspace/findings';
-import { filesToRank } from '../../engine/workspace/ranking';
-import { Workspace } from '../../engine/workspace/workspace';
+import { findingsOf } from '../../engine/features/findings/settle/findings';
+import { filesToRank } from '../../engine/features/ranking/ranking';
+import { Workspace } from '../../engine/store/workspace';
 import type { Reported } from './bug-cases';
 import { peer } from './packages';
 

@@ -3,7 +3,7 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { DETECTORS } from '../../engine/detect/catalog';
+import { DETECTORS } from '../../engine/features/findings/catalog';
 import { bugCases, reportsOfBug, sourceTree, type Reported } from './bug-cases';
 import { faultline, oxlint, tsc, workspace } from './detector-runs';
 import { checkout, clonesFolder, rankingLabels } from './repositories';

@@ -3,9 +3,9 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { CommitStore, DAY_SECONDS, dateOf, SPAN_DAYS } from '../../engine/history/commit-log';
-import { fileHistories } from '../../engine/history/file-history';
-import { Git } from '../../engine/history/git';
+import { CommitStore, DAY_SECONDS, dateOf, SPAN_DAYS } from '../../engine/git/commit-log';
+import { fileHistories } from '../../engine/git/file-history';
+import { Git } from '../../engine/git/git';
 import { printTable } from './ranking/scoring';
 import { checkout, clonesFolder, rankingLabels } from './repositories';
 

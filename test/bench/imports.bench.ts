@@ -3,8 +3,8 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { importGraphOf } from '../../engine/workspace/graph';
-import { Workspace } from '../../engine/workspace/workspace';
+import { importGraphOf } from '../../engine/semantics/symbols/graph';
+import { Workspace } from '../../engine/store/workspace';
 import { BENCH_FOLDER, CORPUS, once, peer, unpacked } from './packages';
 
 /** `importer>imported`, for the source files inside the folder. */

@@ -2,7 +2,7 @@
 // clone. Zhu, He, He, Liu and Lyu, "Loghub: A Large Collection of System Log Datasets for AI-driven Log Analytics",
 // ISSRE 2023. Its licence is for research, so none of it is in this repository.
 import { execFileSync } from 'node:child_process';
-import { digestLog } from '../../engine/logs/digest';
+import { digestLog } from '../../engine/features/logs/digest';
 import { cloneOf, clonesFolder } from './repositories';
 
 const SETS = ['HDFS', 'Hadoop', 'Spark', 'Zookeeper', 'Apache', 'Linux', 'OpenSSH', 'HealthApp'];

@@ -1,7 +1,7 @@
 // Do real failures come before harmless events? Beside a search for the worst level, which lists the matches of each
 // level in the order of the file. The measure is the share of (real, harmless) pairs in the right order; chance is 0.5.
 import fs from 'node:fs';
-import { digestLog } from '../../engine/logs/digest';
+import { digestLog } from '../../engine/features/logs/digest';
 
 const LEVELS = ['error', 'warn', 'info', 'none'];
 const SHUFFLES = 20;

@@ -4,10 +4,10 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { bundledFile } from '../../engine/project/build';
+import { bundledFile } from '../../engine/base/build';
 
 const megabytes = Number(process.argv[2] ?? 1024);
-const app = path.resolve('test/logs/data/app');
+const app = path.resolve('test/features/logs/data/app');
 
 let seed = 1;
 const random = (below: number) => (seed = (seed * 48271) % 2147483647) % below;

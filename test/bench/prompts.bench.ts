@@ -1,12 +1,12 @@
 // npm run bench -- prompts CLONES: builds the prompts for the riskiest and longest files of ten projects, checks every
 // budget, and says what they hold. No model is asked.
-import { contextBudget, CONTEXT_LIMITS } from '../../engine/predict/context';
-import { wholePrompt } from '../../engine/predict/prompt';
-import { MAX_SOURCE_CHARACTERS } from '../../engine/predict/slice';
-import { scanProject } from '../../engine/tools/scan-project';
-import { callTool } from '../../engine/tools/tool';
-import { planReview } from '../../engine/workspace/predict-plan';
-import { Workspace } from '../../engine/workspace/workspace';
+import { contextBudget, CONTEXT_LIMITS } from '../../engine/features/predict/context/context';
+import { MAX_SOURCE_CHARACTERS } from '../../engine/features/predict/context/slice';
+import { planReview } from '../../engine/features/predict/plan';
+import { wholePrompt } from '../../engine/features/predict/prompt';
+import { scanProject } from '../../engine/features/ranking/scan-project';
+import { Workspace } from '../../engine/store/workspace';
+import { callTool } from '../../engine/toolkit/tool';
 import { checkout, clonesFolder, rankingLabels } from './repositories';
 
 const FILES_PER_ORDER = 20;

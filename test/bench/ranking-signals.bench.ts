@@ -1,6 +1,6 @@
 // npm run bench -- ranking-signals CLONES: whether another signal would improve `priority`. Each model is fitted on
 // nine repositories and scored on the tenth, in turn.
-import { Workspace } from '../../engine/workspace/workspace';
+import { Workspace } from '../../engine/store/workspace';
 import { expected, fit, type Sample } from './ranking/fit';
 import { meanScores, MEASURES, printTable, scoreUnits } from './ranking/scoring';
 import { samplesOf } from './ranking/signals';

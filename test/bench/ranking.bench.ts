@@ -1,7 +1,7 @@
 // npm run bench -- ranking CLONES: scores each order of `scan_project` on the ten labelled snapshots.
-import { scanProject } from '../../engine/tools/scan-project';
-import { callTool } from '../../engine/tools/tool';
-import { Workspace } from '../../engine/workspace/workspace';
+import { scanProject } from '../../engine/features/ranking/scan-project';
+import { Workspace } from '../../engine/store/workspace';
+import { callTool } from '../../engine/toolkit/tool';
 import { meanScores, MEASURES, printTable, scoreOrder, shuffled, type Scores } from './ranking/scoring';
 import { checkout, clonesFolder, rankingLabels } from './repositories';
 

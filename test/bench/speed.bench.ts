@@ -5,11 +5,11 @@ import path from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import ts from 'typescript';
-import { bundledFile } from '../../engine/project/build';
-import { analyzeFile } from '../../engine/tools/analyze-file';
-import { callTool } from '../../engine/tools/tool';
-import { FINDING_LAYERS, findingsOf } from '../../engine/workspace/findings';
-import { Workspace } from '../../engine/workspace/workspace';
+import { bundledFile } from '../../engine/base/build';
+import { analyzeFile } from '../../engine/features/findings/analyze-file';
+import { FINDING_LAYERS, findingsOf } from '../../engine/features/findings/settle/findings';
+import { Workspace } from '../../engine/store/workspace';
+import { callTool } from '../../engine/toolkit/tool';
 import { BENCH_FOLDER, corpus, once, peer } from './packages';
 import { hardware, median, timeCall, timeProcess } from './timing';
 

@@ -4,13 +4,13 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { hasTestSuffix, isInTestFolder } from '../../engine/changes/test-names';
+import { reportChanges } from '../../engine/features/changes/build-report';
+import { changesSince } from '../../engine/features/changes/change-set';
+import { hasTestSuffix, isInTestFolder } from '../../engine/features/changes/test-names';
 import { dialectOf } from '../../engine/project/dialect';
 import { isTestPath } from '../../engine/project/test-paths';
-import { changesSince } from '../../engine/workspace/changes';
-import { reportChanges } from '../../engine/workspace/changes-report';
-import { importGraphOf } from '../../engine/workspace/graph';
-import { Workspace } from '../../engine/workspace/workspace';
+import { importGraphOf } from '../../engine/semantics/symbols/graph';
+import { Workspace } from '../../engine/store/workspace';
 import { printTable, sum } from './ranking/scoring';
 import { checkout, clonesFolder, rankingLabels } from './repositories';
 

@@ -3,7 +3,7 @@ import path from 'node:path';
 import Ajv from 'ajv';
 import { format } from 'prettier';
 import { expect, test } from 'vitest';
-import { DETECTORS } from '../../engine/detect/catalog';
+import { DETECTORS } from '../../engine/features/findings/catalog';
 import { loadSettings } from '../../engine/project/settings';
 import { makeProject } from '../support/project';
 

@@ -1,4 +1,4 @@
-import { bundledFile } from '../../engine/project/build';
+import { bundledFile } from '../../engine/base/build';
 import { runProgram } from '../support/real-clis';
 
 export const SOURCE = 'export function last(items) {\n  return items[items.length]; // ünïcödé 漢字\n}\n';

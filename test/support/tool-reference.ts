@@ -2,7 +2,7 @@
 
 const INTRODUCTION = `# Tools
 
-<!-- Written by \`npm run docs\` from the declarations in engine/tools. -->
+<!-- Written by \`npm run docs\` from the declarations in engine/features. -->
 
 \`faultline mcp [--root DIR]...\` serves these over MCP, on standard input and output. Each is also a command of the
 [command line](command-line.md).

@@ -2,10 +2,10 @@ import { spawnSync } from 'node:child_process';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { afterAll, onTestFinished } from 'vitest';
-import { bundledFile } from '../../engine/project/build';
-import { TOOLS } from '../../engine/tools';
-import { callTool } from '../../engine/tools/tool';
-import { Workspace } from '../../engine/workspace/workspace';
+import { bundledFile } from '../../engine/base/build';
+import { TOOLS } from '../../engine/hosts/features';
+import { Workspace } from '../../engine/store/workspace';
+import { callTool } from '../../engine/toolkit/tool';
 import { makeProject } from './project';
 
 // One workspace for a whole test file, so that its tests share a warm parser.

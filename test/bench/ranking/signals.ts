@@ -1,12 +1,12 @@
 // Every signal that was tried for `priority`, for each labelled file of one snapshot.
 import { execFileSync } from 'node:child_process';
 import path from 'node:path';
-import { CommitStore } from '../../../engine/history/commit-log';
-import { ageInDays, commitsByFile, summarize } from '../../../engine/history/file-history';
-import { Git } from '../../../engine/history/git';
-import { FINDING_LAYERS, findingsOf } from '../../../engine/workspace/findings';
-import { importGraphOf } from '../../../engine/workspace/graph';
-import type { Snapshot } from '../../../engine/workspace/snapshot';
+import { FINDING_LAYERS, findingsOf } from '../../../engine/features/findings/settle/findings';
+import { CommitStore } from '../../../engine/git/commit-log';
+import { ageInDays, commitsByFile, summarize } from '../../../engine/git/file-history';
+import { Git } from '../../../engine/git/git';
+import { importGraphOf } from '../../../engine/semantics/symbols/graph';
+import type { Snapshot } from '../../../engine/store/snapshot';
 import type { Sample } from './fit';
 import { shuffled, sum, type Unit } from './scoring';
 

@@ -1,9 +1,0 @@
-import type { Finding } from '../detect/finding';
-import { color, plain } from './terminal';
-
-/** A finding with its evidence, starting with `file:line` so that terminals link it. */
-export function renderFinding(file: string, { line, detector, actionable, reason, evidence }: Finding): string {
-  const heading = `${color.bold(plain(`${file}:${line}`))}  ${actionable ? color.red(detector) : color.yellow(`${detector} (lead)`)}`;
-  const notes = evidence.map((place) => color.dim(plain(`    ${place.file}:${place.line}  ${place.note}`)));
-  return [heading, `  ${plain(reason)}`, ...notes].join('\n');
-}

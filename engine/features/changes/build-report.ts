@@ -1,0 +1,218 @@
+import { comparePaths } from '../../base/paths';
+import { plural } from '../../base/plural';
+import type { Task } from '../../base/task';
+import { callGraphOf, importGraphOf, lookupIn } from '../../semantics/symbols/graph';
+import type { ImportGraph } from '../../semantics/modules/model';
+import type { IndexedFile } from '../../store/indexed-file';
+import type { Snapshot } from '../../store/snapshot';
+import { FINDING_LAYERS } from '../findings';
+import { fileRisk, functionRisk, rounded } from '../ranking';
+import { affectedCallers, changedDefinitions } from './affected';
+import { findBroken } from './broken';
+import { snapshotAtBase, type ChangeSet } from './change-set';
+import type { ChangedFile } from './changed-file';
+import { firmFindings, newFindings } from './firm-findings';
+import { pairFunctions } from './functions';
+import type { PlacedFinding } from './new-findings';
+import type { Pairing } from './pairing';
+import { removedCalls } from './removed-calls';
+import { removedTests } from './removed-tests';
+import type { ChangeReport, FileReport, FunctionChange } from './report';
+import { testsToRun } from './tests-to-run';
+import type { Comparison, PlacedFunction, Version } from './version';
+
+const LAYERS = ['functions', 'shape', ...FINDING_LAYERS] as const;
+
+/** How many importers of the changed files are searched for findings that the change caused there. */
+const MAX_IMPORTERS = 300;
+const MAX_PROBLEMS = 5;
+
+const filesAt = (snapshot: Snapshot, paths: Iterable<string>): IndexedFile[] =>
+  [...paths].flatMap((path) => snapshot.files.get(path) ?? []);
+
+function versionOf(snapshot: Snapshot, task: Task): Version {
+  return {
+    lookup: lookupIn(snapshot, task),
+    imports: () => importGraphOf(snapshot, task),
+    calls: () => callGraphOf(snapshot, task),
+    async shapes(paths) {
+      const files = filesAt(snapshot, paths);
+      await snapshot.load(files, ['shape'], task);
+      return new Map(
+        files.flatMap((file) => {
+          const shape = file.facts('shape');
+          return shape ? [[file.path, shape]] : [];
+        }),
+      );
+    },
+  };
+}
+
+/** Half-parsed code seems to have lost whatever follows the error, so it is compared with nothing. */
+function problemOf(file: IndexedFile | undefined): string | undefined {
+  const error = file?.summary?.error;
+  return error ? `has a syntax error on line ${error.line}` : file?.problemWith('shape');
+}
+
+function riskOfFile(file: IndexedFile | undefined): number {
+  return file?.summary ? rounded(fileRisk(file.summary.metrics).riskScore) : 0;
+}
+
+function riskOfFunction(snapshot: Snapshot, item: PlacedFunction | undefined): number {
+  const functions = item && snapshot.files.get(item.file)?.facts('functions');
+  const facts = functions?.find(({ name, line }) => name === item?.name && line === item.line);
+  return facts ? rounded(functionRisk(facts.metrics).riskScore) : 0;
+}
+
+function functionChanges(base: Snapshot, now: Snapshot, pairing: Pairing<PlacedFunction>): [string, FunctionChange][] {
+  const row = (
+    { row: file, name, line }: PlacedFunction,
+    change: FunctionChange['change'],
+    { before, after }: { before?: PlacedFunction; after?: PlacedFunction },
+    from?: string,
+  ): [string, FunctionChange] => [
+    file,
+    { name, line, change, from, riskBefore: riskOfFunction(base, before), riskAfter: riskOfFunction(now, after) },
+  ];
+  return [
+    ...pairing.pairs.flatMap((pair) => {
+      const { before, after } = pair;
+      const from = before.row !== after.row ? before.file : before.name !== after.name ? before.name : undefined;
+      if (from === undefined && before.hash === after.hash) return [];
+      return [row(after, from === undefined ? 'modified' : 'renamed', pair, from)];
+    }),
+    ...pairing.added.map((after) => row(after, 'added', { after })),
+    ...pairing.gone.map((before) => row(before, 'deleted', { before })),
+  ];
+}
+
+async function findingsOfChange(
+  snapshot: Snapshot,
+  base: Snapshot,
+  changes: ChangeSet,
+  imports: ImportGraph,
+  task: Task,
+): Promise<{ findings: PlacedFinding[]; warnings: string[] }> {
+  const changed = new Set(changes.files.filter(({ problem }) => !problem).map(({ file }) => file));
+  const importers = new Set([...changed].flatMap((file) => imports.importersOf(file).map(({ from }) => from)));
+  const others = filesAt(snapshot, importers).filter(({ path, test }) => !test && !changed.has(path));
+  // Tests are left out, as in `check`: they misuse code on purpose.
+  const searched = [...filesAt(snapshot, changed).filter(({ test }) => !test), ...others.slice(0, MAX_IMPORTERS)];
+  const { findings, problems, warnings } = await firmFindings(snapshot, searched, task);
+  const own = problems.filter(({ file }) => changed.has(file)).map(({ reason }) => reason);
+  warnings.push(...own.slice(0, MAX_PROBLEMS));
+  if (own.length > MAX_PROBLEMS)
+    warnings.push(`The detectors had ${plural(own.length - MAX_PROBLEMS, 'more problem')}; faultline check lists all.`);
+  if (others.length > MAX_IMPORTERS) {
+    warnings.push(
+      `Of ${plural(others.length, 'importing file')}, ${MAX_IMPORTERS} were searched for new findings; faultline check --base searches all.`,
+    );
+  }
+  return { findings: await newFindings(findings, base, changes, task), warnings };
+}
+
+const rise = ({ riskBefore, riskAfter }: FunctionChange | FileReport): number => riskAfter - riskBefore;
+
+/** What is wrong or lost comes before what merely grew, and production code before tests. */
+function byImportance(a: FileReport, b: FileReport): number {
+  const rank = (row: FileReport): number =>
+    row.newFindings.length > 0
+      ? 0
+      : row.problem || row.removedCalls.length + row.removedTests.length > 0
+        ? 1
+        : row.test
+          ? 3
+          : 2;
+  return rank(a) - rank(b) || rise(b) - rise(a) || b.riskAfter - a.riskAfter || comparePaths(a.file, b.file);
+}
+
+export async function reportChanges(snapshot: Snapshot, all: ChangeSet, task: Task): Promise<ChangeReport> {
+  const base = snapshotAtBase(snapshot, all);
+  const present = ({ file }: ChangedFile): IndexedFile | undefined => snapshot.files.get(file);
+  const old = ({ file, from, before }: ChangedFile): IndexedFile | undefined =>
+    before === undefined ? undefined : base.files.get(from ?? file);
+  await snapshot.load(
+    all.files.flatMap((row) => [present(row) ?? [], old(row) ?? []].flat()),
+    LAYERS,
+    task,
+  );
+  const isSource = (row: ChangedFile): boolean => !(present(row) ?? old(row))?.skipped;
+  const files = all.files.filter(isSource).map((row) => {
+    const earlier = problemOf(old(row));
+    return { ...row, problem: row.problem ?? problemOf(present(row)) ?? (earlier && `at the base ${earlier}`) };
+  });
+  const notAnalyzed = [...all.others, ...all.files.filter((row) => !isSource(row)).map(({ file }) => file)].sort(
+    comparePaths,
+  );
+  const warnings = [...snapshot.warnings, ...all.warnings];
+  if (files.length === 0)
+    return {
+      files: [],
+      broken: [],
+      findingsElsewhere: [],
+      affected: [],
+      tests: [],
+      untested: [],
+      notAnalyzed,
+      warnings,
+    };
+
+  const comparison: Comparison = {
+    before: versionOf(base, task),
+    after: versionOf(snapshot, task),
+    files: files.filter(({ problem }) => !problem),
+  };
+  const calls = await comparison.after.calls();
+  const imports = await comparison.after.imports();
+  const isTest = (file: string): boolean => snapshot.settings.isTest(file);
+  const functions = await pairFunctions(comparison);
+  const changed = await changedDefinitions(comparison, functions);
+  const broken = await findBroken(comparison, functions);
+  const found = await findingsOfChange(snapshot, base, { ...all, files }, imports, task);
+
+  const rows = new Map<string, FileReport>();
+  for (const row of files) {
+    const { file, change, from, problem } = row;
+    rows.set(file, {
+      file,
+      change,
+      from,
+      test: isTest(file) || undefined,
+      riskBefore: riskOfFile(old(row)),
+      riskAfter: riskOfFile(present(row)),
+      problem: problem && `The file ${problem}.`,
+      functions: [],
+      newFindings: [],
+      removedCalls: [],
+      removedTests: [],
+    });
+  }
+  const sortedFunctions = functionChanges(base, snapshot, functions).sort(
+    ([, a], [, b]) => rise(b) - rise(a) || b.riskAfter - a.riskAfter || a.line - b.line,
+  );
+  for (const [file, change] of sortedFunctions) rows.get(file)?.functions.push(change);
+  for (const { file, finding } of found.findings) rows.get(file)?.newFindings.push(finding);
+  for (const { file, ...call } of await removedCalls(comparison, functions, isTest))
+    rows.get(file)?.removedCalls.push(call);
+  for (const { file, title } of await removedTests(comparison))
+    if (isTest(file)) rows.get(file)?.removedTests.push(title);
+
+  const uncompared = files.length - comparison.files.length;
+  if (uncompared > 0)
+    warnings.push(`${plural(uncompared, 'changed file')} could not be compared; each has its problem.`);
+  const unread = [...new Set(calls.issues.map(({ file }) => file))].filter((file) => !rows.get(file)?.problem);
+  if (unread.length > 0)
+    warnings.push(
+      `Callers and tests may be missing: ${plural(unread.length, 'file')} could not be read in full, such as ${unread[0]}.`,
+    );
+  const existing = files.filter((row) => present(row) && present(row)?.dialect !== 'dts').map(({ file }) => file);
+  return {
+    files: [...rows.values()].sort(byImportance),
+    broken,
+    findingsElsewhere: found.findings.flatMap(({ file, finding }) => (rows.has(file) ? [] : [{ file, ...finding }])),
+    affected: affectedCallers(calls, changed, broken, isTest),
+    ...testsToRun({ imports, calls, isTest, files: existing, changed, broken }),
+    notAnalyzed,
+    warnings: [...warnings, ...found.warnings],
+  };
+}

@@ -1,0 +1,110 @@
+import { plural } from '../../base/plural';
+import { defineCommand } from '../../toolkit/command';
+import { color, plain, scoreColumn, sections, table, warningLines } from '../../toolkit/terminal';
+import { renderFinding } from '../findings';
+import { analyzeChanges } from './analyze-changes';
+import type { ChangesReply } from './reply';
+
+/** A heading over rows of text, with the count of those that were cut. Nothing if there are neither. */
+function list(heading: string, rows: string[], omitted = 0): string | false {
+  const more = omitted > 0 ? [color.dim(`  and ${omitted} more`)] : [];
+  return (
+    rows.length + omitted > 0 && [color.bold(heading), ...rows.map((row) => `  ${plain(row)}`), ...more].join('\n')
+  );
+}
+
+function omittedOf({ files, omitted }: ChangesReply, name: string): number {
+  return files.reduce((sum, file) => sum + (file.omitted?.[name] ?? 0), omitted?.[name] ?? 0);
+}
+
+function riskTable({ files, omitted }: ChangesReply): string | false {
+  type Row = { label: string; change?: string; from?: string; riskBefore?: number; riskAfter?: number };
+  const more = (count: number | undefined, indent: string, noun: string): Row[] =>
+    count ? [{ label: `${indent}and ${plural(count, `more ${noun}`)}` }] : [];
+  const rows = files.flatMap((file): Row[] => [
+    { ...file, label: file.file },
+    ...file.functions.map((row) => ({ ...row, label: `  ${row.name}:${row.line}` })),
+    ...more(file.omitted?.functions, '  ', 'function'),
+  ]);
+  return (
+    rows.length > 0 &&
+    table(
+      [...rows, ...more(omitted?.files, '', 'file')],
+      [
+        scoreColumn('Before', (row) => (row.change === 'added' ? undefined : row.riskBefore)),
+        scoreColumn('After', (row) => (row.change === 'deleted' ? undefined : row.riskAfter)),
+        { title: 'Change', value: (row) => row.change, paint: color.dim },
+        { title: 'File and function', value: ({ label, from }) => (from ? `${label} (from ${from})` : label) },
+      ],
+    )
+  );
+}
+
+function render(reply: ChangesReply): string {
+  const { base, baseCommit, files, broken, affected, tests, untested, notAnalyzed, omitted = {}, hint } = reply;
+  const findings = [
+    ...files.flatMap(({ file, newFindings }) => newFindings.map((finding) => ({ file, ...finding }))),
+    ...(reply.findingsElsewhere ?? []),
+  ];
+  const moreFindings = omittedOf(reply, 'newFindings') + (omitted.findingsElsewhere ?? 0);
+  const brokenRows = broken.flatMap(({ name, file, what, usedAt, omittedUses }) => [
+    `${name === '*' ? file : `${name} in ${file}`}: ${what}`,
+    ...usedAt.map((place) => `  still used at ${place.file}:${place.line}`),
+    ...(omittedUses ? [`  and ${plural(omittedUses, 'more place')}`] : []),
+  ]);
+  const commit = baseCommit === undefined || baseCommit.startsWith(base) ? '' : ` (${baseCommit.slice(0, 10)})`;
+  const total = `${plural(files.length + (omitted.files ?? 0), 'source file')} changed since ${base}${commit}.`;
+  return sections(
+    list('Broken', brokenRows, omitted.broken),
+    findings.length > 0 &&
+      [color.bold('New findings'), ...findings.map((finding) => renderFinding(finding.file, finding))].join('\n'),
+    moreFindings > 0 && `${plural(moreFindings, 'more new finding')} not shown.`,
+    list(
+      'Calls removed',
+      files.flatMap(({ file, removedCalls }) =>
+        removedCalls.map(({ name, from, line }) => `${file}:${line}  ${from} no longer calls ${name}`),
+      ),
+      omittedOf(reply, 'removedCalls'),
+    ),
+    list(
+      'Tests deleted or skipped',
+      files.flatMap(({ file, removedTests }) => removedTests.map((title) => `${file}  ${title}`)),
+      omittedOf(reply, 'removedTests'),
+    ),
+    list(
+      'Could not be compared',
+      files.flatMap(({ file, problem }) => (problem ? `${file}: ${problem}` : [])),
+    ),
+    riskTable(reply),
+    list(
+      'Affected callers',
+      affected.map(
+        ({ name, file, line, depth }) => `${file}:${line}  ${name}${depth > 1 ? ` (${depth} calls away)` : ''}`,
+      ),
+      omitted.affected,
+    ),
+    list(
+      'Tests to run',
+      tests.map(({ file, reason }) => `${file}  ${reason}`),
+      omitted.tests,
+    ),
+    list('No link from a test was found', untested, omitted.untested),
+    list('Changed, but not source', notAnalyzed, omitted.notAnalyzed),
+    [
+      plain(hint ?? total),
+      reply.truncated && 'Some lists were cut; raise --limit for more.',
+      warningLines(reply.warnings),
+    ]
+      .filter(Boolean)
+      .join('\n'),
+  );
+}
+
+export const changesCommand = defineCommand({
+  name: 'changes',
+  summary: 'Show what a change breaks, whom it affects and which tests to run',
+  tool: analyzeChanges,
+  argument: { syntax: '[DIR]', parameter: 'directory' },
+  examples: ['changes', 'changes --base main', 'changes packages/api --base HEAD~3 --json'],
+  render,
+});

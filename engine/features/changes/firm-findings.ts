@@ -1,0 +1,70 @@
+import type { Task } from '../../base/task';
+import { SETTINGS_FILE } from '../../project/settings';
+import type { IndexedFile } from '../../store/indexed-file';
+import type { Snapshot } from '../../store/snapshot';
+import { FINDING_LAYERS, findingsOf } from '../findings';
+import type { ChangeSet } from './change-set';
+import { introducedFindings, type PlacedFinding } from './new-findings';
+
+export interface FirmFindings {
+  /** In the order of the files, then by line. */
+  findings: PlacedFinding[];
+  /** What could not be checked in a file, in words. */
+  problems: { file: string; reason: string }[];
+  /** Mistakes in the settings, each once. */
+  warnings: string[];
+}
+
+/** The firm findings of these files. */
+export async function firmFindings(
+  snapshot: Snapshot,
+  files: readonly IndexedFile[],
+  task: Task,
+): Promise<FirmFindings> {
+  await snapshot.load(files, ['functions', ...FINDING_LAYERS], task);
+  const results = await findingsOf(snapshot, files, task);
+  const firm = files.flatMap((file) => {
+    const findings = results.get(file.path)?.findings.filter(({ actionable }) => actionable) ?? [];
+    return findings.length > 0 ? [{ file, findings: findings.sort((a, b) => a.line - b.line) }] : [];
+  });
+  const problems = [...results].flatMap(([file, own]) => own.problems.map((reason) => ({ file, reason })));
+  const isOfSettings = ({ reason }: { reason: string }): boolean => reason.startsWith(SETTINGS_FILE);
+  return {
+    findings: firm.flatMap(({ file, findings }) => {
+      const lines = snapshot.text(file).text?.split('\n') ?? [];
+      return findings.map((finding) => {
+        const { line } = finding;
+        const owner = file
+          .facts('functions')
+          ?.findLast(({ startLine, endLine }) => startLine <= line && line <= endLine);
+        return { finding, file: file.path, code: lines[line - 1] ?? '', owner: owner?.name ?? '<module>' };
+      });
+    }),
+    problems: problems.filter((problem) => !isOfSettings(problem)),
+    warnings: [...new Set(problems.filter(isOfSettings).map(({ reason }) => reason))],
+  };
+}
+
+/**
+ * Those of `present` that the change introduced, in a changed file or through one. `present` must cover every changed
+ * file that could have findings, or code moved out of one would excuse a copy of itself.
+ */
+export async function newFindings(
+  present: readonly PlacedFinding[],
+  atBase: Snapshot,
+  { files }: ChangeSet,
+  task: Task,
+): Promise<PlacedFinding[]> {
+  if (present.length === 0 || files.length === 0) return [];
+  const renamed = new Map(files.flatMap(({ file, from }) => (from === undefined ? [] : [[from, file]])));
+  const paths = new Set([...files.map(({ file, from }) => from ?? file), ...present.map(({ file }) => file)]);
+  const old = [...paths].flatMap((path) => atBase.files.get(path) ?? []).filter(({ test }) => !test);
+  const { findings } = await firmFindings(atBase, old, task);
+  // Where the old text is lost, the present one stands in for it, and must not excuse itself.
+  const lost = new Set(files.flatMap(({ file, before }) => (before === undefined ? file : [])));
+  const before = findings.filter(({ file }) => !lost.has(file));
+  return introducedFindings(
+    before.map((placed) => ({ ...placed, file: renamed.get(placed.file) ?? placed.file })),
+    present,
+  );
+}

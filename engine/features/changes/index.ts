@@ -1,0 +1,15 @@
+import { defineFeature } from '../../toolkit/feature';
+import { analyzeChanges } from './analyze-changes';
+import { changedFiles } from './changed-files-query';
+import { changesCommand } from './command';
+import { changesQueries } from './queries';
+
+export { changesSince, diffSince, snapshotAtBase } from './change-set';
+export { firmFindings, newFindings } from './firm-findings';
+export { fingerprintOf } from './new-findings';
+
+export const changesFeature = defineFeature({
+  tools: [analyzeChanges],
+  commands: [changesCommand],
+  queries: { changedFiles, ...changesQueries },
+});

@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import { warningsField } from '../../toolkit/schemas';
+import { findingSchema } from '../findings';
+import { CHANGES } from './changed-file';
+
+const place = { file: z.string(), line: z.number() };
+
+const risks = {
+  riskBefore: z.number().describe('riskScore at the base; 0 for what is new.'),
+  riskAfter: z.number().describe('riskScore now; 0 for what was deleted.'),
+};
+
+const changedFile = z.object({
+  file: z.string(),
+  change: z.enum(CHANGES),
+  from: z.string().optional().describe('The old path of a renamed file.'),
+  test: z.literal(true).optional(),
+  ...risks,
+  problem: z.string().optional().describe('Why the versions could not be compared: empty lists then prove nothing.'),
+  functions: z.array(
+    z.object({
+      name: z.string(),
+      line: z.number().describe('For a deleted function, its line at the base.'),
+      change: z.enum(CHANGES),
+      from: z.string().optional().describe('The old name or file of a renamed or moved function.'),
+      ...risks,
+    }),
+  ),
+  newFindings: z.array(findingSchema),
+  removedCalls: z.array(z.object({ name: z.string(), from: z.string(), line: z.number() })),
+  removedTests: z.array(z.string()),
+  omitted: z.record(z.string(), z.number()).optional().describe('Rows cut from each list of this file.'),
+});
+
+export const changesReply = z.object({
+  base: z.string(),
+  baseCommit: z.string().optional().describe('The commit compared with; for a branch, its merge base.'),
+  truncated: z.boolean(),
+  files: z.array(changedFile),
+  broken: z.array(
+    z.object({
+      name: z.string(),
+      file: z.string(),
+      what: z.string(),
+      usedAt: z.array(z.object(place)),
+      omittedUses: z.number().optional(),
+    }),
+  ),
+  findingsElsewhere: z
+    .array(findingSchema.extend({ file: z.string() }))
+    .optional()
+    .describe('New findings in unchanged files that import a changed one.'),
+  affected: z.array(z.object({ name: z.string(), ...place, depth: z.number() })),
+  tests: z.array(z.object({ file: z.string(), reason: z.string() })),
+  untested: z.array(z.string()).describe('Changed files to which no link from a test was found.'),
+  notAnalyzed: z.array(z.string()),
+  omitted: z.record(z.string(), z.number()).optional().describe('Rows cut from each list.'),
+  hint: z.string().optional(),
+  warnings: warningsField,
+});
+
+export type ChangesReply = z.output<typeof changesReply>;

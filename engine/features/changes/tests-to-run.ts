@@ -1,0 +1,165 @@
+import { comparePaths } from '../../base/paths';
+import { plural } from '../../base/plural';
+import type { ImportGraph } from '../../semantics/modules/model';
+import type { CallGraph, Definition } from '../../semantics/symbols/model';
+import { runs, strandedUsers } from './affected';
+import type { Broken } from './broken';
+import { folderOf, hasTestSuffix, isInTestFolder, subjectOf, wordsOf } from './test-names';
+
+/** Past this many calls nearly every test reaches nearly everything, and imports say as much. */
+const CALL_DEPTH = 4;
+
+/** Kinds of link, nearest first. */
+const SIBLING = 0;
+const CALL = 1;
+const EDITED = 2;
+const IMPORT = 3;
+
+export interface TestSearch {
+  imports: ImportGraph;
+  calls: CallGraph;
+  isTest(file: string): boolean;
+  /** The changed files that exist, tests included. */
+  files: readonly string[];
+  changed: readonly Definition[];
+  broken: readonly Broken[];
+}
+
+interface Link {
+  kind: number;
+  distance: number;
+  /** The changed file at its far end. */
+  source: string;
+  reason: string;
+}
+
+/** A test's nearest link. All its links count toward `weight`, and the near ones most. */
+type WeightedLink = Link & { weight: number };
+
+/** A file that a runner would run, as against a fixture or a helper. */
+function isRunnable({ imports, calls, isTest }: TestSearch, file: string): boolean {
+  if (!isTest(file)) return false;
+  if (hasTestSuffix(file)) return true;
+  const definitions = calls.definitionsIn(file);
+  if (definitions.some(({ name, callback }) => callback && /^[xf]?(?:it|test|describe|suite)\b/.test(name)))
+    return true;
+  return (
+    isInTestFolder(file) && imports.importersOf(file).length === 0 && !definitions.some(({ exported }) => exported)
+  );
+}
+
+/** For each file that imports one of `files` at run time, over any number of steps: how many, and its own first step. */
+function importersOf(imports: ImportGraph, files: string[]): Map<string, { distance: number; through: string }> {
+  const reached = new Map(files.map((file) => [file, { distance: 0, through: file }]));
+  for (const [through, { distance }] of reached) {
+    for (const { from, typeOnly } of imports.importersOf(through))
+      if (!typeOnly && !reached.has(from)) reached.set(from, { distance: distance + 1, through });
+  }
+  for (const file of files) reached.delete(file);
+  return reached;
+}
+
+function* callLinks({ calls, changed }: TestSearch, source: string): Generator<[test: string, Link]> {
+  const starts = changed.filter(({ file }) => file === source);
+  const origins = new Map(starts.map((definition) => [definition, definition]));
+  for (const { definition, depth, edge } of calls.reach(starts, 'callers', CALL_DEPTH, runs)) {
+    const origin = origins.get(edge.to) ?? edge.to;
+    origins.set(definition, origin);
+    const use = `${origin.kind === 'variable' || origin.kind === 'enum' ? 'uses' : 'calls'} ${origin.name}`;
+    const reason = depth === 1 ? use : `${use} through ${edge.to.name}`;
+    yield [definition.file, { kind: CALL, distance: depth, source, reason }];
+  }
+}
+
+/** What broke may be gone from both graphs, so its tests are found from the places that still use it. */
+function* brokenLinks({ calls, imports }: TestSearch, row: Broken): Generator<[test: string, Link]> {
+  const { file: source } = row;
+  const name = row.name === '*' ? source : row.name;
+  const users = new Set(row.usedAt.map(({ file }) => file));
+  for (const file of users) yield [file, { kind: CALL, distance: 0, source, reason: `uses ${name}, which broke` }];
+  for (const { definition, depth, edge } of calls.reach(strandedUsers(calls, row), 'callers', CALL_DEPTH - 1, runs))
+    yield [
+      definition.file,
+      { kind: CALL, distance: depth + 1, source, reason: `uses ${name} through ${edge.to.name}` },
+    ];
+  for (const [test, { distance, through }] of importersOf(imports, [...users]))
+    yield [test, { kind: IMPORT, distance: distance + 1, source, reason: `imports ${source} through ${through}` }];
+}
+
+function groupBySubject(files: readonly string[]): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const file of files) groups.set(subjectOf(file), [...(groups.get(subjectOf(file)) ?? []), file]);
+  return groups;
+}
+
+/** Past a direct link, a test's name says more than its distance: a word that few tests share with the change says most. */
+function nearestFirst(
+  links: ReadonlyMap<string, WeightedLink>,
+  changed: readonly Definition[],
+): (Link & { file: string })[] {
+  const changedWords = wordsOf(changed.map(({ name }) => name).join(' '));
+  const named = [...links].map(([file, link]) => ({ file, ...link, words: [...wordsOf(file)] }));
+  const counts = new Map<string, number>();
+  for (const word of named.flatMap(({ words }) => words)) counts.set(word, (counts.get(word) ?? 0) + 1);
+  const rows = named.map((row) => {
+    const sourceWords = wordsOf(row.source);
+    const shared = row.words.filter((word) => sourceWords.has(word) || changedWords.has(word));
+    const affinity = shared.reduce((sum, word) => sum + Math.log((links.size + 1) / (counts.get(word) ?? 1)), 0);
+    return { ...row, affinity, directness: Math.min(row.distance, 2) };
+  });
+  return rows.sort(
+    (a, b) =>
+      a.kind - b.kind ||
+      a.directness - b.directness ||
+      b.affinity - a.affinity ||
+      a.distance - b.distance ||
+      b.weight - a.weight ||
+      comparePaths(a.file, b.file),
+  );
+}
+
+/** The tests that a change reaches, nearest first, and the changed production files that none reaches. */
+export function testsToRun(search: TestSearch): { tests: { file: string; reason: string }[]; untested: string[] } {
+  const { imports, files, broken, isTest } = search;
+  const runnable = new Set(imports.files.filter((file) => isRunnable(search, file)));
+  const testsBySubject = groupBySubject([...runnable]);
+  const sourcesBySubject = groupBySubject(imports.files.filter((file) => !isTest(file)));
+  const best = new Map<string, WeightedLink>();
+  const tested = new Set<string>();
+
+  const add = (test: string, link: Link): void => {
+    if (!runnable.has(test)) return;
+    tested.add(link.source);
+    const known = best.get(test);
+    const nearer = !known || (link.kind - known.kind || link.distance - known.distance) < 0;
+    best.set(test, { ...(nearer ? link : known), weight: (known?.weight ?? 0) + 1 / (1 + link.distance) ** 2 });
+  };
+
+  for (const source of files) {
+    if (runnable.has(source)) {
+      add(source, { kind: EDITED, distance: 0, source, reason: 'was changed' });
+      continue;
+    }
+    const importers = importersOf(imports, [source]);
+    const subject = subjectOf(source);
+    const onlyOfItsName = sourcesBySubject.get(subject)?.length === 1;
+    for (const test of isTest(source) ? [] : (testsBySubject.get(subject) ?? [])) {
+      const beside = folderOf(test) === folderOf(source);
+      if (beside || onlyOfItsName || importers.get(test)?.distance === 1)
+        add(test, { kind: SIBLING, distance: beside ? 0 : 1, source, reason: `is named after ${source}` });
+    }
+    for (const [test, link] of callLinks(search, source)) add(test, link);
+    for (const [test, { distance, through }] of importers) {
+      const others = distance > 2 ? ` and ${plural(distance - 2, 'other file')}` : '';
+      const reason = distance === 1 ? `imports ${source}` : `imports ${source} through ${through}${others}`;
+      add(test, { kind: IMPORT, distance, source, reason });
+    }
+  }
+  for (const row of broken) for (const [test, link] of brokenLinks(search, row)) add(test, link);
+
+  const rows = nearestFirst(best, search.changed);
+  return {
+    tests: rows.map(({ file, reason }) => ({ file, reason })),
+    untested: files.filter((file) => !isTest(file) && !tested.has(file)),
+  };
+}

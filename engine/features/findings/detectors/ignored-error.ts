@@ -1,0 +1,99 @@
+import ts from 'typescript';
+import { flowOf } from '../../../semantics/flow/build-flow';
+import { calledName, callsNamed, callTaking, contains, isCall, nullishName } from '../../../semantics/flow/expressions';
+import { fateOf } from '../../../semantics/flow/presence';
+import { fateOfResult } from '../../../semantics/flow/results';
+import type { Body } from '../../../semantics/flow/steps';
+import { isFunction, unwrap } from '../../../syntax/nodes';
+import type { Source } from '../../../syntax/parse';
+import { crashReport, subjectOf } from '../crash-reports';
+import { quote, SCORE, type Report } from '../report';
+
+const LOGS =
+  /^(?:log|warn|error|info|debug|reject|alert|captureException|set[A-Z]\w*|callback|cb|done|next|send|json)$/;
+
+/** It only tells someone, so the code certainly goes on after it. */
+function onlyReports(node: ts.Node): boolean {
+  if (ts.isBlock(node)) return node.statements.every(onlyReports);
+  const call = ts.isExpressionStatement(node) ? node.expression : node;
+  return isCall(call) && LOGS.test(calledName(call));
+}
+
+/** `(error, result) => …` gets no result when it gets an error. */
+function inCallback(source: Source, { node: fn, steps }: Body): Report | undefined {
+  const [error, result] = isFunction(fn) && callTaking(fn) ? fn.parameters.map(({ name }) => name) : [];
+  if (!error || !result || !ts.isIdentifier(error) || !ts.isIdentifier(result) || !/^err(?:or)?$/.test(error.text))
+    return undefined;
+  // These come with the error: Express's error handlers, `exec`'s output.
+  if (/^(?:_?req|request|stdout|next)$/.test(result.text)) return undefined;
+  const { paths } = flowOf(source);
+  const failure = paths.ofName(error);
+  const failed = failure.tests?.find(({ presence, body }) => presence === 'present' && body.node === fn);
+  const origin = failure.binding?.references.length === 0 ? steps[0] : failed;
+  const fate = origin && !failure.writes ? fateOf(source, origin, paths.ofName(result)) : {};
+  const branch = failed && ts.isIfStatement(failed.node.parent) ? failed.node.parent.thenStatement : undefined;
+  const because = `${quote(result)} is missing when ${quote(error)} is set, ${failed ? 'as the branch for the error does not return' : 'which nothing checks'}`;
+  const score = branch && onlyReports(branch) ? SCORE.firm : SCORE.lead;
+  return crashReport(source, fate, { score, because, evidence: [[failed?.node ?? error, 'the error']] });
+}
+
+/** `await load().catch(log)` is undefined after a failure. */
+function afterCatchCall(source: Source, call: ts.CallExpression): Report | undefined {
+  const handler = call.arguments[0] && unwrap(call.arguments[0]);
+  if (!handler || !ts.isAwaitExpression(call.parent)) return undefined;
+  const body = isFunction(handler) ? handler.body : undefined;
+  const empty = body
+    ? (ts.isBlock(body) || /^console\./.test(body.getText())) && onlyReports(body)
+    : handler.getText().startsWith('console.');
+  if (!empty && !(body && !ts.isBlock(body) && nullishName(body))) return undefined;
+  const fate = fateOfResult(source, call);
+  const because = `${subjectOf(fate, call)} is missing after a failure, as the handler gives no value`;
+  return crashReport(source, fate, {
+    score: SCORE.firm,
+    because,
+    evidence: [[handler, 'the failure is swallowed here']],
+  });
+}
+
+/** `let a; try { a = … } catch { log() }`, and then a use of `a`. */
+function* afterCatchClause(source: Source, { tryBlock, catchClause }: ts.TryStatement): Generator<Report> {
+  if (!catchClause || !onlyReports(catchClause.block)) return;
+  const { paths } = flowOf(source);
+  for (const statement of tryBlock.statements) {
+    const target =
+      ts.isExpressionStatement(statement) && ts.isBinaryExpression(statement.expression)
+        ? statement.expression.left
+        : undefined;
+    const path = target && ts.isIdentifier(target) ? paths.ofName(target) : undefined;
+    const [declared, ...assigned] = path?.writes ?? [];
+    const declaration = declared?.node.parent;
+    if (
+      !path ||
+      !declared ||
+      !declaration ||
+      !ts.isVariableDeclaration(declaration) ||
+      assigned.some(({ node }) => !contains(tryBlock, node))
+    )
+      continue;
+    if (declaration.initializer && !nullishName(declaration.initializer)) continue;
+    const fate = fateOf(source, declared, path);
+    if (!fate.crash || fate.crash.use.node.pos < catchClause.end) continue;
+    const because = `\`${path.name}\` is never set if the \`try\` fails, as the \`catch\` carries on`;
+    const report = crashReport(source, fate, {
+      score: SCORE.firm,
+      because,
+      evidence: [[catchClause, 'the failure is swallowed here']],
+    });
+    if (report) yield report;
+  }
+}
+
+export function* ignoredError(source: Source): Generator<Report> {
+  const reports = [
+    ...Array.from(flowOf(source).bodies.values(), (body) => inCallback(source, body)),
+    ...callsNamed(source, 'catch').map((call) => afterCatchCall(source, call)),
+  ];
+  yield* reports.filter((report) => report !== undefined);
+  for (const statement of source.all<ts.TryStatement>(ts.SyntaxKind.TryStatement))
+    yield* afterCatchClause(source, statement);
+}

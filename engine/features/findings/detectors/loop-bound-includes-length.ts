@@ -1,0 +1,115 @@
+import ts from 'typescript';
+import {
+  contains,
+  isAccess,
+  isLogical,
+  isTested,
+  operatorOf,
+  seenThrough,
+  within,
+} from '../../../semantics/flow/expressions';
+import { isWritten, unwrap, withWrappers } from '../../../syntax/nodes';
+import type { Source } from '../../../syntax/parse';
+import { scopesOf } from '../../../syntax/scopes';
+import { quote, SCORE, type Report } from '../report';
+
+type Loop = ts.ForStatement | ts.WhileStatement;
+
+interface Overrun {
+  index: ts.Identifier;
+  list: ts.Expression;
+  /** The part of the loop's head that lets the index equal the length. */
+  bound: ts.Node;
+}
+
+/** `a` for `a.length`, or for a variable that holds it. */
+function measured(source: Source, expression: ts.Expression): ts.Expression | undefined {
+  const node = seenThrough(source, expression);
+  return ts.isPropertyAccessExpression(node) && node.name.text === 'length' ? unwrap(node.expression) : undefined;
+}
+
+function upward(source: Source, condition: ts.Expression): Overrun | undefined {
+  const bound = unwrap(condition);
+  if (!ts.isBinaryExpression(bound)) return undefined;
+  const flipped = operatorOf(bound) === ts.SyntaxKind.GreaterThanEqualsToken;
+  if (!flipped && operatorOf(bound) !== ts.SyntaxKind.LessThanEqualsToken) return undefined;
+  const index = unwrap(flipped ? bound.right : bound.left);
+  const list = measured(source, flipped ? bound.left : bound.right);
+  return list && ts.isIdentifier(index) ? { index, list, bound } : undefined;
+}
+
+/** `for (let i = a.length; i >= 0; i--)`, but not `for (let i = a.length; i--; )`. */
+function downward(source: Source, loop: Loop): Overrun | undefined {
+  if (!ts.isForStatement(loop) || !loop.initializer || !ts.isVariableDeclarationList(loop.initializer))
+    return undefined;
+  const step = loop.incrementor?.getText(source.tree).replace(/\s/g, '');
+  for (const bound of loop.initializer.declarations) {
+    const { name: index, initializer } = bound;
+    const list = initializer && measured(source, initializer);
+    if (!list || !ts.isIdentifier(index)) continue;
+    if ([`${index.text}--`, `--${index.text}`, `${index.text}-=1`].includes(step ?? '')) return { index, list, bound };
+  }
+  return undefined;
+}
+
+function isChecked(read: ts.Node): boolean {
+  const node = withWrappers(read);
+  const { parent } = node;
+  const operator = operatorOf(parent) ?? 0;
+  const compared =
+    operator >= ts.SyntaxKind.EqualsEqualsToken && operator <= ts.SyntaxKind.ExclamationEqualsEqualsToken;
+  if (compared) return /^(?:undefined|null)$/.test((parent as ts.BinaryExpression).right.getText());
+  if (isAccess(parent) && parent.questionDotToken) return true;
+  return isTested(node) || (isLogical(parent) && parent.left === node) || ts.isTypeOfExpression(parent);
+}
+
+/** The body treats the extra round as special: it compares the index, or tests the element for being there. */
+function expectsTheEnd(source: Source, loop: Loop, { index, list }: Overrun, reads: ts.Node[]): boolean {
+  const { bindingOf } = scopesOf(source);
+  const compares = bindingOf(index)?.references.some((use) => {
+    const { parent } = use;
+    const operator = operatorOf(parent) ?? 0;
+    if (!contains(loop.statement, use)) return false;
+    if (ts.isForStatement(loop) && isWritten(use)) return true;
+    if (operator < ts.SyntaxKind.LessThanToken || operator > ts.SyntaxKind.ExclamationEqualsEqualsToken) return false;
+    const { left, right } = parent as ts.BinaryExpression;
+    return !ts.isNumericLiteral(left === use ? right : left);
+  });
+  const resized = within<ts.CallExpression>(source, loop.statement, ts.SyntaxKind.CallExpression).some(
+    ({ expression }) => expression.getText(source.tree) === `${list.getText(source.tree)}.push`,
+  );
+  const tested = reads.some((read) => {
+    const { parent } = withWrappers(read);
+    const copies = ts.isVariableDeclaration(parent) ? (bindingOf(parent.name)?.references ?? []) : [];
+    return isWritten(read) || [read, ...copies].some(isChecked);
+  });
+  return compares === true || resized || tested;
+}
+
+export function* loopBoundIncludesLength(source: Source): Generator<Report> {
+  const loops = [ts.SyntaxKind.ForStatement, ts.SyntaxKind.WhileStatement] as const;
+  for (const loop of loops.flatMap((kind) => source.all<Loop>(kind))) {
+    const condition = ts.isForStatement(loop) ? loop.condition : loop.expression;
+    const overrun = (condition && upward(source, condition)) ?? downward(source, loop);
+    if (!overrun) continue;
+    const { index, list, bound } = overrun;
+    const reads = within<ts.ElementAccessExpression>(
+      source,
+      loop.statement,
+      ts.SyntaxKind.ElementAccessExpression,
+    ).filter(
+      ({ expression, argumentExpression: key }) =>
+        ts.isIdentifier(key) &&
+        key.text === index.text &&
+        unwrap(expression).getText(source.tree) === list.getText(source.tree),
+    );
+    if (!reads[0] || expectsTheEnd(source, loop, overrun, reads)) continue;
+    const effect = reads.some((read) => isAccess(withWrappers(read).parent)) ? ', and using it throws a TypeError' : '';
+    yield {
+      at: bound,
+      score: SCORE.certain,
+      reason: `${quote(index)} reaches the length of ${quote(list)}, one past its last element, so ${quote(reads[0])} is undefined in that round${effect}.`,
+      evidence: [[reads[0], 'the element is read here']],
+    };
+  }
+}

@@ -1,0 +1,150 @@
+import ts from 'typescript';
+import { flowOf } from '../../../semantics/flow/build-flow';
+import {
+  calledName,
+  callTaking,
+  contains,
+  isAsync,
+  isCall,
+  isLogical,
+  isTested,
+  operatorOf,
+  receiverOf,
+  seenThrough,
+  soleValue,
+  within,
+} from '../../../semantics/flow/expressions';
+import type { Path } from '../../../semantics/flow/paths';
+import type { Body, Step } from '../../../semantics/flow/steps';
+import { unwrap } from '../../../syntax/nodes';
+import type { Source } from '../../../syntax/parse';
+import { scopesOf } from '../../../syntax/scopes';
+import { quote, SCORE, type Report } from '../report';
+
+const SERIALISED =
+  /\b(?:\w*(?:mutex|semaphore|transaction)\w*|\w*Lock\w*|lock\w*|acquire|runExclusive|enqueue|busy|in_?flight|inProgress)\b/i;
+
+/** Another run of the same function can see it. */
+function isShared({ root }: Path, body: Body): boolean {
+  if (root.kind === 'this') return true;
+  if (!root.binding || contains(body.node, root.binding.scope)) return false;
+  const taker = callTaking(body.node);
+  // The local of an enclosing function is shared only among callbacks that run side by side.
+  return (
+    ts.isSourceFile(root.binding.scope) ||
+    !taker ||
+    /^(?:map|forEach|on|get|post|put|patch|use)$/.test(calledName(taker))
+  );
+}
+
+const readsIn = (source: Source, node: ts.Node): ts.Expression[] =>
+  [ts.SyntaxKind.Identifier, ts.SyntaxKind.PropertyAccessExpression, ts.SyntaxKind.ElementAccessExpression].flatMap(
+    (kind) => within<ts.Expression>(source, node, kind as ts.Expression['kind']),
+  );
+
+/** The value is computed from the old one, and is not simply that one put back. */
+const combines = (value: ts.Expression): boolean =>
+  (ts.isBinaryExpression(value) && !isLogical(value)) ||
+  ts.isArrayLiteralExpression(value) ||
+  ts.isObjectLiteralExpression(value) ||
+  ts.isTemplateExpression(value) ||
+  (isCall(value) && /^(?:concat|filter)$/.test(calledName(value)));
+
+/** The earliest read of the state that the written value is built from. */
+function staleRead(
+  source: Source,
+  value: ts.Expression,
+  body: Body,
+  isRead: (node: ts.Expression) => boolean,
+  depth = 0,
+): ts.Node | undefined {
+  for (const node of [
+    ...readsIn(source, value),
+    ...within<ts.CallExpression>(source, value, ts.SyntaxKind.CallExpression),
+  ]) {
+    if (ts.isPropertyAccessExpression(node.parent) && node.parent.name === node) continue;
+    if (isRead(node) && !isTested(node)) return node;
+    const binding = depth < 2 ? scopesOf(source).bindingOf(node) : undefined;
+    const copied = binding && contains(body.node, binding.scope) ? soleValue(binding) : undefined;
+    const found = copied && staleRead(source, copied, body, isRead, depth + 1);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function report(
+  source: Source,
+  write: Step,
+  target: ts.Node,
+  read: ts.Node | undefined,
+  firm: boolean,
+): Report | undefined {
+  const pause =
+    read &&
+    write.body.steps.find(
+      ({ kind, id, node }) =>
+        kind === 'await' && id < write.id && node.end >= read.end && (node.pos >= read.end || !firm),
+    );
+  if (!read || !pause) return undefined;
+  const guarded = SERIALISED.test(write.body.node.getText(source.tree));
+  return {
+    at: target,
+    score: firm && !guarded ? SCORE.firm : SCORE.weakLead,
+    reason: `${quote(target)} is read before an await and written from that old value after it, so of two overlapping runs one update is lost.`,
+    evidence: [
+      [read, 'it is read here'],
+      [pause.node, 'other code runs here'],
+    ],
+  };
+}
+
+function assignment(source: Source, write: Step, path: Path): Report | undefined {
+  const { paths } = flowOf(source);
+  const { parent } = write.node;
+  const operator = operatorOf(parent) ?? ts.SyntaxKind.Unknown;
+  if (operator < ts.SyntaxKind.EqualsToken || operator > ts.SyntaxKind.SlashEqualsToken) return undefined;
+  const value = unwrap((parent as ts.BinaryExpression).right);
+  // `a += await b` reads `a` first.
+  if (operator !== ts.SyntaxKind.EqualsToken) return report(source, write, write.node, write.node, true);
+  if (!combines(seenThrough(source, value))) return undefined;
+  const waits = within(source, value, ts.SyntaxKind.AwaitExpression).length > 0;
+  // A value that is built on the present state loses nothing.
+  if (!waits && readsIn(source, value).some((node) => paths.of(node) === path)) return undefined;
+  return report(
+    source,
+    write,
+    write.node,
+    staleRead(source, value, write.body, (node) => paths.of(node) === path),
+    true,
+  );
+}
+
+/** `store.set(key, old + 1)`, where `old` came from `store.get(key)`. */
+function setter(source: Source, step: Step, store: Path): Report | undefined {
+  const call = step.node as ts.CallExpression;
+  const [key, value] = call.arguments;
+  if (calledName(call) !== 'set' || !key || !value || !combines(seenThrough(source, value))) return undefined;
+  const { paths } = flowOf(source);
+  const isGet = (node: ts.Expression): boolean =>
+    isCall(node) &&
+    calledName(node) === 'get' &&
+    paths.of(receiverOf(node) ?? node) === store &&
+    node.arguments[0]?.getText() === key.getText();
+  const read = staleRead(source, value, step.body, isGet);
+  const target = receiverOf(call) ?? call;
+  return report(source, step, target, read, true) ?? report(source, step, target, read, false);
+}
+
+export function* lostUpdate(source: Source): Generator<Report> {
+  for (const body of source.all(ts.SyntaxKind.AwaitExpression).length > 0 ? flowOf(source).bodies.values() : []) {
+    let paused = false;
+    for (const step of isAsync(body.node) ? body.steps : []) {
+      const { kind, path, node } = step;
+      paused ||= kind === 'await';
+      if (!paused || !path || (kind !== 'write' && kind !== 'call') || !isShared(path, body)) continue;
+      const found =
+        kind === 'write' ? assignment(source, step, path) : isCall(node) ? setter(source, step, path) : undefined;
+      if (found) yield found;
+    }
+  }
+}

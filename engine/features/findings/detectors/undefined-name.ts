@@ -1,0 +1,111 @@
+import ts from 'typescript';
+import { callsNamed, contains, isAccess, isCaught, lastName } from '../../../semantics/flow/expressions';
+import { enclosingFunction, isWritten, withWrappers } from '../../../syntax/nodes';
+import type { Source } from '../../../syntax/parse';
+import { scopesOf, type Binding } from '../../../syntax/scopes';
+import { globalNames, isModule, isProvided, isStrict } from '../global-names';
+import { SCORE, type Report } from '../report';
+
+/** Properties of `window` that are far more often a variable that someone forgot to declare. */
+const CONFUSING =
+  /^(?:name|event|status|length|top|parent|origin|closed|open|close|stop|find|focus|external|context|test)$/;
+const NODE_ONLY = /^(?:node:.*|fs|fs\/promises|child_process|https?|net|os|express|koa|fastify)$/;
+
+function declaredInComments(text: string): Set<string> {
+  const comments = text.matchAll(/\/\*\s{0,9}globals?\s([^*]{1,5000})\*\/|\/\/ ?globals? (.{1,500})/g);
+  return new Set([...comments].flatMap((match) => (match[1] ?? match[2])?.match(/[\w$]+/g) ?? []));
+}
+
+function runsInNode(source: Source): boolean {
+  const { free } = scopesOf(source);
+  if (['window', 'document', 'describe', 'it', 'expect'].some((name) => free.has(name))) return false;
+  return [
+    ...source.all<ts.ImportDeclaration>(ts.SyntaxKind.ImportDeclaration).map((node) => node.moduleSpecifier),
+    ...callsNamed(source, 'require').map((call) => call.arguments[0]),
+  ].some((specifier) => specifier && ts.isStringLiteral(specifier) && NODE_ONLY.test(specifier.text));
+}
+
+/** The author knows that the name may be missing, or something that we cannot read declares it. */
+function isExcused(source: Source, use: ts.Identifier): boolean {
+  const { parent } = withWrappers(use);
+  if (ts.isTypeOfExpression(parent) || ts.isDeleteExpression(parent)) return true;
+  const lineStart = source.text.lastIndexOf('\n', use.end);
+  const lineEnd = source.text.indexOf('\n', use.end);
+  const nearby = source.text.slice(source.text.lastIndexOf('\n', lineStart - 1) + 1, lineEnd < 0 ? undefined : lineEnd);
+  if (/no-undef\b|@ts-(?:ignore|expect-error)/.test(nearby)) return true;
+  return !!ts.findAncestor(use, (outer) => {
+    // `import A = B.C` may name a type.
+    if (ts.isImportEqualsDeclaration(outer)) return true;
+    if (ts.isWithStatement(outer) || (ts.isTypeNode(outer) && !ts.isExpressionWithTypeArguments(outer))) return true;
+    if (ts.isModuleDeclaration(outer) && ts.getCombinedModifierFlags(outer) & ts.ModifierFlags.Ambient) return true;
+    // Svelte declares what a reactive statement assigns.
+    return source.dialect === 'svelte' && ts.isLabeledStatement(outer) && isWritten(use);
+  });
+}
+
+function twinOf(bindings: readonly Binding[], use: ts.Identifier): [ts.Node, string] | undefined {
+  const lower = use.text.toLowerCase();
+  const namesakes = bindings.filter(({ name, kind }) => kind !== 'type' && name.toLowerCase() === lower);
+  const visible = namesakes.find(({ name, scope }) => name !== use.text && contains(scope, use));
+  if (visible?.declarations[0]) return [visible.declarations[0], `\`${visible.name}\` is spelled differently`];
+  const distance = (node: ts.Node): number => Math.abs(node.pos - use.pos);
+  const [nearest] = namesakes
+    .flatMap(({ name, declarations }) => (name === use.text ? declarations : []))
+    .sort((a, b) => distance(a) - distance(b));
+  return nearest && [nearest, `this \`${use.text}\` belongs to another scope`];
+}
+
+/** `window.name` anywhere in the file says that the author takes it for a global. */
+function globalMembers(source: Source): Set<string> {
+  const { free } = scopesOf(source);
+  const uses = ['window', 'globalThis', 'global', 'self'].flatMap((name) => free.get(name) ?? []);
+  return new Set(uses.map((use) => withWrappers(use).parent).map((node) => (isAccess(node) ? lastName(node) : '')));
+}
+
+/** In a module, assigning to a name that was never declared shares it with every other call and file. */
+function* leakedGlobals(source: Source): Generator<Report> {
+  for (const [name, [first]] of isModule(source) ? scopesOf(source).free : []) {
+    if (!first || !isWritten(first) || isProvided(name, source) || isStrict(source, first) || !enclosingFunction(first))
+      continue;
+    if (declaredInComments(source.text).has(name) || isExcused(source, first)) continue;
+    const reason = `\`${name}\` is never declared, so this makes a global that every other call shares, and throws in strict mode.`;
+    yield { at: first, score: SCORE.firm, reason };
+  }
+}
+
+export function* undefinedName(source: Source): Generator<Report> {
+  const { free, bindings } = scopesOf(source);
+  yield* leakedGlobals(source);
+  const names = [...free.keys()].filter((name) => !isProvided(name, source) || CONFUSING.test(name));
+  if (names.length === 0 || /\/\*\s{0,9}eslint-disable\s[^*]{0,200}no-undef\b/.test(source.text)) return;
+  const declared = new Set([
+    ...declaredInComments(source.text),
+    ...globalNames(source).created,
+    ...globalMembers(source),
+  ]);
+
+  for (const name of names) {
+    const uses = free.get(name) ?? [];
+    if (!uses[0] || declared.has(name) || uses.some((use) => isExcused(source, use))) continue;
+    const twin = twinOf(bindings, uses[0]);
+    const shadowsWindow = isProvided(name, source);
+    if (shadowsWindow && !twin && !runsInNode(source)) continue;
+    // A plain script may get the name from another script tag, unless the file shows it to be a local of its own.
+    const ownName = isModule(source) || source.typed || twin !== undefined;
+    const proved = shadowsWindow ? runsInNode(source) : ownName && !free.has('eval');
+    const reason =
+      shadowsWindow && !proved
+        ? `\`${name}\` is not declared here, so this reads the global of that name, if there is one, and not the variable meant.`
+        : `\`${name}\` is not declared in this scope or imported, so this throws a ReferenceError when it runs.`;
+    // The first use that no `catch` hides stands for the name; the others are its evidence.
+    const first = uses.find((use) => !isCaught(use)) ?? uses[0];
+    const others = uses.filter((use) => use !== first).slice(0, 4);
+    yield {
+      at: first,
+      score: proved ? (twin ? SCORE.certain : SCORE.firm) : SCORE.lead,
+      reason,
+      evidence: [...(twin ? [twin] : []), ...others.map((use): [ts.Node, string] => [use, 'also used here'])],
+      when: [{ kind: 'no-global', name }],
+    };
+  }
+}

@@ -1,0 +1,17 @@
+import { defineFeature } from '../../toolkit/feature';
+import { analyzeFile } from './analyze-file';
+import { analyzeCommand } from './command';
+import { fileFindings, fileMarks } from './queries';
+
+export { DETECTORS } from './catalog';
+export { ACTIONABLE_SCORE, PATTERNS, type Finding, type Pattern } from './finding';
+export { locateOpenFile } from './queries';
+export { renderFinding } from './render';
+export { findingSchema } from './schema';
+export { FINDING_LAYERS, findingsOf } from './settle/findings';
+
+export const findingsFeature = defineFeature({
+  tools: [analyzeFile],
+  commands: [analyzeCommand],
+  queries: { fileFindings, fileMarks },
+});

@@ -1,0 +1,61 @@
+import type { CalleeRef, FunctionSummary } from '../../semantics/effects/summary';
+import type { DetectorName } from './catalog';
+
+/** What must be true of a called function. `index` is that of an argument, and `given` their number. */
+export type CalleeCondition =
+  | { kind: 'promise' | 'rejects' | 'returns'; callee: CalleeRef }
+  /** It is not among the functions that we can read. */
+  | { kind: 'unread'; callee: CalleeRef }
+  /** It can give nothing. With `only`, the caller has ruled out the other of null and undefined. */
+  | { kind: 'empty'; callee: CalleeRef; only?: 'null' | 'undefined' }
+  | { kind: 'dereferences' | 'reads'; callee: CalleeRef; index: number }
+  | { kind: 'misfits'; callee: CalleeRef; given: number };
+
+/** What must hold elsewhere in the project for a claim to become a finding. */
+export type Condition =
+  | CalleeCondition
+  | { kind: 'no-global'; name: string }
+  | { kind: 'not-exported'; specifier: string; name: string; via: 'import' | 'require' };
+
+/** A finding as far as one file's text can show it. */
+export interface Claim {
+  detector: DetectorName;
+  line: number;
+  column: number;
+  endColumn: number;
+  score: number;
+  reason: string;
+  evidence?: [line: number, note: string][];
+  when?: Condition[];
+}
+
+export interface GlobalNames {
+  /** Globals that the file declares or assigns. */
+  created: string[];
+  /** Names that it reads and that neither it nor any runtime declares. */
+  read: string[];
+}
+
+/** The `offered` layer: what the claims of other files are judged by. */
+export interface Offered {
+  functions: FunctionSummary[];
+  globals: GlobalNames;
+}
+
+/** The `inspection` layer. */
+export interface Inspection {
+  claims: Claim[];
+  /** What ignore comments silence, each as a line, a space and a detector. */
+  ignored?: string[];
+  /** Detectors that did not finish, each with the cause. */
+  failures?: [detector: DetectorName, cause: string][];
+  /** Ignore comments that name no detector. */
+  unknownIgnores?: [line: number, name: string][];
+}
+
+declare module '../../store/layer' {
+  interface Layers {
+    offered: Offered;
+    inspection: Inspection;
+  }
+}

@@ -1,0 +1,37 @@
+import ts from 'typescript';
+import { flowOf } from '../../semantics/flow/build-flow';
+import { isAccess, lastName } from '../../semantics/flow/expressions';
+import { fateOf, type Fate } from '../../semantics/flow/presence';
+import { fateOfResult } from '../../semantics/flow/results';
+import { unwrap } from '../../syntax/nodes';
+import { perSource, type Source } from '../../syntax/parse';
+
+/** A member that is read and then used or stored: `from.key`, `from[…]`, or `const { key } = from`. */
+export interface MemberValue {
+  node: ts.Node;
+  from: ts.Expression;
+  /** Empty for a computed key. */
+  key: string;
+}
+
+export const memberValues = perSource((source): MemberValue[] => {
+  const values: MemberValue[] = [];
+  for (const node of flowOf(source).takers.keys())
+    if (isAccess(node)) values.push({ node, from: unwrap(node.expression), key: lastName(node) });
+  for (const node of source.all<ts.BindingElement>(ts.SyntaxKind.BindingElement)) {
+    const { initializer } = node.parent.parent;
+    const key = node.propertyName ?? node.name;
+    if (!initializer || node.initializer || node.dotDotDotToken || !ts.isObjectBindingPattern(node.parent)) continue;
+    if (ts.isVariableDeclaration(node.parent.parent) && ts.isIdentifier(key))
+      values.push({ node, from: unwrap(initializer), key: key.text });
+  }
+  return values;
+});
+
+/** What becomes of a member, or of a destructured variable, if it is undefined. */
+export function fateOfMember(source: Source, node: ts.Node): Fate {
+  if (!ts.isBindingElement(node)) return fateOfResult(source, node as ts.Expression, 'undefined');
+  const path = ts.isIdentifier(node.name) ? flowOf(source).paths.ofName(node.name) : undefined;
+  const write = path?.writes?.find((step) => step.node === node.name);
+  return path && write ? fateOf(source, write, path, 'undefined') : {};
+}

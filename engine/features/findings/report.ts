@@ -1,0 +1,34 @@
+import ts from 'typescript';
+import { unwrap } from '../../syntax/nodes';
+import type { Source } from '../../syntax/parse';
+import type { Condition } from './inspection';
+
+/** The scores that detectors give. The first two are firm. */
+export const SCORE = { certain: 0.9, firm: 0.8, strongLead: 0.55, lead: 0.4, weakLead: 0.25 } as const;
+
+export interface Report {
+  /** What to underline. */
+  at: ts.Node;
+  score: number;
+  /** What will happen, and why. */
+  reason: string;
+  evidence?: [at: ts.Node, note: string][];
+  when?: Condition[];
+}
+
+export type Detector = (source: Source) => Iterable<Report>;
+
+const MAX_QUOTE_LENGTH = 60;
+
+/** An expression in backticks, on one line, and without a call's arguments where they are long. */
+export function quote(node: ts.Node): string {
+  const inner = unwrap(node as ts.Expression);
+  if (inner.kind === ts.SyntaxKind.Identifier) return `\`${(inner as ts.Identifier).text}\``;
+  const tree = inner.getSourceFile();
+  const start = inner.getStart(tree);
+  const list = inner.kind === ts.SyntaxKind.CallExpression ? (inner as ts.CallExpression).arguments : undefined;
+  const cut = list?.length && inner.end - start > MAX_QUOTE_LENGTH - 20;
+  const whole = cut ? `${tree.text.slice(start, list.pos)}…)` : tree.text.slice(start, inner.end);
+  const text = whole.includes('\n') ? whole.replace(/\s+/g, ' ').replace(/ (?=\??\.\w)/g, '') : whole;
+  return `\`${text.length > MAX_QUOTE_LENGTH ? `…${text.slice(1 - MAX_QUOTE_LENGTH)}` : text}\``;
+}

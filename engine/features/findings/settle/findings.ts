@@ -1,0 +1,81 @@
+import { setImmediate } from 'node:timers/promises';
+import type { Task } from '../../../base/task';
+import { SETTINGS_FILE } from '../../../project/settings';
+import type { IndexedFile } from '../../../store/indexed-file';
+import type { Snapshot } from '../../../store/snapshot';
+import { DETECTORS } from '../catalog';
+import type { Finding } from '../finding';
+import type { Inspection } from '../inspection';
+import { ClaimSettler, FINDING_LAYERS } from './claims';
+
+export { FINDING_LAYERS };
+
+export interface FileFindings {
+  /** Firm findings and leads, strongest first, without those that settings or ignore comments silence. */
+  findings: Finding[];
+  /** What could not be checked in this file, in words. A mistake in the settings is repeated for every file. */
+  problems: string[];
+}
+
+const FILES_BETWEEN_PAUSES = 50;
+const ORDER = new Map(DETECTORS.map(({ name }, index) => [name, index]));
+
+const isDetector = (name: string): boolean => ORDER.has(name);
+
+function problemsOf(
+  snapshot: Snapshot,
+  file: IndexedFile,
+  { failures = [], unknownIgnores = [] }: Inspection,
+): string[] {
+  const { disabledDetectors } = snapshot.settings;
+  const problem = file.problemWith('inspection');
+  const error = file.summary?.error;
+  return [
+    ...(problem ? [`${file.path} ${problem}, so no detector ran on it.`] : []),
+    ...(error ? [`${file.path} has a syntax error on line ${error.line}, so no finding in it can be firm.`] : []),
+    ...failures
+      .filter(([name]) => !disabledDetectors.has(name))
+      .map(([name, cause]) => `The detector ${name} did not finish on ${file.path}: ${cause}.`),
+    ...unknownIgnores.map(([line, name]) => `${file.path}:${line} ignores "${name}", which is not a detector.`),
+    ...[...disabledDetectors]
+      .filter((name) => !isDetector(name))
+      .map((name) => `${SETTINGS_FILE} switches off ${JSON.stringify(name)}, which is not a detector.`),
+  ];
+}
+
+/** Strongest first, and one for each fault: several detectors often see the same missing value. */
+function distinct(findings: Finding[]): Finding[] {
+  const order = ({ detector }: Finding): number => ORDER.get(detector) ?? 0;
+  const seen = new Set<string>();
+  return findings
+    .sort((a, b) => b.score - a.score || a.line - b.line || order(a) - order(b))
+    .filter(({ line, column, pattern }) => {
+      const place = `${line}:${column} ${pattern}`;
+      return !seen.has(place) && seen.add(place);
+    });
+}
+
+/** The local detectors' results for these files, by path. A file's do not depend on which others are asked for. */
+export async function findingsOf(
+  snapshot: Snapshot,
+  files: readonly IndexedFile[],
+  task: Task = {},
+): Promise<Map<string, FileFindings>> {
+  await snapshot.load(files, FINDING_LAYERS, task);
+  const { disabledDetectors } = snapshot.settings;
+  const settler = new ClaimSettler(snapshot, task);
+  const results = new Map<string, FileFindings>();
+  for (const file of files) {
+    const inspection = file.factsOnce('inspection') ?? { claims: [] };
+    const { claims, ignored = [] } = inspection;
+    const findings = await settler.settle(
+      file,
+      claims.filter(({ detector }) => !disabledDetectors.has(detector)),
+    );
+    // Silencing comes last, so that it does not uncover another detector's weaker report of the same fault.
+    const shown = distinct(findings).filter(({ line, detector }) => !ignored.includes(`${line} ${detector}`));
+    results.set(file.path, { findings: shown, problems: problemsOf(snapshot, file, inspection) });
+    if (results.size % FILES_BETWEEN_PAUSES === 0) await setImmediate(undefined, { signal: task.signal });
+  }
+  return results;
+}

@@ -1,0 +1,212 @@
+import path from 'node:path';
+import { InputError } from '../../base/errors';
+import { comparePaths } from '../../base/paths';
+import { plural } from '../../base/plural';
+import type { Task } from '../../base/task';
+import { callGraphOf, importGraphOf } from '../../semantics/symbols/graph';
+import type { Issue } from '../../semantics/modules/model';
+import type { CallEdge, CallGraph, Definition, EdgeKind } from '../../semantics/symbols/model';
+import type { Snapshot } from '../../store/snapshot';
+import type { Workspace } from '../../store/workspace';
+import { locateOpenFile } from '../findings';
+import { fileRisk, functionRisk, rounded } from '../ranking';
+
+// Paths here are absolute, in both directions.
+
+interface Place {
+  file: string;
+  line: number;
+}
+
+export interface SymbolName extends Place {
+  name: string;
+}
+
+/** A symbol, or a whole file when it has no name. */
+export interface ImpactNode extends Place {
+  name?: string;
+  /** The density of the function, or of its file for what is not one. Undefined if the file does not parse. */
+  score?: number;
+  test: boolean;
+}
+
+export interface Link {
+  node: ImpactNode;
+  /** The call or import that makes the link. */
+  at: Place;
+  kind: EdgeKind | 'imports' | 'imports types';
+  uses: number;
+  hops: number;
+  dispatch?: true;
+}
+
+export interface Links {
+  links: Link[];
+  omitted: number;
+  /** Places that use the name and could not be resolved. */
+  possible: Place[];
+  /** Why there may be more, in words. */
+  gaps: string[];
+}
+
+export type Direction = 'in' | 'out' | 'tests';
+
+const MAX_LINKS = 200;
+const MAX_POSSIBLE = 30;
+const MAX_TEST_HOPS = 8;
+
+const HIDDEN_CALLERS = {
+  decorator: 'It is decorated, so a framework may call it in ways that are not shown.',
+  template: "Its component's template may use it, which is not shown.",
+};
+
+const placeIn = ({ root }: Snapshot, file: string, line: number): Place => ({ file: path.join(root, file), line });
+
+function nodeOf(snapshot: Snapshot, { file, line, name }: Place & { name?: string }): ImpactNode {
+  const indexed = snapshot.files.get(file);
+  const own = name && indexed?.facts('functions')?.find((facts) => facts.name === name && facts.line === line);
+  const summary = indexed?.summary?.error ? undefined : indexed?.summary;
+  const risk = summary && (own ? functionRisk(own.metrics) : fileRisk(summary.metrics));
+  return { ...placeIn(snapshot, file, line), name, score: risk && rounded(risk.riskDensity), test: !!indexed?.test };
+}
+
+function loadFunctions(snapshot: Snapshot, definitions: readonly Definition[], task: Task): Promise<void> {
+  return snapshot.load(new Set(definitions.flatMap(({ file }) => snapshot.files.get(file) ?? [])), ['functions'], task);
+}
+
+function unread(issues: readonly Issue[]): string[] {
+  const [first] = issues;
+  return first
+    ? [`${plural(issues.length, 'file')} could not be read in full, such as ${first.file}: ${first.reason}`]
+    : [];
+}
+
+/** A symbol keeps its name while edits move it. */
+function definitionOf(graph: CallGraph, file: string, { name, line }: SymbolName): Definition | undefined {
+  const namesakes = graph.definitionsIn(file).filter((definition) => definition.name === name);
+  return namesakes.sort((a, b) => Math.abs(a.line - line) - Math.abs(b.line - line))[0];
+}
+
+/** What Show Impact is about: the symbols named at a place or around it, and else the file. */
+export async function impactSubjects(
+  { file: name, line, word }: { file: string; line?: number; word?: string },
+  workspace: Workspace,
+  task: Task,
+): Promise<ImpactNode[]> {
+  const { snapshot, file } = locateOpenFile({ file: name }, workspace);
+  const found = line === undefined ? [] : (await callGraphOf(snapshot, task)).definitionsAt(file.path, line, word);
+  const symbols = found.filter((definition) => definition.name !== '<module>');
+  await Promise.all([snapshot.load([file], [], task), loadFunctions(snapshot, symbols, task)]);
+  return (symbols.length > 0 ? symbols : [{ file: file.path, line: 1 }]).map((subject) => nodeOf(snapshot, subject));
+}
+
+async function symbolLinks(
+  snapshot: Snapshot,
+  file: string,
+  symbol: SymbolName,
+  direction: Direction,
+  task: Task,
+): Promise<Links> {
+  const graph = await callGraphOf(snapshot, task);
+  const start = definitionOf(graph, file, symbol);
+  if (!start) throw new InputError(`${symbol.name} is no longer in ${file}.`);
+  const isTest = (definition: Definition): boolean => !!snapshot.files.get(definition.file)?.test;
+  const runs = ({ kind }: CallEdge): boolean => kind !== 'type_ref';
+  const reached =
+    direction === 'tests'
+      ? graph.reach([start], 'callers', MAX_TEST_HOPS, runs).filter(({ definition }) => isTest(definition))
+      : graph.reach([start], direction === 'in' ? 'callers' : 'callees', 1);
+  const shown = reached
+    .sort((a, b) => a.depth - b.depth || Number(isTest(a.definition)) - Number(isTest(b.definition)))
+    .slice(0, MAX_LINKS);
+  await loadFunctions(
+    snapshot,
+    shown.map(({ definition }) => definition),
+    task,
+  );
+
+  const possible = direction === 'in' ? graph.possibleCallers(start) : [];
+  const unresolved = direction === 'out' ? graph.unresolvedCalls(start) : 0;
+  const gaps = direction === 'out' ? [] : unread(graph.issues);
+  if (direction !== 'out' && start.hiddenCallers) gaps.push(HIDDEN_CALLERS[start.hiddenCallers]);
+  if (unresolved > 0) gaps.push(`${plural(unresolved, 'call')} could not be resolved.`);
+  if (possible.length > MAX_POSSIBLE) gaps.push(`${MAX_POSSIBLE} of ${possible.length} possible callers are listed.`);
+  return {
+    links: shown.map(({ definition, depth, edge }) => ({
+      node: nodeOf(snapshot, definition),
+      at: placeIn(snapshot, edge.from.file, edge.lines[0] ?? edge.from.line),
+      kind: edge.kind,
+      uses: edge.lines.length,
+      hops: depth,
+      dispatch: edge.dispatch,
+    })),
+    omitted: reached.length - shown.length,
+    possible: possible.slice(0, MAX_POSSIBLE).map((place) => placeIn(snapshot, place.file, place.line)),
+    gaps,
+  };
+}
+
+async function fileLinks(snapshot: Snapshot, file: string, direction: Direction, task: Task): Promise<Links> {
+  const graph = await importGraphOf(snapshot, task);
+  const isTest = (other: string): boolean => !!snapshot.files.get(other)?.test;
+  const neighbors =
+    direction === 'tests'
+      ? graph.neighbors(file, 'dependents', MAX_TEST_HOPS, true).filter((neighbor) => isTest(neighbor.file))
+      : graph.neighbors(file, direction === 'in' ? 'dependents' : 'dependencies', 1);
+  const shown = neighbors
+    .sort((a, b) => a.via.length - b.via.length || +isTest(a.file) - +isTest(b.file) || comparePaths(a.file, b.file))
+    .slice(0, MAX_LINKS);
+  await snapshot.load(
+    shown.flatMap((neighbor) => snapshot.files.get(neighbor.file) ?? []),
+    [],
+    task,
+  );
+  const unresolved = graph
+    .unresolvedIn(file)
+    .slice(0, MAX_LINKS)
+    .map(({ line, specifier = 'An import', reason }) => `${specifier} on line ${line} is unresolved: ${reason}`);
+  return {
+    links: shown.flatMap(({ file: other, via }) =>
+      via.slice(0, 1).map((edge): Link => ({
+        node: nodeOf(snapshot, { file: other, line: 1 }),
+        at: placeIn(snapshot, edge.from, edge.line),
+        kind: edge.typeOnly ? 'imports types' : 'imports',
+        uses: 1,
+        hops: via.length,
+      })),
+    ),
+    omitted: neighbors.length - shown.length,
+    possible: [],
+    gaps: direction === 'out' ? unresolved : unread(graph.issues),
+  };
+}
+
+/** One hop in or out from a symbol or a file, or the tests that reach it, nearest first. */
+export async function impactLinks(
+  { node: { file: name, line, name: symbol }, direction }: { node: ImpactNode; direction: Direction },
+  workspace: Workspace,
+  task: Task,
+): Promise<Links> {
+  const { snapshot, file } = locateOpenFile({ file: name }, workspace);
+  const links = await (symbol === undefined
+    ? fileLinks(snapshot, file.path, direction, task)
+    : symbolLinks(snapshot, file.path, { file: name, line, name: symbol }, direction, task));
+  return { ...links, gaps: [...links.gaps, ...(direction === 'in' ? snapshot.warnings : [])] };
+}
+
+/** For a CodeLens. `complete` is false where there may be callers that no edge shows. */
+export async function countCallers(
+  symbol: SymbolName,
+  workspace: Workspace,
+  task: Task,
+): Promise<{ callers: number; complete: boolean }> {
+  const { snapshot, file } = locateOpenFile({ file: symbol.file, reuseListing: true }, workspace);
+  const graph = await callGraphOf(snapshot, task);
+  const definition = definitionOf(graph, file.path, symbol);
+  if (!definition) return { callers: 0, complete: false };
+  const hidden = definition.hiddenCallers ?? definition.callback;
+  return {
+    callers: graph.callersOf(definition).length,
+    complete: !hidden && graph.possibleCallers(definition).length === 0,
+  };
+}

@@ -1,0 +1,81 @@
+import { z } from 'zod';
+import { plural } from '../../base/plural';
+import { SYMBOL_KINDS } from '../../semantics/symbols/extract/facts';
+import { directoryParameter, unlessEmpty, warningsField } from '../../toolkit/schemas';
+import { defineTool } from '../../toolkit/tool';
+import { roomBeside, rowsThatFit } from './reply-size';
+import {
+  issueWarnings,
+  nameParameter,
+  nearNamesIn,
+  presentRecords,
+  scopeParameter,
+  searchedFolders,
+} from './symbol-search';
+
+export const symbols = defineTool({
+  name: 'symbols',
+  title: 'Find a definition',
+  description:
+    'Finds where a function, class, method, type or top-level variable is defined, with its signature. ' +
+    'The name must be exact; for part of a name, or a local variable, use a text search.',
+  input: z.object({
+    name: nameParameter.describe('name, or Owner.member.'),
+    kind: z.enum(SYMBOL_KINDS).optional().describe('Only this kind.'),
+    scope: scopeParameter,
+    directory: directoryParameter,
+    limit: z.int().min(1).max(500).default(50).describe('Rows to return.'),
+  }),
+  output: z.object({
+    results: z.array(
+      z.object({
+        name: z.string(),
+        kind: z.string(),
+        file: z.string(),
+        line: z.number(),
+        signature: z.string(),
+        exported: z.boolean(),
+      }),
+    ),
+    resultCount: z.number(),
+    total: z.number(),
+    truncated: z.boolean(),
+    suggestions: z.array(z.string()).optional(),
+    warnings: warningsField,
+  }),
+  async run({ name: asked, kind: wanted, scope, directory, limit }, workspace, task) {
+    const projects = await searchedFolders(workspace, directory, task);
+    const named = projects.flatMap((project) =>
+      project.graph.find(asked).map((definition) => ({ project, definition })),
+    );
+    const all = named
+      .filter(
+        ({ project, definition }) =>
+          project.inScope(definition.file, scope) && (wanted ?? definition.kind) === definition.kind,
+      )
+      .map(({ project, definition: { name, kind, file, line, signature, exported } }) => {
+        return { name, kind, file: project.spell(file), line, signature, exported };
+      });
+    const suggestions = named.length === 0 ? nearNamesIn(projects, asked) : undefined;
+    const warnings = issueWarnings(projects);
+    if (suggestions)
+      warnings.unshift(
+        `No symbol is named ${asked}.${suggestions.length > 0 ? ` Near names: ${suggestions.join(', ')}.` : ''}`,
+      );
+    if (named.length > all.length)
+      warnings.unshift(`${plural(named.length - all.length, 'definition')} of another kind or scope left out.`);
+    const results = rowsThatFit(all, roomBeside([suggestions, warnings]), limit);
+    const truncated = results.length < all.length;
+    if (truncated)
+      warnings.unshift(`Showing ${results.length} of ${all.length}. Give Owner.member, a kind or a directory.`);
+    return {
+      results,
+      resultCount: results.length,
+      total: all.length,
+      truncated,
+      suggestions,
+      warnings: unlessEmpty(warnings),
+    };
+  },
+  present: ({ results, warnings = [] }) => presentRecords(results, warnings),
+});

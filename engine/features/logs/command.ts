@@ -1,0 +1,68 @@
+import { stripVTControlCharacters } from 'node:util';
+import { plural } from '../../base/plural';
+import { defineCommand } from '../../toolkit/command';
+import { color, plain, scoreColumn, sections, table, warningLines } from '../../toolkit/terminal';
+import type { ReplyOf } from '../../toolkit/tool';
+import { analyzeLogs } from './analyze-logs';
+import type { SourceFrame } from './report';
+import { saveStandardInput } from './standard-input';
+
+type Row = ReplyOf<typeof analyzeLogs>['anomalies'][number];
+
+const frameLine = (label: string, { file, line, function: name, approximate }: SourceFrame): string =>
+  `${label} ${color.cyan(plain(`${file}:${line}`))}${name ? ` in ${plain(name)}` : ''}${approximate ? ' (approximate)' : ''}`;
+
+function detailsOf({
+  reason,
+  frames,
+  causeFrames = [],
+  unresolvedFrames = [],
+  omittedFrames,
+  count,
+  occurrences,
+}: Row): string[] {
+  const more = count > occurrences.length ? ', …' : '';
+  return [
+    color.dim(plain(count > 1 ? `${reason}; lines ${occurrences.join(', ')}${more}` : reason)),
+    ...frames.map((frame) => frameLine('at', frame)),
+    ...causeFrames.map((frame) => frameLine('cause at', frame)),
+    ...unresolvedFrames.map((frame) => color.dim(`not placed: ${plain(frame)}`)),
+    ...(omittedFrames ? [color.dim(`and ${plural(omittedFrames, 'more frame')}`)] : []),
+  ];
+}
+
+function listing(rows: Row[]): string {
+  const [heading = '', ...lines] = table(rows, [
+    scoreColumn('Score', (row) => row.score),
+    { title: 'Level', value: (row) => row.level },
+    { title: 'Count', value: (row) => row.count, right: true },
+    { title: 'Line', value: (row) => row.line, right: true },
+    { title: 'Event', value: (row) => row.text },
+  ]).split('\n');
+  const indent = ' '.repeat(stripVTControlCharacters(heading).indexOf('Event') + 2);
+  return [heading, ...rows.flatMap((row, i) => [lines[i], ...detailsOf(row).map((detail) => indent + detail)])].join(
+    '\n',
+  );
+}
+
+export const logsCommand = defineCommand({
+  name: 'logs',
+  summary: 'Find the failures in a log, and the source lines that raised them',
+  tool: analyzeLogs,
+  argument: { syntax: '[FILE]', parameter: 'logFile' },
+  examples: [
+    'logs app.log',
+    'logs app.log.gz --directory services/api --limit 5',
+    'logs app.log --threshold 0 --json',
+    'logs - < trace.txt',
+  ],
+  prepare: async (input) => (input.logFile === '-' ? { ...input, logFile: await saveStandardInput() } : input),
+  render({ format, lines, events, anomalies, anomalyCount, returned, warnings }) {
+    const read = `${plural(events, 'event')} in ${plural(lines, 'line')} (${format})`;
+    const found =
+      anomalyCount === 0
+        ? `Nothing reaches the threshold among ${read}.${events > 0 ? ' --threshold 0 lists every kind.' : ''}`
+        : `${returned} of ${plural(anomalyCount, 'anomaly', 'anomalies')}, from ${read}.${returned < anomalyCount ? ' Raise --limit for more.' : ''}`;
+    return sections(returned > 0 && listing(anomalies), [found, warningLines(warnings)].filter(Boolean).join('\n'));
+  },
+});

@@ -1,0 +1,103 @@
+import type { Task } from '../../../base/task';
+import { lookupIn } from '../../../semantics/symbols/graph';
+import type { CallEdge, Definition, Lookup, Usage } from '../../../semantics/symbols/model';
+import type { IndexedFile } from '../../../store/indexed-file';
+import type { Snapshot } from '../../../store/snapshot';
+import type { Finding } from '../../findings';
+import { functionRisk } from '../../ranking';
+import { buildContext, contextBudget, CONTEXT_LIMITS } from './context';
+import type { OtherFile } from './excerpt';
+import { splitLines } from './listing';
+import type { Context } from './material';
+
+export interface ContextRequest {
+  snapshot: Snapshot;
+  file: IndexedFile;
+  characters: number;
+  /** The lines that the model sees. Context for any other is wasted. */
+  sent: ReadonlySet<number>;
+  isChanged(line: number): boolean;
+  leads: readonly Finding[];
+  calleeContext: boolean;
+}
+
+/** More than can be shown, because some turn out not to fit. */
+const MAX_CALLS_TRIED = 8;
+
+const isType = ({ kind }: Definition): boolean => kind === 'type' || kind === 'interface' || kind === 'enum';
+
+/** The types in the signatures of these definitions: what a call really takes and gives back. */
+async function signatureTypes(lookup: Lookup, definitions: readonly Definition[]): Promise<Definition[]> {
+  const types: Definition[] = [];
+  for (const file of new Set(definitions.map((definition) => definition.file))) {
+    const signatures = definitions.filter((definition) => definition.file === file).map(({ signature }) => signature);
+    const names = new Set(signatures.join(' ').match(/(?<=[:<|&,>] ?)[A-Z][\w$]*/g));
+    if (names.size === 0) continue;
+    const imported = (await lookup.usedBy(file)).map(({ definition }) => definition);
+    const known = [...(await lookup.definitionsIn(file)), ...imported];
+    types.push(...known.filter((definition) => isType(definition) && names.has(definition.name)));
+  }
+  return types;
+}
+
+async function usedDefinitions(lookup: Lookup, { file, sent, isChanged }: ContextRequest): Promise<Definition[]> {
+  const inChange = ({ lines }: Usage): number => Number(lines.some(isChanged));
+  const direct = (await lookup.usedBy(file.path))
+    .filter(({ definition, lines }) => definition.name !== '<module>' && lines.some((line) => sent.has(line)))
+    .sort((a, b) => inChange(b) - inChange(a))
+    .map(({ definition }) => definition);
+  const types = await signatureTypes(lookup, direct.slice(0, CONTEXT_LIMITS.definitions));
+  return [...direct, ...types].filter((definition) => definition.file !== file.path);
+}
+
+/** The callers of changed functions, then those of the riskiest. */
+async function callsInto(lookup: Lookup, { snapshot, file, sent, isChanged }: ContextRequest): Promise<CallEdge[]> {
+  const risks = new Map(file.facts('functions')?.map(({ line, metrics }) => [line, functionRisk(metrics).riskScore]));
+  const weights = new Map<number, number>();
+  const calleeWeight = ({ line, startLine, endLine }: Definition): number => {
+    let changed = false;
+    for (let at = startLine; at <= endLine && !changed; at++) changed = isChanged(at);
+    return (risks.get(line) ?? 0) + Number(changed);
+  };
+  const calls = (await lookup.callSites(file.path)).filter(
+    ({ from, to }) => from.file !== file.path && sent.has(to.line),
+  );
+  for (const { to } of calls) if (!weights.has(to.line)) weights.set(to.line, calleeWeight(to));
+  const ranked = calls.sort((a, b) => (weights.get(b.to.line) ?? 0) - (weights.get(a.to.line) ?? 0));
+  const isTest = ({ from }: CallEdge): boolean => snapshot.files.get(from.file)?.test === true;
+  const taken = new Map<number, number>();
+  const isAmongFirst = ({ to }: CallEdge): boolean =>
+    (taken.set(to.line, (taken.get(to.line) ?? 0) + 1).get(to.line) ?? 0) <= CONTEXT_LIMITS.callSites;
+  const real = ranked.filter((call) => !isTest(call) && isAmongFirst(call)).slice(0, MAX_CALLS_TRIED);
+  // Tests pass values that nothing else does, so one stands in only where real callers are few.
+  return real.length < CONTEXT_LIMITS.callSites ? [...real, ...ranked.filter(isTest).slice(0, 1)] : real;
+}
+
+/** Only files of the snapshot are read, so nothing comes from a package or an ignored file. */
+async function readFiles(snapshot: Snapshot, paths: string[], task: Task): Promise<Map<string, OtherFile>> {
+  const files = [...new Set(paths)].slice(0, CONTEXT_LIMITS.files).flatMap((name) => snapshot.files.get(name) ?? []);
+  await snapshot.load(files, ['outline'], task);
+  return new Map(
+    files.flatMap((file) => {
+      const { text } = snapshot.text(file);
+      const outline = file.facts('outline');
+      return text === undefined || !outline ? [] : [[file.path, { lines: splitLines(text), outline }] as const];
+    }),
+  );
+}
+
+/** What the file alone does not show. */
+export async function contextFor(request: ContextRequest, task: Task): Promise<Context> {
+  const { snapshot, file, sent, calleeContext } = request;
+  const budget = contextBudget(request.characters);
+  // A lead's wording can tell of the other file that it rests on.
+  const leads = request.leads.filter(
+    ({ line, evidence }) => sent.has(line) && (calleeContext || evidence.every((place) => place.file === file.path)),
+  );
+  if (!calleeContext) return buildContext({ definitions: [], calls: [], leads, files: new Map() }, budget);
+  const lookup = lookupIn(snapshot, task);
+  const definitions = await usedDefinitions(lookup, request);
+  const calls = await callsInto(lookup, request);
+  const paths = [...calls.map(({ from }) => from.file), ...definitions.map((definition) => definition.file)];
+  return buildContext({ definitions, calls, leads, files: await readFiles(snapshot, paths, task) }, budget);
+}

@@ -1,0 +1,95 @@
+import fs from 'node:fs';
+import { InputError } from '../../base/errors';
+import type { Task } from '../../base/task';
+import type { Workspace } from '../../store/workspace';
+import type { InputOf } from '../../toolkit/tool';
+import { consult, timeoutSeconds } from './consult';
+import { explain, ProviderFailure } from './failure';
+import { surroundingsOf } from './plan';
+import type { predictFailures } from './predict-failures';
+import { previewPrompts, type Preview } from './preview';
+import { realPath } from './process/search-path';
+import { chooseProvider } from './providers/choose';
+import type { ProviderId } from './providers/provider';
+import { setDismissed } from './saved/dismissals';
+import { verdictFolder } from './saved/files';
+import { LATEST_FOLDER, latestOf, saveLatest } from './saved/latest';
+import { listVerdicts } from './saved/list';
+import { trialPrompt } from './trial';
+
+interface ProviderInput {
+  provider?: ProviderId;
+  model?: string;
+}
+
+interface ChosenProvider {
+  provider: ProviderId;
+  /** False for the detectors, and when there is an obstacle. */
+  sendsCode: boolean;
+  model?: string;
+  /** The host that the user's own settings send code to, in place of the provider's maker. */
+  gateway?: string;
+  obstacle?: string;
+}
+
+type Nothing = Record<string, never>;
+type Estimate = Omit<Preview, 'prompts'> & { calls: number; saved: number; characters: number };
+type Trial = { ok: true; model?: string } | { ok: false; error: string };
+
+/** What the editor asks about predictions, beyond the two tools. */
+export const predictQueries = {
+  /** The latest verdict on each file of the roots, whoever asked for it. `unreadable` counts saved files left aside. */
+  savedVerdicts: (_input: Nothing, workspace: Workspace) => listVerdicts(workspace),
+
+  /** Dismisses one mark of a file's verdict, or all of them. `dismissed: false` takes that back. */
+  dismissVerdict(input: { file: string; id?: string; dismissed?: boolean }, workspace: Workspace): void {
+    const { file, id, dismissed = true } = input;
+    const absolute = workspace.resolve(file);
+    const listed = listVerdicts(workspace).verdicts.find((verdict) => verdict.file === absolute);
+    const marks = listed?.marks.filter((mark) => id === undefined || mark.id === id) ?? [];
+    if (marks.length === 0) throw new InputError(`${file} has no such verdict. Refresh the list of predictions.`);
+    for (const mark of marks) setDismissed(mark.id, dismissed);
+  },
+
+  /** Takes files, or all, off the list. Their answers and dismissals stay, so asking again is free. */
+  clearVerdicts({ files }: { files?: string[] }, workspace: Workspace): void {
+    const paths = files ?? listVerdicts(workspace).verdicts.map(({ file }) => file);
+    for (const record of paths.flatMap((file) => latestOf(realPath(workspace.resolve(file)))))
+      saveLatest({ ...record, cleared: true });
+  },
+
+  /** A file in this folder changes whenever any process reaches a verdict. */
+  verdictFolder(_input: Nothing): string {
+    const folder = verdictFolder(LATEST_FOLDER);
+    fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+    return folder;
+  },
+
+  previewPrompts,
+
+  /** How many model calls `predict_failures` would make with these arguments, and how many are saved. */
+  async estimateCalls(input: InputOf<typeof predictFailures>, workspace: Workspace, task: Task): Promise<Estimate> {
+    const { prompts, ...preview } = await previewPrompts(input, workspace, task);
+    const usable = preview.obstacle === undefined ? prompts : [];
+    const unsaved = usable.filter(({ saved }) => !saved);
+    const characters = unsaved.reduce((sum, { text }) => sum + text.length, 0);
+    return { ...preview, calls: unsaved.length, saved: usable.length - unsaved.length, characters };
+  },
+
+  /** Who would answer. It starts nothing. */
+  chosenProvider({ provider, model }: ProviderInput, workspace: Workspace): ChosenProvider {
+    const { id, reviewer, obstacle } = chooseProvider(provider, model, surroundingsOf(workspace));
+    const sendsCode = reviewer !== undefined;
+    return { provider: id, sendsCode, model: reviewer?.model, gateway: reviewer?.gateway, obstacle };
+  },
+
+  /** One small model call with none of the user's code in it. */
+  async tryProvider({ provider, model }: ProviderInput, workspace: Workspace, task: Task): Promise<Trial> {
+    const { reviewer, obstacle } = chooseProvider(provider, model, surroundingsOf(workspace));
+    if (!reviewer) return obstacle === undefined ? { ok: true } : { ok: false, error: obstacle };
+    const result = await consult(reviewer, trialPrompt(), timeoutSeconds(), task.signal);
+    return result instanceof ProviderFailure
+      ? { ok: false, error: explain(result, reviewer) }
+      : { ok: true, model: result.model };
+  },
+};

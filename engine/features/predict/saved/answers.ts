@@ -1,0 +1,25 @@
+import { createHash } from 'node:crypto';
+import { z } from 'zod';
+import { answerSchema } from '../answer';
+import type { Prompt } from '../prompt';
+import { Shelf } from './files';
+
+/** Part of the saved format: unlike the cache's digest, it may never change. */
+export function lastingDigest(...parts: string[]): string {
+  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
+}
+
+/** The prompt holds the source, the context and our wording. A release that changes none of them keeps the key. */
+export function answerKey({ system, prompt }: Prompt, provider: string, model = ''): string {
+  return lastingDigest(provider, model, system, prompt);
+}
+
+const savedAnswer = z.object({
+  savedAt: z.string(),
+  provider: z.string(),
+  model: z.string().optional(),
+  answer: answerSchema,
+});
+
+/** What models said, by `answerKey`. The quote check runs again on each use, so it can improve at no cost. */
+export const answers = new Shelf('answers', savedAnswer);

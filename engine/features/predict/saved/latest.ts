@@ -1,0 +1,77 @@
+import { z } from 'zod';
+import { PATTERNS } from '../../findings';
+import { PROVIDER_IDS } from '../providers/provider';
+import { STATUSES, type Verdict } from '../verdict';
+import { lastingDigest } from './answers';
+import { Shelf } from './files';
+
+const prediction = z.object({
+  pattern: z.enum(PATTERNS),
+  score: z.number(),
+  line: z.number().nullable(),
+  reason: z.string(),
+  actionable: z.boolean(),
+  introduced: z.boolean().optional(),
+});
+
+const localFinding = z.object({
+  detector: z.string(),
+  ...prediction.omit({ introduced: true }).shape,
+  line: z.number(),
+  column: z.number().optional(),
+  endColumn: z.number().optional(),
+  evidence: z.array(z.object({ file: z.string(), line: z.number(), note: z.string() })),
+});
+
+const latestShape = z.object({
+  savedAt: z.string(),
+  /** Absolute, with links resolved. */
+  file: z.string(),
+  /** A digest of the text that was reviewed. */
+  source: z.string(),
+  /** For the strongest finding, then for each of the others: its id, and the text of its line. */
+  marks: z.array(z.object({ id: z.string().regex(/^\w+$/), text: z.string() })),
+  /** Taken off the editor's list. */
+  cleared: z.boolean().optional(),
+  verdict: z.object({
+    file: z.string(),
+    status: z.enum(STATUSES),
+    ...prediction.shape,
+    checked: z.array(z.string()),
+    findings: z.array(prediction).optional(),
+    localFindings: z.array(localFinding),
+    combinedScore: z.number(),
+    staticRisk: z.number(),
+    logRisk: z.number().optional(),
+    viaProvider: z.enum(PROVIDER_IDS),
+    model: z.string().optional(),
+    truncated: z.string().optional(),
+    parseError: z.string().optional(),
+  }),
+});
+
+export type Latest = z.infer<typeof latestShape>;
+
+export const LATEST_FOLDER = 'latest';
+
+const shelf = new Shelf(LATEST_FOLDER, latestShape);
+
+/** A free local run has a place of its own, so that it never replaces what a model said. */
+const idOf = (file: string, isLocal: boolean): string => `${lastingDigest(file)}-${isLocal ? 'local' : 'model'}`;
+
+export const sourceDigest = (text: string): string => lastingDigest(text);
+
+/** Makes this the verdict that the editor lists for its file, whoever asked for it. */
+export function saveLatest(record: Omit<Latest, 'verdict'> & { verdict: Verdict }): void {
+  const isLocal = record.verdict.viaProvider === 'local';
+  shelf.write(idOf(record.file, isLocal), latestShape.parse(record), { durable: !isLocal });
+}
+
+export function latestOf(file: string): Latest[] {
+  return [false, true].flatMap((isLocal) => shelf.read(idOf(file, isLocal)) ?? []).filter(({ cleared }) => !cleared);
+}
+
+export function allLatest(): { records: Latest[]; unreadable: number } {
+  const { records, unreadable } = shelf.all();
+  return { records: records.filter(({ cleared }) => !cleared), unreadable };
+}

@@ -1,0 +1,37 @@
+import path from 'node:path';
+import { parse } from 'jsonc-parser';
+import type { Snapshot } from '../../store/snapshot';
+
+export type GroupBy = 'none' | 'folder' | 'package';
+
+export interface Group {
+  /** Absolute. */
+  folder: string;
+  name: string;
+}
+
+const knownGroups = (): Map<string, Group> => new Map();
+
+function folderGroup({ root }: Snapshot, folder: string): Group {
+  return { folder: path.join(root, folder), name: folder === '.' ? path.basename(root) : folder };
+}
+
+function packageGroup(snapshot: Snapshot, folder: string): Group {
+  const manifest = path.posix.join(folder, 'package.json');
+  if (snapshot.listing.configs.has(manifest)) {
+    // A manifest without a name only sets the module type of a folder.
+    const { name } = (parse(snapshot.readConfig(manifest).text ?? '') ?? {}) as { name?: unknown };
+    if (typeof name === 'string' && name) return { ...folderGroup(snapshot, folder), name };
+  }
+  return folder === '.' ? folderGroup(snapshot, folder) : groupOf(snapshot, folder, 'package');
+}
+
+/** The folder that holds a file, or the nearest named package around it. */
+export function groupOf(snapshot: Snapshot, file: string, groupBy: GroupBy): Group {
+  const folder = path.posix.dirname(file);
+  const known = snapshot.derived.get(knownGroups);
+  const key = `${groupBy}:${folder}`;
+  const group = known.get(key) ?? (groupBy === 'package' ? packageGroup : folderGroup)(snapshot, folder);
+  known.set(key, group);
+  return group;
+}

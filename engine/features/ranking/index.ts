@@ -1,0 +1,16 @@
+import { defineFeature } from '../../toolkit/feature';
+import { scanCommand } from './command';
+import { loadRanking, rankingPage } from './queries';
+import { scanProject } from './scan-project';
+
+export { describeFailures, describeSkipped } from './command';
+export { functionHistories, gitFor, prioritize, repositoryFinder } from './history';
+export { describeSyntaxError, filesToRank, survey } from './ranking';
+export { fileRisk, functionRisk, rounded, roundedRisk } from './score';
+export { signalsOf } from './signals';
+
+export const rankingFeature = defineFeature({
+  tools: [scanProject],
+  commands: [scanCommand],
+  queries: { loadRanking, rankingPage },
+});

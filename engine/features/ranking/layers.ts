@@ -1,0 +1,7 @@
+import type { FunctionFacts } from '../../syntax/metrics';
+
+declare module '../../store/layer' {
+  interface Layers {
+    functions: FunctionFacts[];
+  }
+}

@@ -1,0 +1,72 @@
+import { Server } from '@modelcontextprotocol/sdk/server/index.js';
+import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
+import { CallToolRequestSchema, ListToolsRequestSchema, type CallToolResult } from '@modelcontextprotocol/sdk/types.js';
+import { VERSION } from '../../base/build';
+import { InputError, messageOf } from '../../base/errors';
+import { throttled, type Progress, type Task } from '../../base/task';
+import { REVIEW_INSTRUCTIONS } from '../../features/predict';
+import type { Workspace } from '../../store/workspace';
+import { callTool, type Tool } from '../../toolkit/tool';
+import { TOOLS } from '../features';
+import { describeTool } from './describe-tool';
+
+async function answer(
+  name: string,
+  input: Record<string, unknown>,
+  workspace: Workspace,
+  task: Task,
+): Promise<CallToolResult> {
+  try {
+    const tool: Tool | undefined = TOOLS.find((candidate) => candidate.name === name);
+    if (!tool)
+      throw new InputError(
+        `There is no tool named ${name}. The tools are ${TOOLS.map((known) => known.name).join(', ')}.`,
+      );
+    const reply = await callTool(tool, input, workspace, task);
+    const { texts, meta } = tool.present?.(reply) ?? { texts: [JSON.stringify(reply)] };
+    return { content: texts.map((text) => ({ type: 'text', text })), structuredContent: reply, _meta: meta };
+  } catch (error) {
+    const text = error instanceof InputError ? error.message : `${name} failed: ${messageOf(error)}`;
+    return { content: [{ type: 'text', text }], isError: true };
+  }
+}
+
+/** Serves the tools on standard input and output until the client goes away or `stop` fires. */
+export async function serve(workspace: Workspace, stop: AbortSignal): Promise<void> {
+  // The SDK's high-level server would check arguments itself, with messages that do not say what is valid.
+  const server = new Server(
+    { name: 'faultline', title: 'Faultline', version: VERSION },
+    { capabilities: { tools: {} }, instructions: REVIEW_INSTRUCTIONS },
+  );
+  const running = new Set<Promise<unknown>>();
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOLS.map(describeTool) }));
+  server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal, sendNotification }) => {
+    const progressToken = params._meta?.progressToken;
+    let progress = 0;
+    const notify = ({ message, done, total }: Progress): void => {
+      if (progressToken === undefined) return;
+      // The protocol wants a number that only rises, and a call may count through several phases.
+      const counted = done !== undefined && done > progress;
+      progress = counted ? done : progress + 1;
+      const text = total === undefined ? message : `${message} (${done} of ${total})`;
+      const update = { progressToken, progress, total: counted ? total : undefined, message: text };
+      sendNotification({ method: 'notifications/progress', params: update }).catch(() => undefined);
+    };
+    const call = answer(params.name, params.arguments ?? {}, workspace, { signal, onProgress: throttled(notify) });
+    running.add(call);
+    return call.finally(() => running.delete(call));
+  });
+
+  const gone = new Promise((resolve) => {
+    process.stdin.once('end', resolve).once('close', resolve);
+    process.stdout.on('error', resolve);
+    stop.addEventListener('abort', resolve);
+  });
+  // Overlapping replies each wait for the pipe to drain.
+  process.stdout.setMaxListeners(0);
+  await server.connect(new StdioServerTransport());
+  await gone;
+  // Closing cancels every call, and each then ends the processes it started.
+  await server.close();
+  await Promise.all(running);
+}

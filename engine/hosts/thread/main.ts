@@ -1,0 +1,67 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { createBirpc } from 'birpc';
+import { InputError, messageOf } from '../../base/errors';
+import { throttled, type Task } from '../../base/task';
+import { Workspace } from '../../store/workspace';
+import type { Query } from '../../toolkit/feature';
+import { callTool, type Tool } from '../../toolkit/tool';
+import { QUERIES, TOOLS } from '../features';
+import type { EngineSide, EngineState, HostSide } from './protocol';
+
+// The thread that holds the index in the editor, so that the extension host's own thread gets replies only.
+
+const running = new Map<number, { controller: AbortController; finished: Promise<unknown> }>();
+let modelRequests = 0;
+
+const workspace: Workspace = new Workspace({
+  ...(workerData as EngineState),
+  async askEditorModel(request, signal) {
+    const id = ++modelRequests;
+    const cancel = (): void => void host.cancelEditorModel(id);
+    signal?.addEventListener('abort', cancel);
+    return host.askEditorModel(id, request).finally(() => signal?.removeEventListener('abort', cancel));
+  },
+});
+
+async function dispatch(name: string, input: unknown, task: Task): Promise<unknown> {
+  const tool: Tool | undefined = TOOLS.find((candidate) => candidate.name === name);
+  if (tool) return callTool(tool, input as Record<string, unknown>, workspace, task);
+  const query = (QUERIES as Record<string, Query>)[name];
+  if (!query) throw new Error(`The engine has no call named ${name}.`);
+  return query(input as never, workspace, task);
+}
+
+const engine: EngineSide = {
+  call(id, name, input) {
+    const controller = new AbortController();
+    const onProgress = throttled((progress) => void host.progress(id, progress));
+    const finished = dispatch(name, input, { signal: controller.signal, onProgress }).then(
+      (reply) => ({ reply }),
+      (error: unknown) => ({
+        error: messageOf(error),
+        isInputError: error instanceof InputError,
+        stack: (error as Error | undefined)?.stack,
+      }),
+    );
+    running.set(id, { controller, finished });
+    return finished.finally(() => running.delete(id));
+  },
+  cancel: (id) => running.get(id)?.controller.abort(),
+  configure({ roots, trusted }) {
+    workspace.setRoots(roots);
+    workspace.trusted = trusted;
+  },
+  setOverlay: (file, text) => workspace.setOverlay(file, text),
+  async dispose() {
+    for (const { controller } of running.values()) controller.abort();
+    await workspace.dispose();
+    await Promise.all([...running.values()].map(({ finished }) => finished));
+  },
+};
+
+const host = createBirpc<HostSide, EngineSide>(engine, {
+  post: (message) => parentPort?.postMessage(message),
+  on: (receive) => parentPort?.on('message', receive),
+  eventNames: ['progress', 'cancelEditorModel'],
+  timeout: -1,
+});

@@ -1,0 +1,19 @@
+import { extractShape } from '../../features/changes/shape/extract';
+import { inspect, offeredBy } from '../../features/findings/inspect';
+import { extractOutline } from '../../features/predict/context/outline';
+import { extractSymbols } from '../../semantics/symbols/extract/extract';
+import type { Facts, Layer } from '../../store/layer';
+import { extractImports } from '../../syntax/imports/extract';
+import { measure } from '../../syntax/measure';
+import type { Source } from '../../syntax/parse';
+
+/** The extractor of each layer. `timed` asks one that runs detectors to give each its own time limit. */
+export const EXTRACTORS: { [L in Layer]: (source: Source, timed: boolean) => Facts<L> } = {
+  functions: (source: Source) => measure(source).functions,
+  imports: extractImports,
+  symbols: extractSymbols,
+  offered: offeredBy,
+  inspection: inspect,
+  outline: extractOutline,
+  shape: extractShape,
+};

@@ -1,0 +1,241 @@
+import ts from 'typescript';
+import { unwrap, type FunctionNode } from '../../syntax/nodes';
+import { perSource, type Source } from '../../syntax/parse';
+import { ExpressionFlow } from './expression-flow';
+import { isCall } from './expressions';
+import { neverReturns } from './never-returns';
+import { Paths } from './paths';
+import { equality } from './questions';
+import { StepWriter, type Body, type Step } from './steps';
+
+/** The control-flow graphs of a file. */
+export interface Flow {
+  bodies: ReadonlyMap<ts.Node, Body>;
+  paths: Paths;
+  /** For a call or a member read, the use or the write that takes its value, also through `await`. */
+  takers: ReadonlyMap<ts.Node, Step>;
+}
+
+/** A statement that `break` or `continue` can leave. */
+interface Target {
+  node: ts.Node;
+  breaks: Step[];
+  continues: Step[];
+}
+
+const newBody = (node: Body['node'], createdAt?: Step): Body => ({
+  node,
+  steps: [],
+  createdAt,
+  fallsOff: false,
+  returns: false,
+});
+
+class FlowBuilder extends ExpressionFlow implements Flow {
+  readonly bodies = new Map<ts.Node, Body>();
+  private targets: Target[] = [];
+
+  constructor(private readonly source: Source) {
+    super(new StepWriter(newBody(source.tree)), new Paths(source));
+    this.bodies.set(source.tree, this.writer.body);
+  }
+
+  readonly visit = (node: ts.Node): void => {
+    const { kind } = node;
+    if (kind <= ts.SyntaxKind.LastToken || (kind >= ts.SyntaxKind.FirstTypeNode && kind <= ts.SyntaxKind.LastTypeNode))
+      return;
+    switch (kind) {
+      case ts.SyntaxKind.InterfaceDeclaration:
+      case ts.SyntaxKind.TypeAliasDeclaration:
+      case ts.SyntaxKind.ImportDeclaration:
+      case ts.SyntaxKind.TypeParameter:
+        return;
+      case ts.SyntaxKind.FunctionDeclaration:
+      case ts.SyntaxKind.FunctionExpression:
+      case ts.SyntaxKind.ArrowFunction:
+      case ts.SyntaxKind.MethodDeclaration:
+      case ts.SyntaxKind.Constructor:
+      case ts.SyntaxKind.GetAccessor:
+      case ts.SyntaxKind.SetAccessor:
+        return this.closure(node as FunctionNode);
+      case ts.SyntaxKind.VariableDeclaration:
+        return this.declaration(node as ts.VariableDeclaration);
+      case ts.SyntaxKind.ExpressionStatement: {
+        const expression = unwrap((node as ts.ExpressionStatement).expression);
+        this.visit(expression);
+        return isCall(expression) && neverReturns(this.source, expression) ? this.writer.stop() : undefined;
+      }
+      case ts.SyntaxKind.IfStatement: {
+        const { expression, thenStatement, elseStatement } = node as ts.IfStatement;
+        return this.either(this.condition(expression), thenStatement, elseStatement);
+      }
+      case ts.SyntaxKind.ReturnStatement:
+      case ts.SyntaxKind.ThrowStatement:
+        ts.forEachChild(node, this.visit);
+        this.writer.body.returns ||= kind === ts.SyntaxKind.ReturnStatement && this.writer.current.reachable;
+        return this.writer.stop();
+      case ts.SyntaxKind.BreakStatement:
+      case ts.SyntaxKind.ContinueStatement:
+        return this.jump(node as ts.BreakOrContinueStatement);
+      case ts.SyntaxKind.WhileStatement:
+      case ts.SyntaxKind.DoStatement:
+      case ts.SyntaxKind.ForStatement:
+        return this.leavable(node, (target) => this.loop(node as ts.ForStatement, target));
+      case ts.SyntaxKind.ForInStatement:
+      case ts.SyntaxKind.ForOfStatement:
+        return this.leavable(node, (target) => this.iteration(node as ts.ForInOrOfStatement, target));
+      case ts.SyntaxKind.SwitchStatement:
+        return this.leavable(node, () => this.cases(node as ts.SwitchStatement));
+      case ts.SyntaxKind.LabeledStatement:
+        return this.leavable(node, () => this.visit((node as ts.LabeledStatement).statement));
+      case ts.SyntaxKind.TryStatement:
+        return this.attempt(node as ts.TryStatement);
+      default:
+        this.expression(node);
+    }
+  };
+
+  protected closure(fn: FunctionNode): void {
+    if (!fn.body) return;
+    const { writer, targets } = this;
+    const outer = writer.body;
+    const creation = writer.add('closure', fn);
+    // A declared function can be called from anywhere in its scope, so nothing is known where it starts.
+    const body = (creation.inner = newBody(fn, fn.kind === ts.SyntaxKind.FunctionDeclaration ? undefined : creation));
+    this.bodies.set(fn, body);
+    this.targets = [];
+    writer.enter(body);
+    for (const { initializer } of fn.parameters) if (initializer) this.maybe(initializer);
+    this.visit(fn.body);
+    if (fn.body.kind === ts.SyntaxKind.Block) body.fallsOff = writer.current.reachable;
+    else body.returns = true;
+    this.targets = targets;
+    writer.body = outer;
+    writer.current = creation;
+  }
+
+  private declaration({ name, initializer, parent }: ts.VariableDeclaration): void {
+    if (name.kind !== ts.SyntaxKind.Identifier) {
+      if (initializer) this.use(initializer);
+      return this.writeAll(name);
+    }
+    if (initializer) this.visit(initializer);
+    const path = this.paths.ofName(name);
+    // A second `var a;` leaves the value as it is.
+    const repeated =
+      !initializer && !(parent.flags & ts.NodeFlags.BlockScoped) && path.binding?.declarations.length !== 1;
+    if (path.kind !== 'this' && !repeated) this.write(name, path, initializer);
+  }
+
+  private leavable(node: ts.Node, build: (target: Target) => void): void {
+    const target: Target = { node, breaks: [], continues: [] };
+    this.targets.push(target);
+    build(target);
+    this.targets.pop();
+    this.writer.join([this.writer.current, ...target.breaks]);
+  }
+
+  private jump({ kind, label }: ts.BreakOrContinueStatement): void {
+    const breaks = kind === ts.SyntaxKind.BreakStatement;
+    const labelled = (node: ts.Node): boolean => ts.isLabeledStatement(node) && node.label.text === label?.text;
+    const target = this.targets.findLast(({ node }) => {
+      if (label) return labelled(breaks ? node : node.parent);
+      return ts.isIterationStatement(node, false) || (breaks && ts.isSwitchStatement(node));
+    });
+    target?.[breaks ? 'breaks' : 'continues'].push(this.writer.current);
+    this.writer.stop();
+  }
+
+  private loop(node: ts.ForStatement | ts.WhileStatement | ts.DoStatement, target: Target): void {
+    const { writer } = this;
+    const isFor = node.kind === ts.SyntaxKind.ForStatement;
+    const condition = isFor ? node.condition : node.expression;
+    const test = (): void => {
+      if (!condition) return;
+      const [whenTrue, whenFalse] = this.condition(condition);
+      target.breaks.push(...whenFalse);
+      writer.join(whenTrue);
+    };
+    if (isFor && node.initializer) this.visit(node.initializer);
+    const head = writer.join([writer.current], true);
+    if (node.kind !== ts.SyntaxKind.DoStatement) test();
+    this.visit(node.statement);
+    writer.join([writer.current, ...target.continues]);
+    if (isFor && node.incrementor) this.visit(node.incrementor);
+    if (node.kind === ts.SyntaxKind.DoStatement) test();
+    writer.repeat(head);
+    writer.stop();
+  }
+
+  private iteration(node: ts.ForInOrOfStatement, target: Target): void {
+    const { writer } = this;
+    const { expression, initializer } = node;
+    if (node.kind === ts.SyntaxKind.ForOfStatement) this.use(expression);
+    else this.visit(expression);
+    const head = writer.join([writer.current], true);
+    if (node.kind === ts.SyntaxKind.ForOfStatement && node.awaitModifier) writer.add('await', node);
+    target.breaks.push(...this.assumePresent(expression));
+    this.writeAll(
+      ts.isVariableDeclarationList(initializer) ? (initializer.declarations[0]?.name ?? expression) : initializer,
+    );
+    this.visit(node.statement);
+    writer.join([writer.current, ...target.continues]);
+    writer.repeat(head);
+    writer.stop();
+  }
+
+  private cases({ expression, caseBlock: { clauses } }: ts.SwitchStatement): void {
+    const { writer } = this;
+    this.visit(expression);
+    const entries = clauses.map((clause) => {
+      if (clause.kind === ts.SyntaxKind.DefaultClause) return undefined;
+      if (expression.kind !== ts.SyntaxKind.TrueKeyword) this.visit(clause.expression);
+      const [matches, differs] =
+        expression.kind === ts.SyntaxKind.TrueKeyword
+          ? this.condition(clause.expression)
+          : this.ask(expression, equality(expression, clause.expression, true, false), false);
+      writer.join(differs);
+      return matches;
+    });
+    const unmatched = writer.current;
+    writer.stop();
+    clauses.forEach((clause, index) => {
+      writer.join([writer.current, ...(entries[index] ?? [unmatched])]);
+      for (const statement of clause.statements) this.visit(statement);
+    });
+    if (!entries.includes(undefined)) writer.join([writer.current, unmatched]);
+  }
+
+  private attempt({ tryBlock, catchClause, finallyBlock }: ts.TryStatement): void {
+    const { writer } = this;
+    const { steps } = writer.body;
+    const writesFrom = (place: number): Step[] => steps.slice(place).filter((step) => step.kind === 'write');
+    const entry = writer.current;
+    const first = steps.length;
+    this.visit(tryBlock);
+    // A throw can come before anything is written, or after any write.
+    const thrown = [entry, ...writesFrom(first)];
+    if (catchClause) {
+      const end = writer.current;
+      writer.join(thrown);
+      if (catchClause.variableDeclaration) this.writeAll(catchClause.variableDeclaration.name);
+      this.visit(catchClause.block);
+      writer.join([end, writer.current]);
+    }
+    if (!finallyBlock) return;
+    // The block is a side branch, because the routes that enter it by a throw must not go on after it.
+    const end = writer.current;
+    writer.join([...new Set([end, entry, ...writesFrom(first)])]);
+    const start = steps.length;
+    this.visit(finallyBlock);
+    const written = writesFrom(start);
+    writer.current = writer.current.reachable ? end : writer.current;
+    for (const { node, path } of written) this.write(node, path);
+  }
+}
+
+export const flowOf = perSource((source): Flow => {
+  const builder = new FlowBuilder(source);
+  source.tree.statements.forEach(builder.visit);
+  return builder;
+});

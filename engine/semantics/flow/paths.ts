@@ -1,0 +1,147 @@
+import ts from 'typescript';
+import { isPlainAssignment, memberPath, unwrap } from '../../syntax/nodes';
+import type { Source } from '../../syntax/parse';
+import { scopesOf, type Binding } from '../../syntax/scopes';
+import { thisHolder } from './callees';
+import { soleValue } from './expressions';
+import type { Step } from './steps';
+
+/**
+ * A way to name a value: `a`, `this.b`, `a.b[key]`, `a.get("b")`. Two expressions that spell the same path from the
+ * same variable share one object, which lists all that the file does with it, in the order of evaluation.
+ */
+export class Path {
+  readonly root: Path;
+  children?: Map<string, Path>;
+  /** Where it must be there, or the code throws. */
+  uses?: Step[];
+  /** Both outcomes of each test of it. */
+  tests?: Step[];
+  writes?: Step[];
+  /** Where `?.` follows it. */
+  probes?: Step[];
+  /** Belongs to `companionsOf`. */
+  companions?: ReadonlySet<string>;
+
+  constructor(
+    readonly id: number,
+    readonly kind: 'variable' | 'global' | 'this' | 'member' | 'element' | 'call',
+    readonly name: string,
+    readonly parent: Path | undefined,
+    readonly binding?: Binding,
+    /** The paths that its computed key or its arguments read. */
+    readonly keys?: Path[],
+  ) {
+    this.root = parent?.root ?? this;
+  }
+
+  /** True for the path itself and for all that it is reached through or keyed by. */
+  dependsOn(other: Path): boolean {
+    return this === other || !!this.parent?.dependsOn(other) || !!this.keys?.some((key) => key.dependsOn(other));
+  }
+}
+
+const MAX_CALL_ARGUMENTS = 3;
+
+export class Paths {
+  readonly all: Path[] = [];
+  private readonly roots = new Map<Binding | ts.Node | string, Path>();
+  private readonly bindingOf: (identifier: ts.Node) => Binding | undefined;
+
+  constructor(source: Source) {
+    this.bindingOf = scopesOf(source).bindingOf;
+  }
+
+  of(expression: ts.Expression): Path | undefined {
+    const node = unwrap(expression);
+    switch (node.kind) {
+      case ts.SyntaxKind.Identifier:
+        return this.ofName(node as ts.Identifier);
+      case ts.SyntaxKind.ThisKeyword:
+        return this.ofThis(node);
+      case ts.SyntaxKind.PropertyAccessExpression:
+      case ts.SyntaxKind.ElementAccessExpression:
+        return this.ofAccess(this.of((node as ts.AccessExpression).expression), node as ts.AccessExpression);
+      case ts.SyntaxKind.CallExpression:
+        return this.ofCall(node as ts.CallExpression);
+      default:
+        return undefined;
+    }
+  }
+
+  ofName(identifier: ts.Identifier): Path {
+    const binding = this.bindingOf(identifier);
+    const key = binding ?? identifier.text;
+    let path = this.roots.get(key);
+    if (path) return path;
+    const alias = soleValue(binding);
+    path =
+      alias?.kind === ts.SyntaxKind.ThisKeyword
+        ? this.ofThis(alias)
+        : this.add(binding ? 'variable' : 'global', identifier.text, undefined, binding);
+    this.roots.set(key, path);
+    return path;
+  }
+
+  /** One path for all the methods of a class, a prototype or an object. */
+  ofThis(node: ts.Node): Path {
+    const key = ownerKey(thisHolder(node));
+    let path = this.roots.get(key);
+    if (!path) this.roots.set(key, (path = this.add('this', 'this', undefined)));
+    return path;
+  }
+
+  ofAccess(parent: Path | undefined, node: ts.AccessExpression): Path | undefined {
+    if (!parent) return undefined;
+    if (node.kind === ts.SyntaxKind.PropertyAccessExpression) return this.child(parent, 'member', node.name.text);
+    const key = node.argumentExpression;
+    if (ts.isStringLiteralLike(key)) return this.child(parent, 'member', key.text);
+    const keys: Path[] = [];
+    const spelled = this.spell(key, keys);
+    return spelled === undefined ? undefined : this.child(parent, 'element', `[${spelled}]`, keys);
+  }
+
+  private ofCall(call: ts.CallExpression): Path | undefined {
+    const callee = call.arguments.length <= MAX_CALL_ARGUMENTS ? this.of(call.expression) : undefined;
+    if (!callee) return undefined;
+    const keys: Path[] = [];
+    const spelled = call.arguments.map((argument) => this.spell(argument, keys));
+    return spelled.includes(undefined) ? undefined : this.child(callee, 'call', `(${spelled.join()})`, keys);
+  }
+
+  private spell(node: ts.Expression, keys: Path[]): string | undefined {
+    if (ts.isLiteralExpression(node)) return `"${node.text}`;
+    if (ts.isBinaryExpression(node) && node.operatorToken.kind < ts.SyntaxKind.FirstAssignment) {
+      const [left, right] = [this.spell(node.left, keys), this.spell(node.right, keys)];
+      return left && right && `${left} ${node.operatorToken.kind} ${right}`;
+    }
+    const path = this.of(node);
+    if (path) keys.push(path);
+    return path && `${path.id}`;
+  }
+
+  private child(parent: Path, kind: Path['kind'], name: string, keys?: Path[]): Path {
+    let path = parent.children?.get(name);
+    if (!path) (parent.children ??= new Map()).set(name, (path = this.add(kind, name, parent, undefined, keys)));
+    return path;
+  }
+
+  private add(kind: Path['kind'], name: string, parent: Path | undefined, binding?: Binding, keys?: Path[]): Path {
+    const path = new Path(this.all.length, kind, name, parent, binding, keys);
+    this.all.push(path);
+    return path;
+  }
+}
+
+function ownerKey(holder: ts.Node | undefined): ts.Node | string {
+  if (!holder) return 'this';
+  const { parent } = holder;
+  if (holder.kind === ts.SyntaxKind.FunctionDeclaration) {
+    const { name } = holder as ts.FunctionDeclaration;
+    return name && /^[A-Z]/.test(name.text) ? `${name.text}.prototype` : holder;
+  }
+  if (holder.kind !== ts.SyntaxKind.FunctionExpression) return parent;
+  if (parent.kind === ts.SyntaxKind.PropertyAssignment) return parent.parent;
+  const target = isPlainAssignment(parent) ? memberPath(parent.left) : undefined;
+  return target?.[1] === 'prototype' ? `${target[0]}.prototype` : holder;
+}

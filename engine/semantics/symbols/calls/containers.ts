@@ -1,0 +1,82 @@
+import type { Container } from '../extract/facts';
+import type { Evaluation } from './evaluation';
+import { FOREIGN_VALUES, gather, NOTHING, type Lazy, type Value, type Values } from './values';
+
+/** Arrays, sets, maps and promises: enough of them to know what comes out of each. */
+
+const foreign: Lazy = () => FOREIGN_VALUES;
+const unknown: Lazy = () => NOTHING;
+const containing = (is: Container, of: Lazy): Values => [{ is, of }];
+const pair = (second: Lazy): Values => [{ is: 'tuple', parts: [foreign, second] }];
+
+const SAME_LIST = /^(?:filter|slice|splice|concat|sort|toSorted|reverse|toReversed|values|add)$/;
+const ONE_ITEM = /^(?:find|findLast|pop|shift|at)$/;
+
+export function awaited(run: Evaluation, values: Values): Values {
+  run.step();
+  return gather(run.contents(values), (value) => (value.is === 'promise' ? awaited(run, value.of()) : [value]));
+}
+
+/** What iterating gives. */
+export function itemsOf(run: Evaluation, values: Values): Values {
+  return gather(run.settle(values), (value) => {
+    if (value.is === 'list') return value.of();
+    if (value.is === 'tuple') return gather(value.parts, (part) => part());
+    return value.is === 'map' ? pair(value.of) : NOTHING;
+  });
+}
+
+/** What a computed key gives. Which member of a plain object it picks is not known, and so neither is the value. */
+export function indexed(run: Evaluation, values: Values): Values {
+  return gather(run.settle(values), (value) =>
+    value.is === 'record' ? value.of() : value.is === 'map' ? NOTHING : itemsOf(run, [value]),
+  );
+}
+
+function listMethod(run: Evaluation, of: Lazy, name: string): Value {
+  const result = ([callback = unknown]: Lazy[]): Values => {
+    const mapped: Lazy = () => run.call(callback(), []);
+    if (SAME_LIST.test(name)) return containing('list', of);
+    if (ONE_ITEM.test(name)) return of();
+    if (name === 'entries') return containing('list', () => pair(of));
+    if (name === 'flatMap') return containing('list', () => itemsOf(run, mapped()));
+    return name === 'map' ? containing('list', mapped) : NOTHING;
+  };
+  const receives = name.startsWith('reduce') ? [unknown, of] : /^(?:sort|toSorted)$/.test(name) ? [of, of] : [of];
+  return { is: 'native', result, receives };
+}
+
+function mapMethod(of: Lazy, name: string): Value {
+  const result = (): Values => {
+    if (name === 'get') return of();
+    if (name === 'values') return containing('list', of);
+    return name === 'entries' ? containing('list', () => pair(of)) : NOTHING;
+  };
+  return { is: 'native', result, receives: [of] };
+}
+
+function promiseMethod(run: Evaluation, of: Lazy, name: string): Value {
+  const result = ([callback = unknown]: Lazy[]): Values =>
+    containing('promise', name === 'then' ? () => run.call(callback(), []) : of);
+  return { is: 'native', result, receives: name === 'then' ? [() => awaited(run, of())] : [] };
+}
+
+export function containerMember(run: Evaluation, value: Value, name: string): Values {
+  const isIndex = /^\d+$/.test(name);
+  switch (value.is) {
+    case 'tuple':
+      return isIndex
+        ? (value.parts[Number(name)]?.() ?? NOTHING)
+        : [listMethod(run, () => itemsOf(run, [value]), name)];
+    case 'list':
+      return isIndex ? value.of() : [listMethod(run, value.of, name)];
+    case 'map':
+      return [mapMethod(value.of, name)];
+    case 'promise':
+      return /^(?:then|catch|finally)$/.test(name) ? [promiseMethod(run, value.of, name)] : NOTHING;
+    case 'record':
+      return value.of();
+    default:
+      return FOREIGN_VALUES;
+  }
+}

@@ -1,0 +1,103 @@
+import ts from 'typescript';
+import { className, functionName } from '../../../syntax/function-names';
+import { hasModifier, isFunction, withWrappers } from '../../../syntax/nodes';
+import type { Source } from '../../../syntax/parse';
+import { keyOf } from './declarations';
+import { FLAGS, type Declared, type SymbolKind } from './facts';
+
+const MAX_SIGNATURE = 160;
+
+interface Naming {
+  name: string;
+  kind: SymbolKind;
+  at: ts.Node;
+  callback?: true;
+}
+
+function naming(node: ts.Node): Naming | undefined {
+  if (isFunction(node)) {
+    const name = functionName(node);
+    return name && { ...name, kind: !name.callback && name.name.includes('.') ? 'method' : 'function' };
+  }
+  if (ts.isClassLike(node)) {
+    const name = className(node);
+    return name && { ...name, kind: 'class' };
+  }
+  const at = (node as ts.NamedDeclaration).name;
+  const name = keyOf(at as ts.PropertyName | undefined);
+  if (!at || name === undefined) return undefined;
+  switch (node.kind) {
+    case ts.SyntaxKind.MethodSignature: {
+      const owner = ts.findAncestor(node, (outer) =>
+        outer !== node && ts.isTypeElement(outer)
+          ? 'quit'
+          : ts.isInterfaceDeclaration(outer) || ts.isTypeAliasDeclaration(outer),
+      );
+      return { name: owner ? `${(owner as ts.InterfaceDeclaration).name.text}.${name}` : name, kind: 'method', at };
+    }
+    case ts.SyntaxKind.InterfaceDeclaration:
+      return { name, kind: 'interface', at };
+    case ts.SyntaxKind.TypeAliasDeclaration:
+      return { name, kind: 'type', at };
+    case ts.SyntaxKind.EnumDeclaration:
+      return { name, kind: 'enum', at };
+    case ts.SyntaxKind.VariableDeclaration:
+    case ts.SyntaxKind.BindingElement:
+      return { name, kind: 'variable', at };
+    default:
+      return undefined;
+  }
+}
+
+/** The whole declaration: for a function that is put in a variable or property, that holder. */
+export function extentOf(node: ts.Node, at: ts.Node): ts.Node {
+  let whole = node;
+  while (whole.parent && (at.pos < whole.pos || at.end > whole.end)) whole = whole.parent;
+  const list = whole.parent;
+  return list && ts.isVariableDeclarationList(list) && list.declarations.length === 1 ? list.parent : whole;
+}
+
+function headEnd(node: ts.Node): number {
+  if (isFunction(node)) return node.body?.pos ?? node.end;
+  if (ts.isClassLike(node) || ts.isInterfaceDeclaration(node) || ts.isEnumDeclaration(node))
+    return node.members.pos - 1;
+  const value = ts.isVariableDeclaration(node) ? node.initializer : undefined;
+  // What a constant holds may be a secret, and is not part of its signature.
+  return value ? value.pos - 1 : node.end;
+}
+
+const decoratorsOf = (node: ts.Node): readonly ts.Decorator[] =>
+  (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [];
+
+/** How reports show a declaration. Undefined for an anonymous one. */
+export function describe(node: ts.Node, source: Source): Declared | undefined {
+  const named = naming(node);
+  if (!named) return undefined;
+  const whole = extentOf(node, named.at);
+  const start = whole.getStart(source.tree);
+  const decorators = decoratorsOf(node);
+  const from = decorators.at(-1)?.end ?? start;
+  const head = source.tree.text.slice(from, Math.min(headEnd(node), from + MAX_SIGNATURE * 4));
+  const text = head
+    .replace(/\s+/g, ' ')
+    .replace(/\( | \)/g, (match) => match.trim())
+    .trim()
+    .replace(/ ?(?:=>|;)$/, '');
+  const isDecorated =
+    decorators.length > 0 ||
+    (decoratorsOf(withWrappers(node).parent).length > 0 && !ts.isMethodDeclaration(node) && !ts.isAccessor(node));
+  const flags =
+    (hasModifier(node, ts.SyntaxKind.AsyncKeyword) ? FLAGS.async : 0) |
+    (named.callback ? FLAGS.callback : 0) |
+    (isDecorated ? FLAGS.decorated : 0);
+  const signature = text.length > MAX_SIGNATURE ? `${text.slice(0, MAX_SIGNATURE)}…` : text;
+  return [
+    named.name,
+    named.kind,
+    source.lineOf(named.at),
+    source.lineOf(start),
+    source.lineOf(whole.end),
+    signature,
+    flags,
+  ];
+}

@@ -1,0 +1,120 @@
+import type { Issue } from '../modules/model';
+import type { Reference, SymbolKind } from './extract/facts';
+
+/** What the call graph answers. Every `file` is relative to the project, with `/`. */
+
+export interface Definition {
+  /** `name`, `Owner.member`, `router.post("/orders")` or `<module>`, as in risk reports. */
+  name: string;
+  kind: SymbolKind;
+  file: string;
+  /** Of its name. */
+  line: number;
+  /** The whole declaration, without the comment above it. */
+  startLine: number;
+  endLine: number;
+  signature: string;
+  exported: boolean;
+  /** Of a function: how many arguments it needs and takes. `most` is Infinity with a rest parameter or overloads. */
+  arity?: { least: number; most: number };
+  async?: true;
+  callback?: true;
+  /** A decorator or a component's template may call it in ways that no edge shows. */
+  hiddenCallers?: 'decorator' | 'template';
+  /** The class, interface or object that it is written in. */
+  owner?: Definition;
+}
+
+/** Strongest first. */
+export const EDGE_KINDS = [
+  'calls',
+  'instantiates',
+  'renders',
+  'references',
+  'type_ref',
+  'extends',
+  'implements',
+] as const;
+
+export type EdgeKind = (typeof EDGE_KINDS)[number];
+
+/** `lines` are in `from.file`. Within one graph, definitions can be compared by identity. */
+export interface CallEdge {
+  from: Definition;
+  to: Definition;
+  kind: EdgeKind;
+  lines: number[];
+  /** It exists only through an override or an implemented interface. */
+  dispatch?: true;
+}
+
+export interface Reached {
+  definition: Definition;
+  depth: number;
+  /** The edge to the symbol one step nearer. */
+  edge: CallEdge;
+}
+
+export interface Place {
+  file: string;
+  line: number;
+}
+
+export interface ModuleExports {
+  /** Values and types, `default` included, each with what it leads to where that is known. */
+  names: Map<string, Definition | undefined>;
+  /** No other name can be exported: there is no computed key, unreadable `export *`, mixin or syntax error. */
+  complete: boolean;
+  commonjs: boolean;
+}
+
+export interface CallGraph {
+  readonly issues: readonly Issue[];
+  /** In source order, `<module>` first. */
+  definitionsIn(file: string): readonly Definition[];
+  /** By `name` or `Owner.member`. A bare name finds members too. */
+  find(name: string): Definition[];
+  nearNames(name: string): string[];
+  /** The symbol that is named at a place, such as the cursor, or else the innermost one around it. */
+  definitionsAt(file: string, line: number, word?: string): Definition[];
+  /** One edge for each other symbol, with its strongest kind. The two mirror each other. */
+  callersOf(definition: Definition): CallEdge[];
+  calleesOf(definition: Definition): CallEdge[];
+  /** Breadth first: each symbol once, at its least depth. */
+  reach(
+    starts: readonly Definition[],
+    direction: 'callers' | 'callees',
+    depth: number,
+    follow?: (edge: CallEdge) => boolean,
+  ): Reached[];
+  /** What a variable such as `export const a = other.b` stands for. Uses of the variable are edges to that. */
+  aliased(definition: Definition): Definition[];
+  /** How many calls in its body lead to nothing known. Calls into packages and the platform are not counted. */
+  unresolvedCalls(definition: Definition): number;
+  /** Unresolved uses of its name: places to check, never edges. */
+  possibleCallers(definition: Definition): Place[];
+  exportsOf(file: string): ModuleExports | undefined;
+  /** Where other files import, re-export or use an export, also through `export *`. */
+  usesOfExport(file: string, name: string): Place[];
+}
+
+/** A definition in another file, and where this file uses it. */
+export interface Usage {
+  definition: Definition;
+  kind: EdgeKind;
+  lines: number[];
+}
+
+/** Answers about single files, loading only the files that an answer needs. */
+export interface Lookup {
+  /** The project file that a specifier leads to. */
+  resolveImport(file: string, specifier: string): string | undefined;
+  /** For each reference, the functions or classes that it can be: none if unknown, several for a union. */
+  resolve(file: string, references: readonly Reference[]): Promise<Definition[][]>;
+  definitionsIn(file: string): Promise<readonly Definition[]>;
+  exportsOf(file: string): Promise<ModuleExports | undefined>;
+  /** What a file uses from other files, calls first. A name is followed through 4 re-exporting files and 128 steps. */
+  usedBy(file: string): Promise<Usage[]>;
+  /** Calls of the file's functions from the files that import it, tests last. This one reads all imports. */
+  callSites(file: string): Promise<CallEdge[]>;
+}

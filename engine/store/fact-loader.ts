@@ -1,0 +1,121 @@
+import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { readText, type ReadResult } from '../base/read-text';
+import { isTooRecent, sizeIn } from '../base/stamp';
+import { digest } from '../base/storage';
+import type { Task } from '../base/task';
+import type { Layer } from './layer';
+import { machineMadeText } from '../project/foreign-code';
+import type { FactStore } from './fact-store';
+import type { Content, IndexedFile } from './indexed-file';
+import type { PackedLayer } from './parse-job';
+import { JOBS_AHEAD, type ParserPool } from './parser-pool';
+
+/** A request for this few files has someone waiting on it, and goes ahead of a scan. */
+const URGENT_FILES = 20;
+
+/** Files that the cache answers need no waiting, so a long run of them must make way for other calls. */
+const FILES_BETWEEN_PAUSES = 200;
+
+const LARGE_BATCH_FILES = 1000;
+const GIANT_BYTES = 1_500_000;
+
+export const contentKey = (file: IndexedFile, text: string): string => digest(file.dialect, text);
+
+/** Fills files with their facts: from the cache where their content is known, and else from a parser. */
+export class FactLoader {
+  /** What is known of each content, so that a renamed or touched file is not parsed again. */
+  readonly contents = new Map<string, Content>();
+  private readonly running = new Map<IndexedFile, Promise<void>>();
+
+  constructor(
+    private readonly root: string,
+    private readonly store: FactStore,
+    private readonly pool: ParserPool,
+    private readonly onChange: () => void,
+  ) {}
+
+  read(file: IndexedFile): ReadResult {
+    return file.overlay === undefined ? readText(path.join(this.root, file.path)) : { text: file.overlay };
+  }
+
+  isMachineMade(file: IndexedFile): boolean {
+    return (file.content ? file.content.machineMade : machineMadeText(this.read(file).text ?? '')) !== undefined;
+  }
+
+  async load(files: Iterable<IndexedFile>, layers: readonly Layer[], task: Task): Promise<void> {
+    const pending = [...files].filter((file) => !file.has(layers));
+    const total = pending.length;
+    let done = 0;
+    const fillAll = async (batch: readonly IndexedFile[]): Promise<void> => {
+      let next = 0;
+      const work = async (): Promise<void> => {
+        for (let file = batch[next++]; file; file = batch[next++]) {
+          task.signal?.throwIfAborted();
+          await this.fill(file, layers, total - done);
+          if (++done % FILES_BETWEEN_PAUSES === 0) await setImmediate();
+          if (total > URGENT_FILES) task.onProgress?.({ message: 'Analysing files', done, total });
+        }
+      };
+      await Promise.all(Array.from({ length: Math.min(batch.length, this.pool.size * JOBS_AHEAD) }, work));
+    };
+    if (total <= LARGE_BATCH_FILES || !layers.includes('symbols')) return fillAll(pending);
+    // A worker keeps the memory that it has grown into. So giants go first, while little else is held, and the workers
+    // are ended after them, and again before anything is built from a whole project's symbols.
+    const isGiant = ({ stamp }: IndexedFile): boolean => sizeIn(stamp) > GIANT_BYTES;
+    for (const batch of [pending.filter(isGiant), pending.filter((file) => !isGiant(file))]) {
+      await fillAll(batch);
+      if (batch.length > 0) await this.pool.release();
+    }
+  }
+
+  private async fill(file: IndexedFile, layers: readonly Layer[], left: number): Promise<void> {
+    while (!file.has(layers)) {
+      let running = this.running.get(file);
+      if (!running)
+        this.running.set(file, (running = this.compute(file, layers, left).finally(() => this.running.delete(file))));
+      await running;
+    }
+  }
+
+  private takeCached(file: IndexedFile, layers: readonly Layer[]): boolean {
+    const { content } = file;
+    for (const layer of content?.summary && !file.skipped ? layers : []) {
+      const packed = content && !file.has([layer]) ? this.store.get(layer, content.key) : undefined;
+      if (packed !== undefined) file.setLayer(layer, packed);
+    }
+    return file.has(layers);
+  }
+
+  private async compute(file: IndexedFile, layers: readonly Layer[], left: number): Promise<void> {
+    if (this.takeCached(file, layers)) return;
+    const { text, problem } = this.read(file);
+    if (text === undefined) {
+      file.unreadable = problem;
+      return;
+    }
+    const onDisk = file.overlay === undefined;
+    const key = contentKey(file, text);
+    const content = this.contents.get(key) ?? { key, machineMade: machineMadeText(text) };
+    file.doubtful = onDisk && (isTooRecent(file.stamp) || (file.content ?? content).key !== key);
+    file.setContent(content);
+    if (onDisk) {
+      this.contents.set(key, content);
+      this.onChange();
+    }
+    if (this.takeCached(file, layers)) return;
+
+    this.pool.expect(left);
+    const missing = layers.filter((layer) => !file.has([layer]));
+    const result = await this.pool.parse({ text, dialect: file.dialect, layers: missing }, left <= URGENT_FILES);
+    if (result.failure !== undefined) content.failure = result.failure;
+    else {
+      content.summary = result.summary;
+      for (const [layer, packed] of Object.entries(result.layers) as [Layer, PackedLayer][]) {
+        file.setLayer(layer, packed);
+        if (onDisk) this.store.set(layer, key, packed);
+      }
+    }
+    if (onDisk) this.onChange();
+  }
+}

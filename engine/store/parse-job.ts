@@ -1,0 +1,31 @@
+import type { Layer } from './layer';
+import type { Dialect } from '../project/dialect';
+import type { Metrics } from '../syntax/metrics';
+import type { SyntaxProblem } from '../syntax/parse';
+
+/** What passes between the index and a parser worker. */
+export interface ParseJob {
+  text: string;
+  dialect: Dialect;
+  layers: Layer[];
+  /** The detectors hung on an earlier attempt, so each now gets a time limit of its own. */
+  timed?: boolean;
+}
+
+/** All that a scan needs to know of a file. */
+export interface Summary {
+  metrics: Metrics;
+  /** With a syntax error, `metrics` and all facts cover what could still be read. */
+  error?: SyntaxProblem;
+}
+
+/** A layer's JSON in UTF-8, which stays off the heap until it is read; or as text, why it could not be computed. */
+export type PackedLayer = Uint8Array | string;
+
+export type ParseResult =
+  | { summary: Summary; layers: Partial<Record<Layer, PackedLayer>>; failure?: undefined }
+  /** `failure` is worded to follow the file's name. */
+  | { failure: string };
+
+/** The worker keeps its stage in shared memory, so that the index knows what hung: this, or an index into `layers`. */
+export const PARSING_STAGE = -1;

@@ -1,3 +1,0 @@
-import { analyzeChanges } from './analyze-changes';
-
-export const changesTools = [analyzeChanges] as const;

@@ -1,0 +1,63 @@
+import { afterAll, expect, test } from 'vitest';
+import type { DetectorName } from '../../../engine/features/findings/catalog';
+import { findingsOf } from '../../../engine/features/findings/settle/findings';
+import { Workspace } from '../../../engine/store/workspace';
+import { makeProject } from '../../support/project';
+
+/** Each title has the text of `main.js`, or a project's files by name. A comment of `!` marks each line to report. */
+type Examples = Record<string, string | Record<string, string>>;
+
+interface Cases {
+  /** Bugs that must be firm findings. */
+  firm?: Examples;
+  /** Bugs that must be reported, if only as leads. */
+  leads?: Examples;
+  /** Look-alikes that this detector must not report, and no other may call firm. */
+  harmless?: Examples;
+  /** Look-alikes that may be leads, and that no detector may call firm. */
+  unproven?: Examples;
+}
+
+const MARK = /\/\/ !$|\/\* ! \*\//;
+
+const workspace = new Workspace({ roots: [] });
+afterAll(() => workspace.dispose());
+
+/** Every finding in a project of these files, by the way that `faultline check` and the editor get theirs. */
+async function findingsIn(files: Record<string, string>) {
+  workspace.setRoots([makeProject(files)]);
+  const snapshot = workspace.snapshot();
+  // A look-alike that was skipped, or did not parse, would be quiet for the wrong reason.
+  expect([...snapshot.files.keys()].sort()).toEqual(Object.keys(files).sort());
+  const results = [...(await findingsOf(snapshot, [...snapshot.files.values()]))];
+  expect(results.flatMap(([, { problems }]) => problems)).toEqual([]);
+  return results.flatMap(([file, { findings }]) => findings.map((it) => ({ ...it, place: `${file}:${it.line}` })));
+}
+
+const markedIn = (files: Record<string, string>) =>
+  Object.entries(files)
+    .flatMap(([file, text]) => text.split('\n').flatMap((line, i) => (MARK.test(line) ? [`${file}:${i + 1}`] : [])))
+    .sort();
+
+const placesOf = (findings: { place: string }[]) => [...new Set(findings.map(({ place }) => place))].sort();
+
+export function testCases(detector: DetectorName, cases: Cases) {
+  for (const [kind, examples] of Object.entries(cases)) {
+    test.each(Object.entries<Examples[string]>(examples))(`${kind}: %s`, async (_, example) => {
+      const files = typeof example === 'string' ? { 'main.js': example } : example;
+      const marked = markedIn(files);
+      expect(marked.length > 0, 'bugs are marked, and look-alikes are not').toBe(kind === 'firm' || kind === 'leads');
+
+      const findings = await findingsIn(files);
+      const own = findings.filter((finding) => finding.detector === detector);
+      expect(findings.filter(({ actionable, place }) => actionable && !marked.includes(place))).toEqual([]);
+      if (kind === 'firm') expect(placesOf(own.filter(({ actionable }) => actionable))).toEqual(marked);
+      else if (kind !== 'unproven') expect(placesOf(own)).toEqual(marked);
+
+      for (const { reason, evidence } of own) {
+        expect(reason).toMatch(/^\S.{15,}\.$/);
+        for (const { file, line } of evidence) expect(files[file].split('\n')[line - 1]).toBeDefined();
+      }
+    });
+  }
+}

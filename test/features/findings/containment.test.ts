@@ -1,0 +1,26 @@
+import { expect, test } from 'vitest';
+import { inspect } from '../../../engine/features/findings/inspect';
+import { parse } from '../../../engine/syntax/parse';
+
+const source = () => parse('first();', 'js');
+const sound = ({ tree }) => [{ at: tree.statements[0], score: 0.9, reason: 'Found.' }];
+
+test.each([
+  ['throws', false, () => JSON.parse('{'), /^it failed with/],
+  [
+    'never ends',
+    true,
+    () => {
+      for (;;);
+    },
+    /took too long/,
+  ],
+])('a detector that %s loses its own findings and no others', (_, timed, faulty, cause) => {
+  const { claims, failures } = inspect(source(), timed, {
+    'undefined-name': sound,
+    'lost-this': faulty,
+    'lost-update': sound,
+  });
+  expect(claims.map(({ detector }) => detector)).toEqual(['undefined-name', 'lost-update']);
+  expect(failures).toEqual([['lost-this', expect.stringMatching(cause)]]);
+});
