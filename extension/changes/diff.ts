@@ -1,8 +1,8 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { ChangesReply } from '../../engine';
-import { lineStart } from '../navigation';
-import type { Services } from '../services';
+import { lineStart } from '../shell/navigation';
+import type { Services } from '../shell/services';
 
 export type ChangedFile = ChangesReply['files'][number];
 

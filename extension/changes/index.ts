@@ -1,11 +1,11 @@
 import path from 'node:path';
 import { InputError, type Task } from '../../engine';
-import { explain, registerCommand } from '../commands';
-import { LiveView, type Content } from '../live-view';
-import { icon, noteRow, warningRow, type Row } from '../row-tree';
-import { workspaceRoots, type Services } from '../services';
-import { requireRoots, requireTrust } from '../targets';
-import { baseOf, chooseBase } from './base';
+import { explain, registerCommand } from '../shell/commands';
+import { LiveView, type Content } from '../shell/live-view';
+import { icon, noteRow, warningRow, type Row } from '../shell/row-tree';
+import { workspaceRoots, type Services } from '../shell/services';
+import { requireRoots, requireTrust } from '../shell/targets';
+import { baseOf, chooseBase } from '../shell/choose-base';
 import { ChangeRows } from './rows';
 
 const MAX_ROWS = 500;

@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { plural } from '../../engine';
-import { formatScore } from '../heat';
-import { shortPlace, type Place } from '../navigation';
-import { action, ERROR_COLOR, icon, noteRow, section, WARNING_COLOR, warningRow, type Row } from '../row-tree';
-import type { Services } from '../services';
-import { dotted, lines } from '../text';
+import { formatScore } from '../shell/heat';
+import { shortPlace, type Place } from '../shell/navigation';
+import { action, ERROR_COLOR, icon, noteRow, section, WARNING_COLOR, warningRow, type Row } from '../shell/row-tree';
+import type { Services } from '../shell/services';
+import { dotted, lines } from '../shell/text';
 import { openDiff, type ChangedFile, type Comparison } from './diff';
 
 type Risks = Pick<ChangedFile, 'change' | 'riskBefore' | 'riskAfter'>;

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import type { ImpactNode } from '../../engine';
-import { registerCommand } from '../commands';
-import { LiveView } from '../live-view';
-import type { Place } from '../navigation';
-import type { Services } from '../services';
-import { sourcePlace, type Target } from '../targets';
+import { registerCommand } from '../shell/commands';
+import { LiveView } from '../shell/live-view';
+import type { Place } from '../shell/navigation';
+import type { Services } from '../shell/services';
+import { sourcePlace, type Target } from '../shell/targets';
 import { labelOf, subjectRow } from './rows';
 
 /** The editor's menu and the explorer's both pass a file. Only the explorer's adds its selection. */

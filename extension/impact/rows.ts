@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { plural, type Direction, type ImpactNode, type Link, type Links, type Task } from '../../engine';
-import { describeScore, formatScore, heatIcon } from '../heat';
-import { openCommand, shortPlace, shownFolder, shownPath, type Place } from '../navigation';
-import { icon, noteRow, type Row } from '../row-tree';
-import type { Services } from '../services';
-import { dotted, lines } from '../text';
+import { describeScore, formatScore, heatIcon } from '../shell/heat';
+import { openCommand, shortPlace, shownFolder, shownPath, type Place } from '../shell/navigation';
+import { icon, noteRow, type Row } from '../shell/row-tree';
+import type { Services } from '../shell/services';
+import { dotted, lines } from '../shell/text';
 
 const SECTIONS = {
   in: { symbol: 'Callers', file: 'Imported by' },

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { InputError } from '../../engine';
-import { shownFolder } from '../navigation';
-import { inertLabel } from '../text';
+import { shownFolder } from '../shell/navigation';
+import { inertLabel } from '../shell/text';
 
 /** A file on disk, or text with a name to show it under. */
 export type LogSource = { logFile: string; text?: undefined } | { text: string; name: string; logFile?: undefined };

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { plural, type LogReport } from '../../engine';
-import { lineMover } from '../source/moved-line';
-import { codeRange } from '../source/ranges';
-import { inertMarkdown } from '../text';
+import { lineMover } from '../shell/moved-line';
+import { codeRange } from '../shell/ranges';
+import { inertMarkdown } from '../shell/text';
 
 type FailingLine = LogReport['failingLines'][number];
 

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { plural } from '../../engine';
-import { registerCommand, withProgress } from '../commands';
-import { RowTree } from '../row-tree';
-import { setContext, type Services } from '../services';
-import { dotted } from '../text';
+import { registerCommand, withProgress } from '../shell/commands';
+import { RowTree } from '../shell/row-tree';
+import { setContext, type Services } from '../shell/services';
+import { dotted } from '../shell/text';
 import { chooseLog, pastedLog, type LogSource } from './choose-log';
 import { FailureMarks } from './failure-marks';
 import { logRows } from './rows';

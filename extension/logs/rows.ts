@@ -1,10 +1,10 @@
 import path from 'node:path';
 import { plural, type LogReport } from '../../engine';
-import { formatScore } from '../heat';
-import { lineStart, openCommand, shortPlace } from '../navigation';
-import { action, ERROR_COLOR, icon, noteRow, section, WARNING_COLOR, warningRow, type Row } from '../row-tree';
-import type { Services } from '../services';
-import { capitalized, dotted, lines } from '../text';
+import { formatScore } from '../shell/heat';
+import { lineStart, openCommand, shortPlace } from '../shell/navigation';
+import { action, ERROR_COLOR, icon, noteRow, section, WARNING_COLOR, warningRow, type Row } from '../shell/row-tree';
+import type { Services } from '../shell/services';
+import { capitalized, dotted, lines } from '../shell/text';
 import type { LogSource } from './choose-log';
 
 type LogEvent = LogReport['anomalies'][number];

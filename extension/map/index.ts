@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { registerCommand } from '../commands';
-import type { Services } from '../services';
+import { registerCommand } from '../shell/commands';
+import type { Services } from '../shell/services';
 import { MapPanel } from './panel';
 
 const VIEW_TYPE = 'faultline.riskMap';

@@ -1,6 +1,6 @@
 import type { Engine, Progress } from '../../engine';
 import type { FromPage, ToPage, Topic } from '../../webview/messages';
-import { SingleJob } from '../single-job';
+import { SingleJob } from '../shell/single-job';
 
 type Watch = Extract<FromPage, { type: 'watchFunctions' | 'watchNeighbourhood' }>;
 type Ask = (signal: AbortSignal) => Promise<string>;

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Choices, FromPage, ToPage } from '../../webview/messages';
-import { explain, logError, notify } from '../commands';
-import { lineStart } from '../navigation';
-import { workspaceRoots, type Services } from '../services';
+import { explain, logError, notify } from '../shell/commands';
+import { lineStart } from '../shell/navigation';
+import { workspaceRoots, type Services } from '../shell/services';
 import { PageData } from './page-data';
 import { pageHtml } from './page-html';
 

@@ -1,9 +1,9 @@
 import { InputError, plural } from '../../engine';
-import { baseOf } from '../changes/base';
-import { explain, withProgress } from '../commands';
-import type { Services } from '../services';
-import { setting } from '../settings';
-import { requireRoots, requireTrust } from '../targets';
+import { baseOf } from '../shell/choose-base';
+import { explain, withProgress } from '../shell/commands';
+import type { Services } from '../shell/services';
+import { setting } from '../shell/settings';
+import { requireRoots, requireTrust } from '../shell/targets';
 import type { Request } from './reviewer';
 
 export interface Batch {

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import type { Calls } from '../../engine';
-import { explain, logError, notify, withProgress } from '../commands';
-import type { Services } from '../services';
-import { saveSetting, setting, type ProviderChoice } from '../settings';
-import { capitalized, dotted, inertLabel } from '../text';
+import { explain, logError, notify, withProgress } from '../shell/commands';
+import type { Services } from '../shell/services';
+import { saveSetting, setting, type ProviderChoice } from '../shell/settings';
+import { capitalized, dotted, inertLabel } from '../shell/text';
 import { PROVIDER_NAMES, reviewerFor } from './reviewer';
 
 interface Item extends vscode.QuickPickItem {

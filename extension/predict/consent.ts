@@ -1,9 +1,9 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { InputError, plural } from '../../engine';
-import { withProgress } from '../commands';
-import type { Services } from '../services';
-import { setting } from '../settings';
+import { withProgress } from '../shell/commands';
+import type { Services } from '../shell/services';
+import { setting } from '../shell/settings';
 import { LOCAL, requestFor, type Request, type Reviewer } from './reviewer';
 
 const CONSENTS = 'consents';

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Mark, SavedVerdict } from '../../engine';
-import type { Problems } from '../problems';
-import type { Services } from '../services';
-import { codeRange } from '../source/ranges';
+import type { Problems } from '../shell/problems';
+import type { Services } from '../shell/services';
+import { codeRange } from '../shell/ranges';
 import type { VerdictRow } from './rows';
 
 const SOURCE = 'Faultline prediction';

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import { plural, type Calls } from '../../engine';
-import { explain, notify, withProgress } from '../commands';
-import { openCommand } from '../navigation';
-import { workspaceRoots, type Services } from '../services';
-import { capitalized, oneLine } from '../text';
+import { explain, notify, withProgress } from '../shell/commands';
+import { openCommand } from '../shell/navigation';
+import { workspaceRoots, type Services } from '../shell/services';
+import { capitalized, oneLine } from '../shell/text';
 import { agreedReviewer } from './consent';
 import { currentReviewer, PROVIDER_NAMES, requestFor, type Request } from './reviewer';
 

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { InputError, type Calls } from '../../engine';
-import type { Services } from '../services';
-import { PROVIDER_CHOICES, setting } from '../settings';
+import type { Services } from '../shell/services';
+import { PROVIDER_CHOICES, setting } from '../shell/settings';
 import { findEditorModel } from './editor-model';
 
 export type Request = Calls['predict_failures']['input'] & { files: string[] };

@@ -1,10 +1,10 @@
 import { plural, type Mark, type SavedVerdict } from '../../engine';
-import { formatScore } from '../heat';
-import { shortPlace, shownPath } from '../navigation';
-import { ERROR_COLOR, icon, section, WARNING_COLOR, warningRow, type Row } from '../row-tree';
-import { capitalized, dotted, lines } from '../text';
+import { formatScore } from '../shell/heat';
+import { shortPlace, shownPath } from '../shell/navigation';
+import { ERROR_COLOR, icon, section, WARNING_COLOR, warningRow, type Row } from '../shell/row-tree';
+import { capitalized, dotted, lines } from '../shell/text';
 import { PROVIDER_NAMES } from './reviewer';
-import type { Failure, VerdictList } from './verdict-list';
+import type { Failure, VerdictList } from '../shell/verdict-list';
 
 /** `markId` is what dismissing it takes. A row without one is taken off the list instead. */
 export type VerdictRow = Row & { markId?: string };

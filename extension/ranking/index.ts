@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { registerCommand } from '../commands';
-import { setContext, type Services } from '../services';
+import { registerCommand } from '../shell/commands';
+import { setContext, type Services } from '../shell/services';
 import { RankingTree } from './view';
 
 const GROUPINGS = [

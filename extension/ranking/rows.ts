@@ -1,11 +1,11 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { plural, type FileRow, type FunctionRow, type GroupRow, type RankingPage } from '../../engine';
-import { describeScore, formatScore, heatIcon } from '../heat';
-import { shownFolder, shownPath } from '../navigation';
-import { icon, noteRow, WARNING_COLOR, type Row } from '../row-tree';
-import { workspaceRoots, type Services } from '../services';
-import { capitalized, dotted, lines } from '../text';
+import { describeScore, formatScore, heatIcon } from '../shell/heat';
+import { shownFolder, shownPath } from '../shell/navigation';
+import { icon, noteRow, WARNING_COLOR, type Row } from '../shell/row-tree';
+import { workspaceRoots, type Services } from '../shell/services';
+import { capitalized, dotted, lines } from '../shell/text';
 
 const MAX_FUNCTIONS = 10;
 

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
 import { plural, type RankingPage } from '../../engine';
-import { explain, logError } from '../commands';
-import { moreRow, RowTree, warningRow, type Row } from '../row-tree';
-import { setContext, type Services } from '../services';
-import { SingleJob } from '../single-job';
-import { dotted } from '../text';
+import { explain, logError } from '../shell/commands';
+import { moreRow, RowTree, warningRow, type Row } from '../shell/row-tree';
+import { setContext, type Services } from '../shell/services';
+import { SingleJob } from '../shell/single-job';
+import { dotted } from '../shell/text';
 import { fileRow, groupRow, leftOutRow, notAnalysedRow } from './rows';
 
 /** VS Code converts every row on the extension host's thread, so a list grows a page at a time. */

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import { plural, type Calls } from '../../engine';
-import { logError } from '../commands';
-import { describeScore } from '../heat';
-import { lineStart } from '../navigation';
-import type { Services } from '../services';
-import { onDidChangeSettings, setting } from '../settings';
-import { capitalized } from '../text';
+import { logError } from '../shell/commands';
+import { describeScore } from '../shell/heat';
+import { lineStart } from '../shell/navigation';
+import type { Services } from '../shell/services';
+import { onDidChangeSettings, setting } from '../shell/settings';
+import { capitalized } from '../shell/text';
 import type { OpenFiles } from './open-files';
 
 type SymbolName = Calls['countCallers']['input'];

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import type { Finding } from '../../engine';
-import { lineStart } from '../navigation';
-import type { Problems } from '../problems';
-import type { Services } from '../services';
+import { lineStart } from '../shell/navigation';
+import type { Problems } from '../shell/problems';
+import type { Services } from '../shell/services';
 import { ignoreComment } from './ignore-comment';
 import type { OpenFiles } from './open-files';
-import { codeRange, lineOf } from './ranges';
+import { codeRange, lineOf } from '../shell/ranges';
 
 /** A kind of its own, so that a key can be bound to it. */
 const IGNORE = vscode.CodeActionKind.QuickFix.append('faultline');

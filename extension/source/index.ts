@@ -1,7 +1,7 @@
-import { registerCommand } from '../commands';
-import type { Problems } from '../problems';
-import type { Services } from '../services';
-import { saveSetting, setting } from '../settings';
+import { registerCommand } from '../shell/commands';
+import type { Problems } from '../shell/problems';
+import type { Services } from '../shell/services';
+import { saveSetting, setting } from '../shell/settings';
 import { registerCodeLens } from './code-lens';
 import { registerFindings } from './findings';
 import { registerMarks } from './marks';

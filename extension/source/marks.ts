@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import type { FunctionRow } from '../../engine';
-import { describeScore, heatIcon, heatOf, HEATS, type Heat } from '../heat';
-import type { Services } from '../services';
-import { onDidChangeSettings, setting } from '../settings';
-import { capitalized, inertMarkdown } from '../text';
+import { describeScore, heatIcon, heatOf, HEATS, type Heat } from '../shell/heat';
+import type { Services } from '../shell/services';
+import { onDidChangeSettings, setting } from '../shell/settings';
+import { capitalized, inertMarkdown } from '../shell/text';
 import type { OpenFiles } from './open-files';
-import { nameRange } from './ranges';
+import { nameRange } from '../shell/ranges';
 
 function decorationType(context: vscode.ExtensionContext, { level, from }: Heat): vscode.TextEditorDecorationType {
   const { light, dark } = heatIcon(context, from);

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import type { FileMarks, Finding } from '../../engine';
-import { explain, logError } from '../commands';
-import type { Services } from '../services';
-import { onDidChangeSettings, setting } from '../settings';
-import { SingleJob } from '../single-job';
-import { isSource } from '../targets';
-import { lineMover } from './moved-line';
+import { explain, logError } from '../shell/commands';
+import type { Services } from '../shell/services';
+import { onDidChangeSettings, setting } from '../shell/settings';
+import { SingleJob } from '../shell/single-job';
+import { isSource } from '../shell/targets';
+import { lineMover } from '../shell/moved-line';
 
 const MAX_MARKS = 300;
 

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { plural } from '../../engine';
-import { describeScore, formatScore } from '../heat';
-import type { Services } from '../services';
-import { onDidChangeSettings, setting } from '../settings';
-import { capitalized, lines } from '../text';
+import { describeScore, formatScore } from '../shell/heat';
+import type { Services } from '../shell/services';
+import { onDidChangeSettings, setting } from '../shell/settings';
+import { capitalized, lines } from '../shell/text';
 import type { Analysis, OpenFiles } from './open-files';
 
 function label({ marks, problem, gaps }: Analysis): string {

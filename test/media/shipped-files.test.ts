@@ -15,7 +15,7 @@ function mediaInUse() {
     .flatMap((page) =>
       [...read(page).matchAll(/!\[.*?\]\((.*?)\)/g)].map(([, link]) => path.posix.join(page, '..', link)),
     );
-  const levels = [...read('extension/heat.ts').matchAll(/level: '(\w+)'/g)].map(([, level]) => level);
+  const levels = [...read('extension/shell/heat.ts').matchAll(/level: '(\w+)'/g)].map(([, level]) => level);
   const marks = levels.flatMap((level) => [`media/heat/${level}-dark.svg`, `media/heat/${level}-light.svg`]);
   return [...new Set([...declared, ...pictures, ...marks, 'media/map-icon.svg'])];
 }

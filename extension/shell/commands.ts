@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { InputError, messageOf, type Task } from '../engine';
+import { InputError, messageOf, type Task } from '../../engine';
 import type { Services } from './services';
 import { capitalized, inertMessage } from './text';
 

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import { bundledFile, VERSION } from '../engine';
-import { workspaceRoots, type Services } from './services';
+import { bundledFile, VERSION } from '../../engine';
+import { workspaceRoots, type Services } from '../shell/services';
 
 const PASSED_ON = ['FAULTLINE_CACHE_DIR', 'FAULTLINE_PROVIDER_PATH'];
 

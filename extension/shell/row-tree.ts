@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { plural } from '../engine';
+import { plural } from '../../engine';
 import { explain, logError } from './commands';
 import { openCommand, type Place } from './navigation';
 import { setContext, type Services } from './services';

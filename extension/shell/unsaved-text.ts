@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Engine } from '../engine';
+import type { Engine } from '../../engine';
 import { isSource } from './targets';
 
 const TYPING_PAUSE_MS = 200;

@@ -1,8 +1,8 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Services } from '../services';
-import { requireRoots, requireTrust } from '../targets';
-import { inertLabel } from '../text';
+import type { Services } from './services';
+import { requireRoots, requireTrust } from './targets';
+import { inertLabel } from './text';
 
 const keyOf = (root: string): string => `base:${root}`;
 

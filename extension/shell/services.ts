@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Engine } from '../engine';
-import type { VerdictList } from './predict/verdict-list';
+import type { Engine } from '../../engine';
+import type { VerdictList } from './verdict-list';
 import type { Preferences } from './preferences';
 import type { UnsavedText } from './unsaved-text';
 import type { VirtualDocuments } from './virtual-documents';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { DETECTORS } from '../engine';
+import { DETECTORS } from '../../engine';
 
 type Origin = 'findings' | 'predictions';
 

@@ -1,6 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { dialectOf, InputError, SOURCE_EXTENSIONS } from '../engine';
+import { dialectOf, InputError, SOURCE_EXTENSIONS } from '../../engine';
 import type { Place } from './navigation';
 import type { Row } from './row-tree';
 import { workspaceRoots } from './services';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Task } from '../engine';
+import type { Task } from '../../engine';
 import { explain, logError } from './commands';
 import { RowTree, type Row } from './row-tree';
 import type { Services } from './services';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { dialectOf } from '../engine';
+import { dialectOf } from '../../engine';
 
 const SETTLE_MS = 400;
 

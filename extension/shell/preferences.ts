@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { RankingView } from '../engine';
+import type { RankingView } from '../../engine';
 
 const KEY = 'ranking';
 const INITIAL: RankingView = { order: 'riskDensity', includeTests: false, groupBy: 'none' };

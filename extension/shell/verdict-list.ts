@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { SavedVerdict } from '../../engine';
-import { logError } from '../commands';
-import type { Services } from '../services';
-import { SingleJob } from '../single-job';
+import { logError } from './commands';
+import type { Services } from './services';
+import { SingleJob } from './single-job';
 
 /** A review that gave no verdict. The engine saves none of these, so they last as long as the window. */
 export interface Failure {
