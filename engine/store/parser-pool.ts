@@ -57,7 +57,7 @@ export class ParserPool {
     if (!('cause' in outcome)) return outcome;
     const guilty = job.layers[outcome.stage];
     if (!guilty) return { failure: CAUSES[outcome.cause] };
-    if (guilty === 'inspection' && outcome.cause === 'timeout' && !job.timed)
+    if (guilty === 'claims' && outcome.cause === 'timeout' && !job.timed)
       return this.parse({ ...job, timed: true }, true);
     const rest = await this.parse({ ...job, layers: job.layers.filter((layer) => layer !== guilty) }, true);
     if (rest.failure === undefined) rest.layers[guilty] = CAUSES[outcome.cause];

@@ -14,7 +14,7 @@ parentPort.on('message', ({ text, layers, timed }) => {
   if (text === 'exit') process.exit(1);
   if (text === 'exit once' && !fs.existsSync(__filename + '.died')) fs.writeFileSync(__filename + '.died', ''), process.exit(1);
   if (text === 'hang in symbols' && layers.includes('symbols')) Atomics.store(stage, 0, layers.indexOf('symbols')), (text = 'hang');
-  if (text === 'hang in a detector' && !timed) Atomics.store(stage, 0, layers.indexOf('inspection')), (text = 'hang');
+  if (text === 'hang in a detector' && !timed) Atomics.store(stage, 0, layers.indexOf('claims')), (text = 'hang');
   while (text === 'hang');
   parentPort.postMessage({ summary: text, layers: Object.fromEntries(layers.map((layer) => [layer, '1'])) });
 });
@@ -46,12 +46,12 @@ test('a worker that is killed once costs nothing', async () => {
 });
 
 test('a layer that hangs costs that layer only', async () => {
-  const { layers }: any = await obedient()('hang in symbols', ['functions', 'symbols', 'inspection']);
-  expect(layers).toEqual({ functions: '1', symbols: expect.stringMatching(/^took too long/), inspection: '1' });
+  const { layers }: any = await obedient()('hang in symbols', ['functions', 'symbols', 'claims']);
+  expect(layers).toEqual({ functions: '1', symbols: expect.stringMatching(/^took too long/), claims: '1' });
 });
 
 test('detectors that hang run again, each with a time limit', async () => {
-  expect(await obedient()('hang in a detector', ['inspection'])).toMatchObject({ layers: { inspection: '1' } });
+  expect(await obedient()('hang in a detector', ['claims'])).toMatchObject({ layers: { claims: '1' } });
 });
 
 test('a file that exhausts the heap costs that file only', async () => {

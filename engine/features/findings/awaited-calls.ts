@@ -1,7 +1,7 @@
 import ts from 'typescript';
-import { flowOf } from '../../semantics/flow/build-flow';
+import { flowOf } from '../../semantics/flow/build-cfg';
 import { calledName, isCall, receiverOf } from '../../semantics/flow/expressions';
-import type { Path } from '../../semantics/flow/paths';
+import type { AccessPath } from '../../semantics/flow/access-paths';
 import { perSource, type Source } from '../../syntax/parse';
 
 /** A module with this many awaited methods, and no other, is taken to be asynchronous throughout. */
@@ -13,7 +13,7 @@ const isTelling = (name: string): boolean =>
 
 const awaitedCalls = perSource((source) => {
   const byName = new Map<string, ts.CallExpression>();
-  const byReceiver = new Map<Path, Map<string, ts.CallExpression>>();
+  const byReceiver = new Map<AccessPath, Map<string, ts.CallExpression>>();
   for (const { expression: call } of source.all<ts.AwaitExpression>(ts.SyntaxKind.AwaitExpression)) {
     if (!isCall(call) || !isTelling(calledName(call))) continue;
     byName.set(calledName(call), call);

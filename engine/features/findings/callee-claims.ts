@@ -1,8 +1,8 @@
 import type ts from 'typescript';
 import { calleeOf, summariesOf } from '../../semantics/effects/summarize';
 import type { Source } from '../../syntax/parse';
-import type { CalleeCondition } from './inspection';
-import { followsForwarding, judge } from './judge';
+import type { CalleeCondition } from './claims';
+import { followsForwarding, ruleOn } from './rulings';
 
 type WithoutCallee<Each> = Each extends unknown ? Omit<Each, 'callee'> : never;
 
@@ -17,5 +17,5 @@ export function ifCallee(
   const condition = { ...question, callee };
   const summary = typeof callee === 'number' ? summariesOf(source)[callee] : undefined;
   const open = !summary || (summary.forwards !== undefined && followsForwarding(condition));
-  return open || judge(condition, summary) ? condition : undefined;
+  return open || ruleOn(condition, summary) ? condition : undefined;
 }

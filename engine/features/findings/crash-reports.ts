@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { isAccess, lastName } from '../../semantics/flow/expressions';
-import type { Fate } from '../../semantics/flow/presence';
+import type { Sinks } from '../../semantics/flow/nullness';
 import { withWrappers } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { ifCallee } from './callee-claims';
@@ -38,30 +38,30 @@ export interface Cause {
   when?: Report['when'];
 }
 
-/** The report for a value that can be missing, if its fate is a crash here or in a function that it is given to. */
-export function crashReport(source: Source, { crash, handover }: Fate, cause: Cause): Report | undefined {
+/** The report for a value that can be missing, if it is dereferenced here or in a function that it escapes to. */
+export function crashReport(source: Source, { dereference, escape }: Sinks, cause: Cause): Report | undefined {
   const { because, evidence, when } = cause;
   const scored = (certain: boolean): number => (certain ? cause.score : Math.min(cause.score, SCORE.lead));
-  if (crash) {
-    const at = crash.use.node;
+  if (dereference) {
+    const at = dereference.at.ast;
     return {
       at,
-      score: scored(crash.certain),
+      score: scored(dereference.certain),
       reason: `${because}, and ${actionOn(at)} then throws a TypeError.`,
       evidence,
       when,
     };
   }
-  const at = handover?.call.arguments[handover.index];
-  const condition = handover && ifCallee(source, handover.call, { kind: 'dereferences', index: handover.index });
+  const at = escape?.call.arguments[escape.index];
+  const condition = escape && ifCallee(source, escape.call, { kind: 'dereferences', index: escape.index });
   if (!at || !condition) return undefined;
-  const reason = `${because}, and ${quote(handover.call.expression)} then throws a TypeError on it.`;
-  return { at, score: scored(handover.certain), reason, evidence, when: [...(when ?? []), condition] };
+  const reason = `${because}, and ${quote(escape.call.expression)} then throws a TypeError on it.`;
+  return { at, score: scored(escape.certain), reason, evidence, when: [...(when ?? []), condition] };
 }
 
 /** `` `a.b()` `` where that is the value used, and `` `x`, from `a.b()`, `` where it was stored first. */
-export function subjectOf({ crash, handover }: Fate, value: ts.Node): string {
-  const used = crash?.use.node ?? handover?.call.arguments[handover.index];
+export function subjectOf({ dereference, escape }: Sinks, value: ts.Node): string {
+  const used = dereference?.at.ast ?? escape?.call.arguments[escape.index];
   if (used && ts.isBindingElement(value)) return quote(used);
   return !used || (used.pos <= value.pos && value.end <= used.end)
     ? quote(value)

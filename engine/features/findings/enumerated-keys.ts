@@ -1,10 +1,10 @@
 import ts from 'typescript';
 import { calledName, isCall } from '../../semantics/flow/expressions';
-import type { Path } from '../../semantics/flow/paths';
+import type { AccessPath } from '../../semantics/flow/access-paths';
 import { isFunction } from '../../syntax/nodes';
 
 /** A loop or an iteration callback made the key, most likely from the same collection. */
-export function isEnumerated(key: Path | undefined): boolean {
+export function isEnumerated(key: AccessPath | undefined): boolean {
   const binding = key?.root.binding;
   if (!binding) return !key;
   const { scope, kind } = binding;

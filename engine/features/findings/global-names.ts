@@ -4,7 +4,7 @@ import { calledName, callsNamed, callTaking, isAccess, isCall, lastName } from '
 import { isWritten, unwrap, withWrappers } from '../../syntax/nodes';
 import { perSource, type Source } from '../../syntax/parse';
 import { scopesOf } from '../../syntax/scopes';
-import type { GlobalNames } from './inspection';
+import type { GlobalNames } from './claims';
 
 /** Set by engines, bundlers, test runners and script tags that the `globals` package does not list. */
 const OTHER_GLOBALS = `arguments Bun Deno EdgeRuntime Netlify WebSocketPair HTMLRewriter Cypress cy vi d3 google gapi ga gtag
@@ -29,7 +29,7 @@ export function isProvided(name: string, { dialect }: Source): boolean {
   return dialect === 'vue' ? VUE_MACRO.test(name) : dialect === 'svelte' && name.startsWith('$');
 }
 
-/** Its top-level names are its own, and it does not lean on other script tags. */
+/** A module's top-level names are its own, and it does not lean on other script tags. */
 export const isModule = perSource((source): boolean => {
   const { free } = scopesOf(source);
   if (ts.isExternalModule(source.tree) || source.dialect === 'vue' || source.dialect === 'svelte') return true;

@@ -1,8 +1,8 @@
 import ts from 'typescript';
-import { flowOf } from '../../semantics/flow/build-flow';
+import { flowOf } from '../../semantics/flow/build-cfg';
 import { isAccess, lastName } from '../../semantics/flow/expressions';
-import { fateOf, type Fate } from '../../semantics/flow/presence';
-import { fateOfResult } from '../../semantics/flow/results';
+import { findSinks, type Sinks } from '../../semantics/flow/nullness';
+import { sinksOfResult } from '../../semantics/flow/results';
 import { unwrap } from '../../syntax/nodes';
 import { perSource, type Source } from '../../syntax/parse';
 
@@ -16,7 +16,7 @@ export interface MemberValue {
 
 export const memberValues = perSource((source): MemberValue[] => {
   const values: MemberValue[] = [];
-  for (const node of flowOf(source).takers.keys())
+  for (const node of flowOf(source).consumers.keys())
     if (isAccess(node)) values.push({ node, from: unwrap(node.expression), key: lastName(node) });
   for (const node of source.all<ts.BindingElement>(ts.SyntaxKind.BindingElement)) {
     const { initializer } = node.parent.parent;
@@ -28,10 +28,10 @@ export const memberValues = perSource((source): MemberValue[] => {
   return values;
 });
 
-/** What becomes of a member, or of a destructured variable, if it is undefined. */
-export function fateOfMember(source: Source, node: ts.Node): Fate {
-  if (!ts.isBindingElement(node)) return fateOfResult(source, node as ts.Expression, 'undefined');
+/** The sinks that a member, or a destructured variable, reaches if it is undefined. */
+export function sinksOfMember(source: Source, node: ts.Node): Sinks {
+  if (!ts.isBindingElement(node)) return sinksOfResult(source, node as ts.Expression, 'undefined');
   const path = ts.isIdentifier(node.name) ? flowOf(source).paths.ofName(node.name) : undefined;
-  const write = path?.writes?.find((step) => step.node === node.name);
-  return path && write ? fateOf(source, write, path, 'undefined') : {};
+  const write = path?.writes?.find((cfgNode) => cfgNode.ast === node.name);
+  return path && write ? findSinks(source, write, path, 'undefined') : {};
 }

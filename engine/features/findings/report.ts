@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { unwrap } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
-import type { Condition } from './inspection';
+import type { Condition } from './claims';
 
 /** The scores that detectors give. The first two are firm. */
 export const SCORE = { certain: 0.9, firm: 0.8, strongLead: 0.55, lead: 0.4, weakLead: 0.25 } as const;

@@ -31,7 +31,7 @@ const MAX_LOCAL_FINDINGS = 20;
 /** The detectors' verdict. Where they could not read the file, their silence is no verdict. */
 export function localJudgement({ file, findings, change }: Subject): Judgement {
   const firm = findings.filter(({ actionable }) => actionable).slice(0, MAX_LOCAL_FINDINGS);
-  const problem = file.problemWith('inspection');
+  const problem = file.problemWith('claims');
   const error = file.summary?.error;
   if (firm.length === 0 && problem) return unavailable(`${file.path} ${problem}. Read it yourself, or ask a model.`);
   if (firm.length === 0 && error) return unavailable(`${describeSyntaxError(error)} Fix it and ask again.`);

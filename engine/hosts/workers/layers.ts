@@ -1,5 +1,5 @@
 import { extractShape } from '../../features/changes/shape/extract';
-import { inspect, offeredBy } from '../../features/findings/inspect';
+import { extractClaims, extractSummaries } from '../../features/findings/extract';
 import { extractOutline } from '../../features/predict/context/outline';
 import { extractSymbols } from '../../semantics/symbols/extract/extract';
 import type { Facts, Layer } from '../../store/layer';
@@ -12,8 +12,8 @@ export const EXTRACTORS: { [L in Layer]: (source: Source, timed: boolean) => Fac
   functions: (source: Source) => measure(source).functions,
   imports: extractImports,
   symbols: extractSymbols,
-  offered: offeredBy,
-  inspection: inspect,
+  summaries: extractSummaries,
+  claims: extractClaims,
   outline: extractOutline,
   shape: extractShape,
 };

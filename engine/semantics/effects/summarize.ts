@@ -3,9 +3,9 @@ import { functionName } from '../../syntax/function-names';
 import { isFunction, unwrap, withWrappers, type FunctionNode } from '../../syntax/nodes';
 import { perSource, type Source } from '../../syntax/parse';
 import { scopesOf } from '../../syntax/scopes';
-import { flowOf } from '../flow/build-flow';
+import { flowOf } from '../flow/build-cfg';
 import { localFunction } from '../flow/callees';
-import { emptinessOf } from './emptiness';
+import { nullabilityOf } from './nullability';
 import {
   calledName,
   isAccess,
@@ -18,9 +18,9 @@ import {
   returnsOf,
   within,
 } from '../flow/expressions';
-import type { Path } from '../flow/paths';
-import { fateOf } from '../flow/presence';
-import type { Body, Step } from '../flow/steps';
+import type { AccessPath } from '../flow/access-paths';
+import { findSinks } from '../flow/nullness';
+import type { Cfg, CfgNode } from '../flow/cfg';
 import { referenceTo } from '../symbols/extract/reference';
 import type { CalleeRef, FunctionSummary } from './summary';
 
@@ -37,7 +37,7 @@ export const PROMISE_MEMBER =
 /** The functions that have a summary, each with its place in the list. */
 const summarized = perSource((source) => {
   const places = new Map<ts.Node, number>();
-  for (const node of flowOf(source).bodies.keys()) {
+  for (const node of flowOf(source).cfgs.keys()) {
     const name = isFunction(node) ? functionName(node) : undefined;
     if (name && !name.callback) places.set(node, places.size);
   }
@@ -92,18 +92,19 @@ export function rejectionIn(source: Source, fn: FunctionNode): ts.Node | undefin
 }
 
 /** Another argument can make the function leave before it needs this one, as when a mode says that it is not wanted. */
-function dependsOnOthers(use: Step, parameter: Path): boolean {
-  for (let step = use.dominator; step; step = step.dominator) {
-    const { root } = step.path ?? {};
-    if (step.kind === 'test' && step.value && root !== parameter && root?.binding?.kind === 'parameter') return true;
+function dependsOnOthers(use: CfgNode, parameter: AccessPath): boolean {
+  for (let cfgNode = use.dominator; cfgNode; cfgNode = cfgNode.dominator) {
+    const { root } = cfgNode.path ?? {};
+    if (cfgNode.kind === 'test' && cfgNode.value && root !== parameter && root?.binding?.kind === 'parameter')
+      return true;
   }
   return false;
 }
 
-function addParameters(source: Source, fn: FunctionNode, body: Body, summary: FunctionSummary): void {
+function addParameters(source: Source, fn: FunctionNode, cfg: Cfg, summary: FunctionSummary): void {
   const { paths } = flowOf(source);
   const parameters = fn.parameters.filter(({ name }) => (name as ts.Identifier).text !== 'this');
-  if (!parameters.at(-1)?.dotDotDotToken && body.steps.length > 1) summary.takes = parameters.length;
+  if (!parameters.at(-1)?.dotDotDotToken && cfg.nodes.length > 1) summary.takes = parameters.length;
   parameters.forEach(({ name, initializer, dotDotDotToken }, index) => {
     if (dotDotDotToken) return;
     if (name.kind !== ts.SyntaxKind.Identifier) {
@@ -112,30 +113,32 @@ function addParameters(source: Source, fn: FunctionNode, body: Body, summary: Fu
       return void (summary.reads ??= []).push(entry);
     }
     const path = paths.ofName(name);
-    if (!path.uses || !body.steps[0]) return;
-    const { crash } = initializer ? {} : fateOf(source, body.steps[0], path);
-    if (crash?.certain && !dependsOnOthers(crash.use, path))
-      (summary.dereferences ??= []).push([index, source.lineOf(crash.use.node), `\`${name.text}\``]);
+    if (!path.dereferences || !cfg.nodes[0]) return;
+    const { dereference } = initializer ? {} : findSinks(source, cfg.nodes[0], path);
+    if (dereference?.certain && !dependsOnOthers(dereference.at, path))
+      (summary.dereferences ??= []).push([index, source.lineOf(dereference.at.ast), `\`${name.text}\``]);
     const awaited = path.binding?.references.some((use) => {
       const { parent } = withWrappers(use);
       return (
         ts.isAwaitExpression(parent) || (isAccess(parent) && parent.expression === use && lastName(parent) === 'then')
       );
     });
-    const read = path.uses.find(({ node }) => !isAccess(node.parent) || !PROMISE_MEMBER.test(lastName(node.parent)));
+    const read = path.dereferences.find(
+      ({ ast: node }) => !isAccess(node.parent) || !PROMISE_MEMBER.test(lastName(node.parent)),
+    );
     if (read && !awaited && !path.writes)
-      (summary.reads ??= []).push([index, source.lineOf(read.node), `\`${name.text}\``]);
+      (summary.reads ??= []).push([index, source.lineOf(read.ast), `\`${name.text}\``]);
   });
 }
 
-/** It gives nothing itself, but what is called in its place does: an override, or `new`. */
+/** A constructor, or a placeholder for an override: its own lack of a return value says nothing of the call's result. */
 function isStub(fn: FunctionNode): boolean {
   const [first, second] = (fn.body as ts.Block).statements;
   const complains = !!first && !second && /^(?:\w+\.)?(?:warn|error)\b/.test(first.getText());
   return !first || complains || ts.isConstructorDeclaration(fn);
 }
 
-function summarize(source: Source, fn: FunctionNode, body: Body): FunctionSummary {
+function summarize(source: Source, fn: FunctionNode, cfg: Cfg): FunctionSummary {
   const named = functionName(fn);
   const summary: FunctionSummary = { name: named?.name ?? '', line: source.lineOf(named?.at ?? fn) };
   // A generator runs nothing when it is called, an accessor is not called, and a wrapper may change everything.
@@ -144,7 +147,7 @@ function summarize(source: Source, fn: FunctionNode, body: Body): FunctionSummar
   if (fn.asteriskToken || ts.isAccessor(fn) || wrapped) return summary;
   const returns = returnsOf(source, fn);
   const async = isAsync(fn);
-  if (async || (!body.fallsOff && returns.length > 0 && returns.every(({ value }) => isPlainlyPromise(value)))) {
+  if (async || (!cfg.fallsOff && returns.length > 0 && returns.every(({ value }) => isPlainlyPromise(value)))) {
     summary.promise = true;
     const rejection = async ? rejectionIn(source, fn) : undefined;
     const handedOn = returns.find(
@@ -154,19 +157,19 @@ function summarize(source: Source, fn: FunctionNode, body: Body): FunctionSummar
   }
   const [only] = returns;
   const forwarded = only?.value && ts.isAwaitExpression(only.value) ? unwrap(only.value.expression) : only?.value;
-  if (returns.length === 1 && !body.fallsOff && forwarded && isCall(forwarded))
+  if (returns.length === 1 && !cfg.fallsOff && forwarded && isCall(forwarded))
     summary.forwards = calleeOf(source, forwarded);
-  if (!body.returns && !body.fallsOff) summary.neverReturns = true;
+  if (!cfg.returns && !cfg.fallsOff) summary.neverReturns = true;
   else if (!returns.some(({ value }) => value)) summary.void = !isStub(fn) || undefined;
-  else summary.empty = emptinessOf(source, fn, body, returns);
+  else summary.nullable = nullabilityOf(source, fn, cfg, returns);
   const usesArguments =
     scopesOf(source).free.has('arguments') &&
     within<ts.Identifier>(source, fn, ts.SyntaxKind.Identifier).some(({ text }) => text === 'arguments');
-  if (!usesArguments) addParameters(source, fn, body, summary);
+  if (!usesArguments) addParameters(source, fn, cfg, summary);
   return summary;
 }
 
 export const summariesOf = perSource((source): FunctionSummary[] => {
-  const { bodies } = flowOf(source);
-  return [...summarized(source).keys()].map((fn) => summarize(source, fn as FunctionNode, bodies.get(fn) as Body));
+  const { cfgs } = flowOf(source);
+  return [...summarized(source).keys()].map((fn) => summarize(source, fn as FunctionNode, cfgs.get(fn) as Cfg));
 });

@@ -5,29 +5,29 @@ export type ForeignCallee = [reference: number, name: string, receiver?: string]
 export type CalleeRef = number | ForeignCallee;
 
 /**
- * How a function can give nothing. `explicit`: it returns null or undefined beside a value. `echo`: only where it was
- * given nothing, or by falling off a chain of cases. `lookup`: it hands on the result of a search or a table.
+ * Why a function's result can be nullish. `explicit`: it returns null or undefined beside a value. `argument-dependent`:
+ * it does so only for some arguments, or by falling off a chain of cases. `lookup`: it returns a search's or a table's result.
  */
-export type Emptiness = 'explicit' | 'echo' | 'lookup';
+export type Nullability = 'explicit' | 'argument-dependent' | 'lookup';
 
 /** What callers need to know of a function. Each number is a line unless it says otherwise. */
 export interface FunctionSummary {
   name: string;
   line: number;
-  /** It is async, or all that it returns is plainly a promise. */
+  /** The function is async, or all that it returns is plainly a promise. */
   promise?: true;
-  /** It awaits or throws outside any `try`. An async function without this catches everything. */
+  /** The function awaits or throws outside any `try`. An async function without this catches everything. */
   rejects?: number;
-  empty?: [how: Emptiness, line: number, value?: 'null' | 'undefined'];
-  /** It returns no value on any route. */
+  nullable?: [how: Nullability, line: number, value?: 'null' | 'undefined'];
+  /** The function returns no value on any route. */
   void?: true;
-  /** It returns the result of this call, and nothing else. */
+  /** The function returns the result of this call, and nothing else. */
   forwards?: CalleeRef;
   neverReturns?: true;
-  /** How many arguments it looks at, unless that is open. */
+  /** How many parameters the function declares, unless the last is a rest parameter. */
   takes?: number;
-  /** The parameters, by index, that it is sure to dereference without a test. */
+  /** The parameters, by index, that the function is sure to dereference without a test. */
   dereferences?: [index: number, line: number, name: string][];
-  /** The parameters that it reads members of and never awaits. */
+  /** The parameters that the function reads members of and never awaits. */
   reads?: [index: number, line: number, name: string][];
 }

@@ -3,22 +3,22 @@ import { isAssignmentOperator, isFunction, isWritten } from '../../syntax/nodes'
 import type { Source } from '../../syntax/parse';
 import { scopesOf } from '../../syntax/scopes';
 import { contains, isAccess, isCall, isLogical, lastName, operatorOf, receiverOf, within } from './expressions';
-import type { Path } from './paths';
-import { admitsMissing, type Step } from './steps';
+import type { AccessPath } from './access-paths';
+import { admitsMissing, type CfgNode } from './cfg';
 
 /** Two tests that cannot both have had these outcomes, if nothing was written between them. */
-export function contradicts(known: Step, next: Step): boolean {
+export function contradicts(known: CfgNode, next: CfgNode): boolean {
   if (known.path !== next.path) {
     // `a?.b` is there only if `a` is.
-    const through = (a: Step, b: Step): boolean =>
-      a.presence === 'present' && admitsMissing(b) && !!b.path && !!a.path?.parent?.dependsOn(b.path);
+    const through = (a: CfgNode, b: CfgNode): boolean =>
+      a.nullness === 'present' && admitsMissing(b) && !!b.path && !!a.path?.parent?.dependsOn(b.path);
     return through(known, next) || through(next, known);
   }
-  if (!known.path) return known.answer !== next.answer && known.node.getText() === next.node.getText();
-  if (known.question === next.question) return known.answer !== next.answer;
-  if (known.answer && next.answer && known.question.startsWith('=') && next.question.startsWith('=')) return true;
-  const there = ({ presence }: Step): boolean =>
-    presence === 'present' || presence === 'not-null' || presence === 'not-undefined';
+  if (!known.path) return known.holds !== next.holds && known.ast.getText() === next.ast.getText();
+  if (known.predicate === next.predicate) return known.holds !== next.holds;
+  if (known.holds && next.holds && known.predicate.startsWith('=') && next.predicate.startsWith('=')) return true;
+  const there = ({ nullness }: CfgNode): boolean =>
+    nullness === 'present' || nullness === 'not-null' || nullness === 'not-undefined';
   return (there(known) && admitsMissing(next)) || (admitsMissing(known) && there(next));
 }
 
@@ -32,7 +32,7 @@ export function constructOf(condition: ts.Node): ts.Node {
   return branches || ts.isIterationStatement(parent, false) ? parent : node;
 }
 
-/** What decides whether `child` runs, of its parent. A loop's is what it goes through. */
+/** The part of `child`'s parent that decides whether `child` runs. For a loop over a collection, the collection. */
 export function conditionOver(child: ts.Node): ts.Node | undefined {
   const { parent } = child;
   let condition: ts.Node | undefined;
@@ -74,7 +74,7 @@ function namesAssignedFrom(source: Source, node: ts.Node): ts.Identifier[] {
   return [];
 }
 
-/** Assigned, or added to with `push` or the like. */
+/** The name is assigned, or added to with `push` or the like. */
 function isChanged(name: ts.Identifier): boolean {
   const node = ts.isPropertyAccessExpression(name.parent) && name.parent.name === name ? name.parent : name;
   const { parent } = node;
@@ -85,24 +85,24 @@ function isChanged(name: ts.Identifier): boolean {
  * The names of the variables and fields whose value may tell whether a path is there: flags that hold a test of it,
  * values computed from it, those set in a branch that tests or sets it, and those that were destructured with it.
  */
-export function companionsOf(source: Source, path: Path): ReadonlySet<string> {
-  if (path.companions) return path.companions;
+export function correlatedNames(source: Source, path: AccessPath): ReadonlySet<string> {
+  if (path.correlated) return path.correlated;
   const found: ts.Identifier[] = [];
   const takeChanges = (region: ts.Node): void => {
     for (const name of within<ts.Identifier>(source, region, ts.SyntaxKind.Identifier))
       if (isChanged(name)) found.push(name);
   };
-  const steps = [...(path.tests ?? []), ...(path.probes ?? [])];
+  const cfgNodes = [...(path.tests ?? []), ...(path.optionalAccesses ?? [])];
   for (const node of [
-    ...(path.binding?.references ?? steps.map((step) => step.node)),
+    ...(path.binding?.references ?? cfgNodes.map((cfgNode) => cfgNode.ast)),
     ...(path.binding?.declarations ?? []),
   ])
     found.push(...namesAssignedFrom(source, node));
-  for (const test of path.tests ?? []) if (test.answer) takeChanges(constructOf(test.node));
-  for (const { node, body } of path.writes ?? []) {
+  for (const test of path.tests ?? []) if (test.holds) takeChanges(constructOf(test.ast));
+  for (const { ast: node, cfg } of path.writes ?? []) {
     const block = ts.findAncestor(node, (outer) => ts.isBlock(outer) || ts.isCaseClause(outer));
     const declares = ts.isVariableDeclaration(node.parent);
-    if (block && !declares && block.parent !== body.node && contains(body.node, block)) takeChanges(block);
+    if (block && !declares && block.parent !== cfg.ast && contains(cfg.ast, block)) takeChanges(block);
   }
   const { bindingOf } = scopesOf(source);
   const derived = found.flatMap((name) =>
@@ -110,7 +110,7 @@ export function companionsOf(source: Source, path: Path): ReadonlySet<string> {
   );
   const names = new Set([...found, ...derived].map((name) => name.text));
   names.delete(path.name);
-  return (path.companions = names);
+  return (path.correlated = names);
 }
 
 export function mentionsAny(source: Source, node: ts.Node, names: ReadonlySet<string>): boolean {

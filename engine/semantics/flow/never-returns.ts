@@ -18,7 +18,7 @@ function alwaysThrows(source: Source, fn: FunctionNode): boolean {
   return ownNodes(source, fn, ts.SyntaxKind.ReturnStatement).length === 0;
 }
 
-/** For a call that is a whole statement. */
+/** True if a call that is a whole statement ends the flow, by throwing or exiting. */
 export function neverReturns(source: Source, call: ts.CallExpression): boolean {
   const local = localFunction(source, call.expression);
   if (local) return !isAsync(local) && alwaysThrows(source, local);

@@ -1,12 +1,12 @@
 import ts from 'typescript';
 import { isFunction, withWrappers } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
-import { flowOf } from './build-flow';
+import { flowOf } from './build-cfg';
 import { conditionOver, mentionsAny } from './correlation';
 import { callsNamed, callTaking, contains, isCall, isCaught, receiverOf, within } from './expressions';
-import type { Path } from './paths';
-import { fateOf, type Fate, type Missing } from './presence';
-import { dominates, type Step } from './steps';
+import type { AccessPath } from './access-paths';
+import { findSinks, type Sinks, type Missing } from './nullness';
+import { dominates, type CfgNode } from './cfg';
 
 /** The function that a node stands in, seen from outside all its callbacks. */
 export function outermostCallback(node: ts.Node): ts.Node {
@@ -16,8 +16,8 @@ export function outermostCallback(node: ts.Node): ts.Node {
 }
 
 /** `'key' in holder` or `holder.hasOwnProperty('key')` comes earlier. */
-function hasKeyTest(source: Source, { parent, name, keys }: Path, region: ts.Node, step: Step): boolean {
-  const before = source.text.slice(region.pos, step.node.pos);
+function hasKeyTest(source: Source, { parent, name, keys }: AccessPath, region: ts.Node, cfgNode: CfgNode): boolean {
+  const before = source.text.slice(region.pos, cfgNode.ast.pos);
   const key = keys?.[0]?.name ?? name;
   const tests = before.match(/hasOwn\w*(?:\.call)?\([^)]{0,99}|\S{1,99} in [\w.]{1,99}/g) ?? [];
   return (
@@ -26,57 +26,57 @@ function hasKeyTest(source: Source, { parent, name, keys }: Path, region: ts.Nod
 }
 
 /** The same expression was put in a variable earlier, and that was tested. */
-function hasTestedCopy(source: Source, value: ts.Expression, { body, id }: Step): boolean {
+function hasTestedCopy(source: Source, value: ts.Expression, { cfg, id }: CfgNode): boolean {
   const { paths } = flowOf(source);
   const path = paths.of(value);
-  const copies = (step: Step): boolean =>
-    step.kind === 'write' &&
-    step.id < id &&
-    step.value?.kind === value.kind &&
-    !!step.path?.tests &&
-    paths.of(step.value) === path;
-  return !!path && body.steps.some(copies);
+  const copies = (cfgNode: CfgNode): boolean =>
+    cfgNode.kind === 'write' &&
+    cfgNode.id < id &&
+    cfgNode.value?.kind === value.kind &&
+    !!cfgNode.path?.tests &&
+    paths.of(cfgNode.value) === path;
+  return !!path && cfg.nodes.some(copies);
 }
 
-/** The same expression was tested, set or used before, so this is not where it fails. */
-export function isVouchedFor(source: Source, path: Path | undefined, step: Step): boolean {
+/** The path was tested, written or dereferenced before this CFG node, so it does not fail here. */
+export function isGuarded(source: Source, path: AccessPath | undefined, cfgNode: CfgNode): boolean {
   if (!path) return false;
-  const region = outermostCallback(step.node);
-  const earlier = (other: Step): boolean => other.id < step.id && contains(region, other.node);
+  const region = outermostCallback(cfgNode.ast);
+  const earlier = (other: CfgNode): boolean => other.id < cfgNode.id && contains(region, other.ast);
   if (path.tests?.some(earlier) || path.writes?.some(earlier)) return true;
-  if (path.kind !== 'call' && hasKeyTest(source, path, region, step)) return true;
-  if (path.probes?.some((probe) => earlier(probe) && dominates(probe, step, true))) return true;
-  return !!path.uses?.some((use) => earlier(use) && dominates(use, step, true));
+  if (path.kind !== 'call' && hasKeyTest(source, path, region, cfgNode)) return true;
+  if (path.optionalAccesses?.some((access) => earlier(access) && dominates(access, cfgNode, true))) return true;
+  return !!path.dereferences?.some((use) => earlier(use) && dominates(use, cfgNode, true));
 }
 
-/** An option that makes a lookup throw, or create, where it would have given nothing. */
-const INSISTS = /\b(?:rejectOn\w+|(?:or)?(?:fail|throw)\w*|required?|upsert)\s*:\s*(?!false)\S/i;
+/** An option that makes a lookup throw or create where it would have returned nothing. */
+const THROWING_OPTION = /\b(?:rejectOn\w+|(?:or)?(?:fail|throw)\w*|required?|upsert)\s*:\s*(?!false)\S/i;
 
-const insists = (value: ts.Expression): boolean =>
+const hasThrowingOption = (value: ts.Expression): boolean =>
   isCall(value) &&
-  value.arguments.some((option) => ts.isObjectLiteralExpression(option) && INSISTS.test(option.getText()));
+  value.arguments.some((option) => ts.isObjectLiteralExpression(option) && THROWING_OPTION.test(option.getText()));
 
-/** What becomes of the value of a call or a member read if it is missing. */
-export function fateOfResult(source: Source, value: ts.Expression, missing?: Missing, handovers = false): Fate {
-  const { takers, paths } = flowOf(source);
-  const taker = takers.get(value);
-  if (!taker) {
-    const call = handovers ? callTaking(value) : undefined;
+/** The sinks that the value of a call or a member read reaches if it is nullish. */
+export function sinksOfResult(source: Source, value: ts.Expression, missing?: Missing, escapes = false): Sinks {
+  const { consumers, paths } = flowOf(source);
+  const consumer = consumers.get(value);
+  if (!consumer) {
+    const call = escapes ? callTaking(value) : undefined;
     const index = call?.arguments.indexOf(withWrappers(value) as ts.Expression) ?? -1;
-    return call && !paths.of(value)?.tests ? { handover: { call, index, certain: !isCaught(call) } } : {};
+    return call && !paths.of(value)?.tests ? { escape: { call, index, certain: !isCaught(call) } } : {};
   }
-  if (!taker.reachable) return {};
-  const fate =
-    taker.kind === 'use'
-      ? { crash: { use: taker, certain: !isCaught(value) } }
-      : taker.path
-        ? fateOf(source, taker, taker.path, missing, handovers)
+  if (!consumer.reachable) return {};
+  const sinks =
+    consumer.kind === 'dereference'
+      ? { dereference: { at: consumer, certain: !isCaught(value) } }
+      : consumer.path
+        ? findSinks(source, consumer, consumer.path, missing, escapes)
         : {};
-  return (fate.crash ?? fate.handover) &&
-    !insists(value) &&
-    !isVouchedFor(source, paths.of(value), taker) &&
-    !hasTestedCopy(source, value, taker)
-    ? fate
+  return (sinks.dereference ?? sinks.escape) &&
+    !hasThrowingOption(value) &&
+    !isGuarded(source, paths.of(value), consumer) &&
+    !hasTestedCopy(source, value, consumer)
+    ? sinks
     : {};
 }
 
@@ -100,7 +100,7 @@ export function wasConsulted(
 }
 
 /** An earlier condition asks about one of the names in the expression, and so may be a test that it has a result. */
-export function wasAskedAbout(source: Source, expression: ts.Expression): boolean {
+export function mayHaveBeenTested(source: Source, expression: ts.Expression): boolean {
   // What a call without arguments gives depends on its receiver, as with `queue.shift()`.
   const inputsOf = (call: ts.CallExpression): readonly ts.Expression[] =>
     call.arguments.length > 0 ? call.arguments : [receiverOf(call) ?? call];
@@ -113,8 +113,12 @@ export function wasAskedAbout(source: Source, expression: ts.Expression): boolea
     const condition = conditionOver(inner);
     if (condition && mentionsAny(source, condition, names)) return true;
   }
-  for (let step = flowOf(source).takers.get(expression); step; step = step.dominator ?? step.body.createdAt)
-    if (step.kind === 'test' && mentionsAny(source, step.node, names)) return true;
+  for (
+    let cfgNode = flowOf(source).consumers.get(expression);
+    cfgNode;
+    cfgNode = cfgNode.dominator ?? cfgNode.cfg.createdAt
+  )
+    if (cfgNode.kind === 'test' && mentionsAny(source, cfgNode.ast, names)) return true;
   return false;
 }
 

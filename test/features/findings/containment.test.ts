@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { inspect } from '../../../engine/features/findings/inspect';
+import { extractClaims } from '../../../engine/features/findings/extract';
 import { parse } from '../../../engine/syntax/parse';
 
 const source = () => parse('first();', 'js');
@@ -16,7 +16,7 @@ test.each([
     /took too long/,
   ],
 ])('a detector that %s loses its own findings and no others', (_, timed, faulty, cause) => {
-  const { claims, failures } = inspect(source(), timed, {
+  const { claims, failures } = extractClaims(source(), timed, {
     'undefined-name': sound,
     'lost-this': faulty,
     'lost-update': sound,

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { flowOf } from '../../../semantics/flow/build-flow';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import {
   calledName,
   callsNamed,
@@ -28,7 +28,7 @@ const EFFECTS: Record<string, string> = {
 /** The result is given a default, or looked at, before anything relies on it. */
 function isResultChecked(source: Source, call: ts.CallExpression): boolean {
   if (operatorOf(call.parent) !== undefined && operatorOf(call.parent) !== ts.SyntaxKind.EqualsToken) return true;
-  const path = flowOf(source).takers.get(call)?.path;
+  const path = flowOf(source).consumers.get(call)?.path;
   return !!path?.tests || (!!path && source.text.includes(`NaN(${path.name})`));
 }
 
@@ -46,9 +46,7 @@ export function* absentValueConverted(source: Source): Generator<Report> {
       paths.of(value)?.tests ||
       paths
         .of(value)
-        ?.writes?.some(
-          (write) => !ts.isVariableDeclaration(write.node.parent) && !ts.isBindingElement(write.node.parent),
-        )
+        ?.writes?.some((write) => !ts.isVariableDeclaration(write.ast.parent) && !ts.isBindingElement(write.ast.parent))
     )
       continue;
     const owner = lastName(receiverOf(call) ?? call);
@@ -67,7 +65,7 @@ export function* absentValueConverted(source: Source): Generator<Report> {
     const condition =
       operatorToken.kind === ts.SyntaxKind.PlusEqualsToken &&
       isCall(right) &&
-      ifCallee(source, right, { kind: 'empty' });
+      ifCallee(source, right, { kind: 'nullable' });
     if (!condition) continue;
     const reason = `${quote(right)} can give nothing, and adding that yields the text "undefined" or NaN.`;
     yield { at: right, score: SCORE.lead, reason, when: [condition] };

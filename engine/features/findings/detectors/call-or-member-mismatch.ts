@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { flowOf } from '../../../semantics/flow/build-flow';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import { thisHolder } from '../../../semantics/flow/callees';
 import {
   calledName,
@@ -102,8 +102,8 @@ function isNear(a: string, b: string): boolean {
 }
 
 function* missingMethods(source: Source): Generator<Report> {
-  for (const { steps } of flowOf(source).bodies.values()) {
-    for (const { kind, node: call, path: self } of steps) {
+  for (const { nodes: cfgNodes } of flowOf(source).cfgs.values()) {
+    for (const { kind, ast: call, path: self } of cfgNodes) {
       if (kind !== 'call' || self?.kind !== 'this' || !isCall(call) || call.questionDotToken) continue;
       const name = calledName(call);
       const owner = thisHolder(call)?.parent;

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { flowOf } from '../../../semantics/flow/build-flow';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import {
   calledName,
   callsNamed,
@@ -30,8 +30,9 @@ function leavesLoop(call: ts.Node, loop: ts.Node): boolean {
 /** `for (let i = 0; …; i++)` that removes the element at `i` and never steps back. */
 function countsPast(source: Source, loop: ts.ForStatement, index: ts.Expression): boolean {
   const binding = scopesOf(source).bindingOf(index);
-  const step = loop.incrementor?.getText(source.tree).replace(/\s/g, '');
-  if (!binding || ![`${binding.name}++`, `++${binding.name}`, `${binding.name}+=1`].includes(step ?? '')) return false;
+  const cfgNode = loop.incrementor?.getText(source.tree).replace(/\s/g, '');
+  if (!binding || ![`${binding.name}++`, `++${binding.name}`, `${binding.name}+=1`].includes(cfgNode ?? ''))
+    return false;
   if (!binding.references.some((use) => loop.incrementor && contains(loop.incrementor, use))) return false;
   // A body that looks at `i + 1` deals with the neighbour itself.
   const adjusts = (use: ts.Node): boolean => isWritten(use) || operatorOf(use.parent) === ts.SyntaxKind.PlusToken;
@@ -48,10 +49,10 @@ export function* changedWhileIterated(source: Source): Generator<Report> {
       continue;
     const fn = enclosingFunction(call);
     const loop = ts.findAncestor(call, (node) => node === fn || ts.isIterationStatement(node, false));
-    const taker = loop && isFunction(loop) ? callTaking(loop) : undefined;
+    const consumer = loop && isFunction(loop) ? callTaking(loop) : undefined;
     const iterated =
-      taker && calledName(taker) === 'forEach'
-        ? receiverOf(taker)
+      consumer && calledName(consumer) === 'forEach'
+        ? receiverOf(consumer)
         : loop && ts.isForOfStatement(loop)
           ? loop.expression
           : undefined;

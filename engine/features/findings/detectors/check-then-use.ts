@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { flowOf } from '../../../semantics/flow/build-flow';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import { constructOf } from '../../../semantics/flow/correlation';
 import {
   calledName,
@@ -11,26 +11,26 @@ import {
   lastName,
   receiverOf,
 } from '../../../semantics/flow/expressions';
-import type { Path } from '../../../semantics/flow/paths';
-import { fateOf, type Fate } from '../../../semantics/flow/presence';
-import { isAsserted, isVouchedFor } from '../../../semantics/flow/results';
-import { admitsMissing, dominates, type Step } from '../../../semantics/flow/steps';
+import type { AccessPath } from '../../../semantics/flow/access-paths';
+import { findSinks, type Sinks } from '../../../semantics/flow/nullness';
+import { isAsserted, isGuarded } from '../../../semantics/flow/results';
+import { admitsMissing, dominates, type CfgNode } from '../../../semantics/flow/cfg';
 import { withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { ifCallee } from '../callee-claims';
 import { crashReport, suitsPrimitive } from '../crash-reports';
-import type { Condition } from '../inspection';
+import type { Condition } from '../claims';
 import { quote, SCORE, type Report } from '../report';
 
 const ONLY_REPORTS =
   /^(?:log|warn|error|info|debug|trace|verbose|send|json|end|status|sendStatus|reject|resolve|next|done|cb|callback|alert|emit|set[A-Z]\w*)$/;
 
 /** The call that ends the branch for a missing value, which may be one that never returns. */
-function lastCallOfBranch(test: Step): ts.CallExpression | undefined {
-  const construct = constructOf(test.node);
+function lastCallOfBranch(test: CfgNode): ts.CallExpression | undefined {
+  const construct = constructOf(test.ast);
   if (!ts.isIfStatement(construct)) return undefined;
   const branch = [construct.thenStatement, construct.elseStatement].find(
-    (node) => node && test.next && contains(node, firstActing(test).node),
+    (node) => node && test.next && contains(node, firstActing(test).ast),
   );
   const last = branch && ts.isBlock(branch) ? branch.statements.at(-1) : branch;
   const expression = last && ts.isExpressionStatement(last) ? last.expression : undefined;
@@ -38,28 +38,29 @@ function lastCallOfBranch(test: Step): ts.CallExpression | undefined {
   return call && isCall(call) ? call : undefined;
 }
 
-function firstActing(test: Step): Step {
-  let step = test;
-  while (step.next && step.next.id > step.id && (step === test || step.kind === 'join')) step = step.next;
-  return step;
+function firstActing(test: CfgNode): CfgNode {
+  let cfgNode = test;
+  while (cfgNode.next && cfgNode.next.id > cfgNode.id && (cfgNode === test || cfgNode.kind === 'join'))
+    cfgNode = cfgNode.next;
+  return cfgNode;
 }
 
 /** The value is known to be there when it is tested, so the missing branch is dead. */
-function isSettled(path: Path, test: Step): boolean {
-  const sure = (step: Step): boolean => step.id < test.id && dominates(step, test, true);
+function isSettled(path: AccessPath, test: CfgNode): boolean {
+  const sure = (cfgNode: CfgNode): boolean => cfgNode.id < test.id && dominates(cfgNode, test, true);
   const proof = [
-    ...(path.uses ?? []),
-    ...(path.tests ?? []).filter(({ presence }) => presence === 'present' || presence?.startsWith('not-')),
+    ...(path.dereferences ?? []),
+    ...(path.tests ?? []).filter(({ nullness }) => nullness === 'present' || nullness?.startsWith('not-')),
   ].findLast(sure);
   return !!proof && !path.writes?.some(({ id }) => id > proof.id && id < test.id);
 }
 
 /** `a || {}` is written for one reason: so that a missing `a` does not throw. */
-function standsInForMissing({ node: { parent }, body }: Step, use: Step | undefined): boolean {
+function standsInForMissing({ ast: { parent }, cfg }: CfgNode, use: CfgNode | undefined): boolean {
   // What is read from the stand-in may decide whether the use runs at all.
   const loop =
-    use && ts.findAncestor(use.node, (outer) => ts.isIterationStatement(outer, false) && contains(outer, parent));
-  const decides = isTested(withWrappers(parent).parent) || use?.body !== body || !!loop;
+    use && ts.findAncestor(use.ast, (outer) => ts.isIterationStatement(outer, false) && contains(outer, parent));
+  const decides = isTested(withWrappers(parent).parent) || use?.cfg !== cfg || !!loop;
   const fallback = isLogical(parent) && !decides ? parent.right : undefined;
   return (
     !!fallback &&
@@ -68,31 +69,31 @@ function standsInForMissing({ node: { parent }, body }: Step, use: Step | undefi
   );
 }
 
-function scoreOf(path: Path, test: Step, { crash }: Fate): number {
+function scoreOf(path: AccessPath, test: CfgNode, { dereference }: Sinks): number {
   // Testing an error before reading its message is a habit, and says little.
   if (
-    test.kind === 'probe' ||
-    (test.weak && !standsInForMissing(test, crash?.use)) ||
-    (/^(?:e|err|error)$/.test(path.name) && test.presence === 'falsy' && isLogical(test.node.parent))
+    test.kind === 'optional-access' ||
+    (test.weak && !standsInForMissing(test, dereference?.at)) ||
+    (/^(?:e|err|error)$/.test(path.name) && test.nullness === 'falsy' && isLogical(test.ast.parent))
   )
     return SCORE.lead;
-  const insideBranch = !!crash && dominates(test, crash.use);
-  if (test.presence === 'falsy' && crash && !insideBranch) {
-    const uses = path.uses?.filter(({ id, body }) => id > test.id && body === crash.use.body) ?? [];
+  const insideBranch = !!dereference && dominates(test, dereference.at);
+  if (test.nullness === 'falsy' && dereference && !insideBranch) {
+    const uses = path.dereferences?.filter(({ id, cfg }) => id > test.id && cfg === dereference.at.cfg) ?? [];
     // Empty text and zero fail the test too, and are safe to use.
-    if (uses.every(({ node }) => suitsPrimitive(node)))
-      return isLogical(test.node.parent) ? SCORE.lead : SCORE.weakLead;
+    if (uses.every(({ ast: node }) => suitsPrimitive(node)))
+      return isLogical(test.ast.parent) ? SCORE.lead : SCORE.weakLead;
   }
-  if (crash ? isAsserted(crash.use.node) : test.presence === 'falsy' && !isLogical(test.node.parent))
+  if (dereference ? isAsserted(dereference.at.ast) : test.nullness === 'falsy' && !isLogical(test.ast.parent))
     return SCORE.strongLead;
   return path.parent && !insideBranch && path.kind !== 'member' ? SCORE.strongLead : SCORE.firm;
 }
 
 /** `const { a } = b?.c` and `[...b?.c]` throw in the very case that `?.` is there for. */
 function* brokenChains(source: Source): Generator<Report> {
-  for (const [value, use] of flowOf(source).takers) {
+  for (const [value, use] of flowOf(source).consumers) {
     if (
-      use.kind !== 'use' ||
+      use.kind !== 'dereference' ||
       !(value.flags & ts.NodeFlags.OptionalChain) ||
       value.parent.flags & ts.NodeFlags.OptionalChain ||
       isAsserted(value)
@@ -102,15 +103,15 @@ function* brokenChains(source: Source): Generator<Report> {
     while (!link.questionDotToken) link = link.expression as ts.AccessExpression;
     const holder = flowOf(source).paths.of(link.expression);
     if (
-      isVouchedFor(source, use.path, use) ||
+      isGuarded(source, use.path, use) ||
       holder?.tests?.some(({ id, weak }) => id < use.id && !weak) ||
-      holder?.uses?.some((step) => dominates(step, use, true))
+      holder?.dereferences?.some((cfgNode) => dominates(cfgNode, use, true))
     )
       continue;
     const because = `${quote(value)} is undefined in the case that its \`?.\` allows for`;
     const report = crashReport(
       source,
-      { crash: { use, certain: !isCaught(value) } },
+      { dereference: { at: use, certain: !isCaught(value) } },
       { score: SCORE.strongLead, because },
     );
     if (report) yield report;
@@ -120,13 +121,19 @@ function* brokenChains(source: Source): Generator<Report> {
 export function* checkThenUse(source: Source): Generator<Report> {
   yield* brokenChains(source);
   for (const path of flowOf(source).paths.all) {
-    if ((!path.tests && !path.probes) || path.kind === 'global') continue;
-    for (const test of [...(path.tests?.filter(admitsMissing) ?? []), ...(path.probes ?? [])]) {
-      const missing = test.presence === 'null' || test.presence === 'undefined' ? test.presence : undefined;
-      const fate = fateOf(source, test, path, missing, path.kind === 'variable' && test.kind === 'test' && !test.weak);
-      const used = fate.crash?.use.node ?? fate.handover?.call.arguments[fate.handover.index];
+    if ((!path.tests && !path.optionalAccesses) || path.kind === 'global') continue;
+    for (const test of [...(path.tests?.filter(admitsMissing) ?? []), ...(path.optionalAccesses ?? [])]) {
+      const missing = test.nullness === 'null' || test.nullness === 'undefined' ? test.nullness : undefined;
+      const sinks = findSinks(
+        source,
+        test,
+        path,
+        missing,
+        path.kind === 'variable' && test.kind === 'test' && !test.weak,
+      );
+      const used = sinks.dereference?.at.ast ?? sinks.escape?.call.arguments[sinks.escape.index];
       if (!used || isSettled(path, test)) continue;
-      let score = scoreOf(path, test, fate);
+      let score = scoreOf(path, test, sinks);
       const when: Condition[] = [];
       const exit = test.kind === 'test' ? lastCallOfBranch(test) : undefined;
       if (exit && exit.end <= used.pos) {
@@ -138,11 +145,11 @@ export function* checkThenUse(source: Source): Generator<Report> {
         if (returns && !(harmless && receiver)) when.push(returns);
         else if (!harmless) score = Math.min(score, SCORE.lead);
       }
-      const because = `${quote(used)} can be missing here, as an earlier ${test.kind === 'probe' ? '`?.`' : 'test'} admits`;
-      const report = crashReport(source, fate, {
+      const because = `${quote(used)} can be missing here, as an earlier ${test.kind === 'optional-access' ? '`?.`' : 'test'} admits`;
+      const report = crashReport(source, sinks, {
         score,
         because,
-        evidence: [[test.node, 'it is treated as optional here']],
+        evidence: [[test.ast, 'it is treated as optional here']],
         when,
       });
       if (report) yield report;

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { flowOf } from '../../../semantics/flow/build-flow';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import { conditionOver } from '../../../semantics/flow/correlation';
 import {
   calledName,
@@ -65,8 +65,8 @@ export function* continuesAfterReply(source: Source): Generator<Report> {
     if (
       !fn ||
       flowOf(source)
-        .bodies.get(fn)
-        ?.steps.find((step) => step.node === call)?.reachable === false
+        .cfgs.get(fn)
+        ?.nodes.find((cfgNode) => cfgNode.ast === call)?.reachable === false
     )
       continue;
     const block = branch.parent;

@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { isPlainlyPromise } from '../../../semantics/effects/summarize';
-import { flowOf } from '../../../semantics/flow/build-flow';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import {
   calledName,
   calleeKey,

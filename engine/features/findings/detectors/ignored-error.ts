@@ -1,9 +1,9 @@
 import ts from 'typescript';
-import { flowOf } from '../../../semantics/flow/build-flow';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import { calledName, callsNamed, callTaking, contains, isCall, nullishName } from '../../../semantics/flow/expressions';
-import { fateOf } from '../../../semantics/flow/presence';
-import { fateOfResult } from '../../../semantics/flow/results';
-import type { Body } from '../../../semantics/flow/steps';
+import { findSinks } from '../../../semantics/flow/nullness';
+import { sinksOfResult } from '../../../semantics/flow/results';
+import type { Cfg } from '../../../semantics/flow/cfg';
 import { isFunction, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { crashReport, subjectOf } from '../crash-reports';
@@ -20,7 +20,7 @@ function onlyReports(node: ts.Node): boolean {
 }
 
 /** `(error, result) => …` gets no result when it gets an error. */
-function inCallback(source: Source, { node: fn, steps }: Body): Report | undefined {
+function inCallback(source: Source, { ast: fn, nodes: cfgNodes }: Cfg): Report | undefined {
   const [error, result] = isFunction(fn) && callTaking(fn) ? fn.parameters.map(({ name }) => name) : [];
   if (!error || !result || !ts.isIdentifier(error) || !ts.isIdentifier(result) || !/^err(?:or)?$/.test(error.text))
     return undefined;
@@ -28,13 +28,13 @@ function inCallback(source: Source, { node: fn, steps }: Body): Report | undefin
   if (/^(?:_?req|request|stdout|next)$/.test(result.text)) return undefined;
   const { paths } = flowOf(source);
   const failure = paths.ofName(error);
-  const failed = failure.tests?.find(({ presence, body }) => presence === 'present' && body.node === fn);
-  const origin = failure.binding?.references.length === 0 ? steps[0] : failed;
-  const fate = origin && !failure.writes ? fateOf(source, origin, paths.ofName(result)) : {};
-  const branch = failed && ts.isIfStatement(failed.node.parent) ? failed.node.parent.thenStatement : undefined;
+  const failed = failure.tests?.find(({ nullness, cfg }) => nullness === 'present' && cfg.ast === fn);
+  const origin = failure.binding?.references.length === 0 ? cfgNodes[0] : failed;
+  const sinks = origin && !failure.writes ? findSinks(source, origin, paths.ofName(result)) : {};
+  const branch = failed && ts.isIfStatement(failed.ast.parent) ? failed.ast.parent.thenStatement : undefined;
   const because = `${quote(result)} is missing when ${quote(error)} is set, ${failed ? 'as the branch for the error does not return' : 'which nothing checks'}`;
   const score = branch && onlyReports(branch) ? SCORE.firm : SCORE.lead;
-  return crashReport(source, fate, { score, because, evidence: [[failed?.node ?? error, 'the error']] });
+  return crashReport(source, sinks, { score, because, evidence: [[failed?.ast ?? error, 'the error']] });
 }
 
 /** `await load().catch(log)` is undefined after a failure. */
@@ -46,9 +46,9 @@ function afterCatchCall(source: Source, call: ts.CallExpression): Report | undef
     ? (ts.isBlock(body) || /^console\./.test(body.getText())) && onlyReports(body)
     : handler.getText().startsWith('console.');
   if (!empty && !(body && !ts.isBlock(body) && nullishName(body))) return undefined;
-  const fate = fateOfResult(source, call);
-  const because = `${subjectOf(fate, call)} is missing after a failure, as the handler gives no value`;
-  return crashReport(source, fate, {
+  const sinks = sinksOfResult(source, call);
+  const because = `${subjectOf(sinks, call)} is missing after a failure, as the handler gives no value`;
+  return crashReport(source, sinks, {
     score: SCORE.firm,
     because,
     evidence: [[handler, 'the failure is swallowed here']],
@@ -66,20 +66,20 @@ function* afterCatchClause(source: Source, { tryBlock, catchClause }: ts.TryStat
         : undefined;
     const path = target && ts.isIdentifier(target) ? paths.ofName(target) : undefined;
     const [declared, ...assigned] = path?.writes ?? [];
-    const declaration = declared?.node.parent;
+    const declaration = declared?.ast.parent;
     if (
       !path ||
       !declared ||
       !declaration ||
       !ts.isVariableDeclaration(declaration) ||
-      assigned.some(({ node }) => !contains(tryBlock, node))
+      assigned.some(({ ast: node }) => !contains(tryBlock, node))
     )
       continue;
     if (declaration.initializer && !nullishName(declaration.initializer)) continue;
-    const fate = fateOf(source, declared, path);
-    if (!fate.crash || fate.crash.use.node.pos < catchClause.end) continue;
+    const sinks = findSinks(source, declared, path);
+    if (!sinks.dereference || sinks.dereference.at.ast.pos < catchClause.end) continue;
     const because = `\`${path.name}\` is never set if the \`try\` fails, as the \`catch\` carries on`;
-    const report = crashReport(source, fate, {
+    const report = crashReport(source, sinks, {
       score: SCORE.firm,
       because,
       evidence: [[catchClause, 'the failure is swallowed here']],
@@ -90,7 +90,7 @@ function* afterCatchClause(source: Source, { tryBlock, catchClause }: ts.TryStat
 
 export function* ignoredError(source: Source): Generator<Report> {
   const reports = [
-    ...Array.from(flowOf(source).bodies.values(), (body) => inCallback(source, body)),
+    ...Array.from(flowOf(source).cfgs.values(), (cfg) => inCallback(source, cfg)),
     ...callsNamed(source, 'catch').map((call) => afterCatchCall(source, call)),
   ];
   yield* reports.filter((report) => report !== undefined);

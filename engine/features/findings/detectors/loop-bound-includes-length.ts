@@ -42,12 +42,13 @@ function upward(source: Source, condition: ts.Expression): Overrun | undefined {
 function downward(source: Source, loop: Loop): Overrun | undefined {
   if (!ts.isForStatement(loop) || !loop.initializer || !ts.isVariableDeclarationList(loop.initializer))
     return undefined;
-  const step = loop.incrementor?.getText(source.tree).replace(/\s/g, '');
+  const cfgNode = loop.incrementor?.getText(source.tree).replace(/\s/g, '');
   for (const bound of loop.initializer.declarations) {
     const { name: index, initializer } = bound;
     const list = initializer && measured(source, initializer);
     if (!list || !ts.isIdentifier(index)) continue;
-    if ([`${index.text}--`, `--${index.text}`, `${index.text}-=1`].includes(step ?? '')) return { index, list, bound };
+    if ([`${index.text}--`, `--${index.text}`, `${index.text}-=1`].includes(cfgNode ?? ''))
+      return { index, list, bound };
   }
   return undefined;
 }

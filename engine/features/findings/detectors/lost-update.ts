@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { flowOf } from '../../../semantics/flow/build-flow';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import {
   calledName,
   callTaking,
@@ -14,8 +14,8 @@ import {
   soleValue,
   within,
 } from '../../../semantics/flow/expressions';
-import type { Path } from '../../../semantics/flow/paths';
-import type { Body, Step } from '../../../semantics/flow/steps';
+import type { AccessPath } from '../../../semantics/flow/access-paths';
+import type { Cfg, CfgNode } from '../../../semantics/flow/cfg';
 import { unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
@@ -25,15 +25,15 @@ const SERIALISED =
   /\b(?:\w*(?:mutex|semaphore|transaction)\w*|\w*Lock\w*|lock\w*|acquire|runExclusive|enqueue|busy|in_?flight|inProgress)\b/i;
 
 /** Another run of the same function can see it. */
-function isShared({ root }: Path, body: Body): boolean {
+function isShared({ root }: AccessPath, cfg: Cfg): boolean {
   if (root.kind === 'this') return true;
-  if (!root.binding || contains(body.node, root.binding.scope)) return false;
-  const taker = callTaking(body.node);
+  if (!root.binding || contains(cfg.ast, root.binding.scope)) return false;
+  const consumer = callTaking(cfg.ast);
   // The local of an enclosing function is shared only among callbacks that run side by side.
   return (
     ts.isSourceFile(root.binding.scope) ||
-    !taker ||
-    /^(?:map|forEach|on|get|post|put|patch|use)$/.test(calledName(taker))
+    !consumer ||
+    /^(?:map|forEach|on|get|post|put|patch|use)$/.test(calledName(consumer))
   );
 }
 
@@ -54,7 +54,7 @@ const combines = (value: ts.Expression): boolean =>
 function staleRead(
   source: Source,
   value: ts.Expression,
-  body: Body,
+  cfg: Cfg,
   isRead: (node: ts.Expression) => boolean,
   depth = 0,
 ): ts.Node | undefined {
@@ -65,8 +65,8 @@ function staleRead(
     if (ts.isPropertyAccessExpression(node.parent) && node.parent.name === node) continue;
     if (isRead(node) && !isTested(node)) return node;
     const binding = depth < 2 ? scopesOf(source).bindingOf(node) : undefined;
-    const copied = binding && contains(body.node, binding.scope) ? soleValue(binding) : undefined;
-    const found = copied && staleRead(source, copied, body, isRead, depth + 1);
+    const copied = binding && contains(cfg.ast, binding.scope) ? soleValue(binding) : undefined;
+    const found = copied && staleRead(source, copied, cfg, isRead, depth + 1);
     if (found) return found;
   }
   return undefined;
@@ -74,38 +74,38 @@ function staleRead(
 
 function report(
   source: Source,
-  write: Step,
+  write: CfgNode,
   target: ts.Node,
   read: ts.Node | undefined,
   firm: boolean,
 ): Report | undefined {
   const pause =
     read &&
-    write.body.steps.find(
-      ({ kind, id, node }) =>
+    write.cfg.nodes.find(
+      ({ kind, id, ast: node }) =>
         kind === 'await' && id < write.id && node.end >= read.end && (node.pos >= read.end || !firm),
     );
   if (!read || !pause) return undefined;
-  const guarded = SERIALISED.test(write.body.node.getText(source.tree));
+  const guarded = SERIALISED.test(write.cfg.ast.getText(source.tree));
   return {
     at: target,
     score: firm && !guarded ? SCORE.firm : SCORE.weakLead,
     reason: `${quote(target)} is read before an await and written from that old value after it, so of two overlapping runs one update is lost.`,
     evidence: [
       [read, 'it is read here'],
-      [pause.node, 'other code runs here'],
+      [pause.ast, 'other code runs here'],
     ],
   };
 }
 
-function assignment(source: Source, write: Step, path: Path): Report | undefined {
+function assignment(source: Source, write: CfgNode, path: AccessPath): Report | undefined {
   const { paths } = flowOf(source);
-  const { parent } = write.node;
+  const { parent } = write.ast;
   const operator = operatorOf(parent) ?? ts.SyntaxKind.Unknown;
   if (operator < ts.SyntaxKind.EqualsToken || operator > ts.SyntaxKind.SlashEqualsToken) return undefined;
   const value = unwrap((parent as ts.BinaryExpression).right);
   // `a += await b` reads `a` first.
-  if (operator !== ts.SyntaxKind.EqualsToken) return report(source, write, write.node, write.node, true);
+  if (operator !== ts.SyntaxKind.EqualsToken) return report(source, write, write.ast, write.ast, true);
   if (!combines(seenThrough(source, value))) return undefined;
   const waits = within(source, value, ts.SyntaxKind.AwaitExpression).length > 0;
   // A value that is built on the present state loses nothing.
@@ -113,15 +113,15 @@ function assignment(source: Source, write: Step, path: Path): Report | undefined
   return report(
     source,
     write,
-    write.node,
-    staleRead(source, value, write.body, (node) => paths.of(node) === path),
+    write.ast,
+    staleRead(source, value, write.cfg, (node) => paths.of(node) === path),
     true,
   );
 }
 
 /** `store.set(key, old + 1)`, where `old` came from `store.get(key)`. */
-function setter(source: Source, step: Step, store: Path): Report | undefined {
-  const call = step.node as ts.CallExpression;
+function setter(source: Source, cfgNode: CfgNode, store: AccessPath): Report | undefined {
+  const call = cfgNode.ast as ts.CallExpression;
   const [key, value] = call.arguments;
   if (calledName(call) !== 'set' || !key || !value || !combines(seenThrough(source, value))) return undefined;
   const { paths } = flowOf(source);
@@ -130,20 +130,20 @@ function setter(source: Source, step: Step, store: Path): Report | undefined {
     calledName(node) === 'get' &&
     paths.of(receiverOf(node) ?? node) === store &&
     node.arguments[0]?.getText() === key.getText();
-  const read = staleRead(source, value, step.body, isGet);
+  const read = staleRead(source, value, cfgNode.cfg, isGet);
   const target = receiverOf(call) ?? call;
-  return report(source, step, target, read, true) ?? report(source, step, target, read, false);
+  return report(source, cfgNode, target, read, true) ?? report(source, cfgNode, target, read, false);
 }
 
 export function* lostUpdate(source: Source): Generator<Report> {
-  for (const body of source.all(ts.SyntaxKind.AwaitExpression).length > 0 ? flowOf(source).bodies.values() : []) {
+  for (const cfg of source.all(ts.SyntaxKind.AwaitExpression).length > 0 ? flowOf(source).cfgs.values() : []) {
     let paused = false;
-    for (const step of isAsync(body.node) ? body.steps : []) {
-      const { kind, path, node } = step;
+    for (const cfgNode of isAsync(cfg.ast) ? cfg.nodes : []) {
+      const { kind, path, ast: node } = cfgNode;
       paused ||= kind === 'await';
-      if (!paused || !path || (kind !== 'write' && kind !== 'call') || !isShared(path, body)) continue;
+      if (!paused || !path || (kind !== 'write' && kind !== 'call') || !isShared(path, cfg)) continue;
       const found =
-        kind === 'write' ? assignment(source, step, path) : isCall(node) ? setter(source, step, path) : undefined;
+        kind === 'write' ? assignment(source, cfgNode, path) : isCall(node) ? setter(source, cfgNode, path) : undefined;
       if (found) yield found;
     }
   }

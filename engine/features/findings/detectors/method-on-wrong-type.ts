@@ -1,7 +1,7 @@
 import ts from 'typescript';
-import { flowOf } from '../../../semantics/flow/build-flow';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import { calledName, isCall, lastName, operatorOf, receiverOf } from '../../../semantics/flow/expressions';
-import { reachingWrites } from '../../../semantics/flow/steps';
+import { reachingWrites } from '../../../semantics/flow/cfg';
 import { unwrap, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
@@ -54,19 +54,24 @@ function typeOf(source: Source, expression: ts.Expression | undefined): Type | u
 
 export function* methodOnWrongType(source: Source): Generator<Report> {
   for (const path of flowOf(source).paths.all) {
-    if (path.kind !== 'variable' || !path.uses || !path.writes?.some(({ value }) => typeOf(source, value))) continue;
+    if (path.kind !== 'variable' || !path.dereferences || !path.writes?.some(({ value }) => typeOf(source, value)))
+      continue;
     // The one value of a constant holds in every function that sees it.
     const constant = path.binding?.writes.length === 0 && path.writes.length === 1 ? path.writes : undefined;
     const known = path.writes.flatMap(({ value }) => typeOf(source, value) ?? []);
-    for (const use of path.uses) {
-      const access = withWrappers(use.node).parent;
+    for (const use of path.dereferences) {
+      const access = withWrappers(use.ast).parent;
       if (!ts.isPropertyAccessExpression(access) || !isCall(access.parent) || access.parent.expression !== access)
         continue;
       const method = access.name.text;
       if (access.parent.questionDotToken || !isBuiltIn(method) || known.every((type) => method in PROTOTYPES[type]))
         continue;
       const member = path.children?.get(method);
-      if (member?.writes || member?.tests || path.tests?.some(({ question }) => /typeof|instanceof/.test(question)))
+      if (
+        member?.writes ||
+        member?.tests ||
+        path.tests?.some(({ predicate: question }) => /typeof|instanceof/.test(question))
+      )
         continue;
       const writes = constant ?? reachingWrites(path, use) ?? [];
       const types = writes.map(({ value }) => typeOf(source, value));
@@ -74,8 +79,8 @@ export function* methodOnWrongType(source: Source): Generator<Report> {
       yield {
         at: access,
         score: SCORE.certain,
-        reason: `${quote(use.node)} is ${[...new Set(types)].join(' or ')} here, which has no \`${method}\`, so this throws a TypeError.`,
-        evidence: writes.slice(0, 3).map(({ node }) => [node, 'it is given that value here']),
+        reason: `${quote(use.ast)} is ${[...new Set(types)].join(' or ')} here, which has no \`${method}\`, so this throws a TypeError.`,
+        evidence: writes.slice(0, 3).map(({ ast: node }) => [node, 'it is given that value here']),
       };
       break;
     }

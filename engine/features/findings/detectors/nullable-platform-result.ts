@@ -9,11 +9,11 @@ import {
   receiverOf,
   seenThrough,
 } from '../../../semantics/flow/expressions';
-import { fateOfResult, isAsserted, wasAskedAbout, wasConsulted } from '../../../semantics/flow/results';
+import { sinksOfResult, isAsserted, mayHaveBeenTested, wasConsulted } from '../../../semantics/flow/results';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { crashReport, subjectOf } from '../crash-reports';
-import { fateOfMember, memberValues } from '../member-values';
+import { sinksOfMember, memberValues } from '../member-values';
 import { SCORE, type Report } from '../report';
 import { isRequest, memberRead, outsideCollection } from '../request-values';
 
@@ -53,8 +53,10 @@ function apiOf(source: Source, call: ts.CallExpression): Api | undefined {
 
 /** `JSON.parse(null)` is null, so parsing a stored item only moves the crash. */
 function throughParsing(call: ts.CallExpression): ts.CallExpression {
-  const taker = callTaking(call);
-  return taker && calledName(taker) === 'parse' && lastName(receiverOf(taker) ?? taker) === 'JSON' ? taker : call;
+  const consumer = callTaking(call);
+  return consumer && calledName(consumer) === 'parse' && lastName(receiverOf(consumer) ?? consumer) === 'JSON'
+    ? consumer
+    : call;
 }
 
 const COLLECTIONS = {
@@ -70,16 +72,16 @@ export function* nullablePlatformResult(source: Source): Generator<Report> {
     if (!api) continue;
     const [score, missing, when] = api;
     const value = throughParsing(call);
-    const fate = fateOfResult(source, value, missing, true);
+    const sinks = sinksOfResult(source, value, missing, true);
     if (
-      !(fate.crash ?? fate.handover) ||
+      !(sinks.dereference ?? sinks.escape) ||
       wasConsulted(source, call, receiverOf(call), ['has', 'set', 'append', 'setItem', 'hasAttribute'])
     )
       continue;
     if (value !== call && wasConsulted(source, call, receiverOf(call), ['getItem'])) continue;
-    const excused = isAsserted(value) || isAsserted(call) || wasAskedAbout(source, call);
-    const because = `${subjectOf(fate, value)} is ${missing} when ${when}`;
-    const report = crashReport(source, fate, {
+    const excused = isAsserted(value) || isAsserted(call) || mayHaveBeenTested(source, call);
+    const because = `${subjectOf(sinks, value)} is ${missing} when ${when}`;
+    const report = crashReport(source, sinks, {
       score: excused ? Math.min(score, SCORE.lead) : score,
       because,
       evidence: [[call, 'the value comes from here']],
@@ -89,9 +91,9 @@ export function* nullablePlatformResult(source: Source): Generator<Report> {
   for (const { node, from, key } of source.text.includes('useRef') ? memberValues(source) : []) {
     const ref = key === 'current' ? seenThrough(source, from) : undefined;
     if (!ref || !isCall(ref) || calledName(ref) !== 'useRef' || !ref.arguments.every(nullishName)) continue;
-    const fate = fateOfMember(source, node);
-    const because = `${subjectOf(fate, node)} is null before the element mounts and after it unmounts`;
-    const report = crashReport(source, fate, {
+    const sinks = sinksOfMember(source, node);
+    const because = `${subjectOf(sinks, node)} is null before the element mounts and after it unmounts`;
+    const report = crashReport(source, sinks, {
       score: SCORE.weakLead,
       because,
       evidence: [[ref, 'the ref starts empty']],
@@ -104,13 +106,13 @@ export function* nullablePlatformResult(source: Source): Generator<Report> {
     const collection = outsideCollection(source, from);
     if (!collection || collection === 'body' || !key || key === 'host' || key in Map.prototype || key === 'append')
       continue;
-    const fate = fateOfMember(source, node);
-    if (!fate.crash) continue;
+    const sinks = sinksOfMember(source, node);
+    if (!sinks.dereference) continue;
     const [score, when] = COLLECTIONS[collection];
     const ofReply = collection === 'headers' && !isRequest(source, memberRead(source, from)?.from ?? from);
     const excused = isAsserted(node) || ofReply || (collection === 'query' && (validates || source.typed));
-    const because = `${subjectOf(fate, node)} is undefined when ${when}`;
-    const report = crashReport(source, fate, {
+    const because = `${subjectOf(sinks, node)} is undefined when ${when}`;
+    const report = crashReport(source, sinks, {
       score: excused ? SCORE.lead : score,
       because,
       evidence: [[node, 'the value comes from here']],

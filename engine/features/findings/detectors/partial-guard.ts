@@ -1,15 +1,15 @@
 import ts from 'typescript';
-import { flowOf } from '../../../semantics/flow/build-flow';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import { calledName, isCall, receiverOf, soleValue } from '../../../semantics/flow/expressions';
-import type { Path } from '../../../semantics/flow/paths';
-import { fateOf } from '../../../semantics/flow/presence';
-import { dominates, type Step } from '../../../semantics/flow/steps';
+import type { AccessPath } from '../../../semantics/flow/access-paths';
+import { findSinks } from '../../../semantics/flow/nullness';
+import { dominates, type CfgNode } from '../../../semantics/flow/cfg';
 import type { Source } from '../../../syntax/parse';
 import { crashReport } from '../crash-reports';
 import { quote, SCORE, type Report } from '../report';
 
 /** For `a.hasOwnProperty('b')` and `'b' in a`, the path `a.b`. */
-function keyAskedFor(source: Source, { node }: Step): Path | undefined {
+function keyAskedFor(source: Source, { ast: node }: CfgNode): AccessPath | undefined {
   const inTest = ts.isBinaryExpression(node) && node.operatorToken.kind === ts.SyntaxKind.InKeyword;
   const own = isCall(node) && calledName(node) === 'hasOwnProperty';
   const key = inTest ? node.left : own ? node.arguments[0] : undefined;
@@ -20,19 +20,19 @@ function keyAskedFor(source: Source, { node }: Step): Path | undefined {
 }
 
 /** A caller or a call decides what it holds. */
-function comesFromOutside({ root }: Path): boolean {
+function comesFromOutside({ root }: AccessPath): boolean {
   const value = soleValue(root.binding);
   return root.binding?.kind === 'parameter' || (!!value && ts.isAwaitExpression(value));
 }
 
 export function* partialGuard(source: Source): Generator<Report> {
-  for (const { steps } of flowOf(source).bodies.values()) {
-    for (const test of steps) {
+  for (const { nodes: cfgNodes } of flowOf(source).cfgs.values()) {
+    for (const test of cfgNodes) {
       if (test.kind !== 'test') continue;
-      const half = test.presence === 'not-undefined' || (test.presence === 'not-null' && !source.typed);
-      const path = half ? test.path : test.answer && !source.typed ? keyAskedFor(source, test) : undefined;
-      if (!path?.uses || !comesFromOutside(path) || path.probes) continue;
-      if (path.tests?.some((other) => other.body === test.body && other.node !== test.node)) continue;
+      const half = test.nullness === 'not-undefined' || (test.nullness === 'not-null' && !source.typed);
+      const path = half ? test.path : test.holds && !source.typed ? keyAskedFor(source, test) : undefined;
+      if (!path?.dereferences || !comesFromOutside(path) || path.optionalAccesses) continue;
+      if (path.tests?.some((other) => other.cfg === test.cfg && other.ast !== test.ast)) continue;
       const type = (path.root.binding?.declarations[0]?.parent as ts.ParameterDeclaration).type;
       // A type that says `?` or `undefined` has made the case for this very guard.
       if (
@@ -43,14 +43,14 @@ export function* partialGuard(source: Source): Generator<Report> {
           (type.parent as ts.ParameterDeclaration).questionToken)
       )
         continue;
-      const missing = test.presence === 'not-null' ? 'undefined' : 'null';
-      const fate = fateOf(source, test, path, missing);
-      if (!fate.crash || !dominates(test, fate.crash.use, true)) continue;
-      const because = `${quote(test.node)} does not rule out that ${quote(fate.crash.use.node)} is ${missing}`;
-      const report = crashReport(source, fate, {
+      const missing = test.nullness === 'not-null' ? 'undefined' : 'null';
+      const sinks = findSinks(source, test, path, missing);
+      if (!sinks.dereference || !dominates(test, sinks.dereference.at, true)) continue;
+      const because = `${quote(test.ast)} does not rule out that ${quote(sinks.dereference.at.ast)} is ${missing}`;
+      const report = crashReport(source, sinks, {
         score: SCORE.weakLead,
         because,
-        evidence: [[test.node, 'the guard']],
+        evidence: [[test.ast, 'the guard']],
       });
       if (report) yield report;
     }

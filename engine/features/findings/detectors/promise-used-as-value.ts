@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { calleeOf, isPlainlyPromise, PROMISE_MEMBER } from '../../../semantics/effects/summarize';
-import { flowOf } from '../../../semantics/flow/build-flow';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import {
   calledName,
   callTaking,
@@ -13,13 +13,13 @@ import {
   operatorOf,
   receiverOf,
 } from '../../../semantics/flow/expressions';
-import { reachingWrites } from '../../../semantics/flow/steps';
+import { reachingWrites } from '../../../semantics/flow/cfg';
 import { enclosingFunction, isFunction, isWritten, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { awaitedNamesake } from '../awaited-calls';
 import { ifCallee } from '../callee-claims';
-import type { Condition } from '../inspection';
+import type { Condition } from '../claims';
 import { quote, SCORE, type Report } from '../report';
 
 const isIndex = (key: ts.Expression): boolean =>
@@ -90,17 +90,17 @@ function isWaitedFor(use: ts.Node): boolean {
 
 /** The places that see the call's value: the call itself, or the reads of the variable that it is put in. */
 function usesOf(source: Source, call: ts.CallExpression): ts.Node[] {
-  const write = flowOf(source).takers.get(call);
+  const write = flowOf(source).consumers.get(call);
   const path = write?.kind === 'write' && write.value === call ? write.path : undefined;
   if (!write || !path?.binding) return [call];
   const reads = path.binding.references.filter((use) => use.pos >= call.end && !isWritten(use));
   if (path.binding.writes.length === 0) return reads;
   // A variable with several values counts only where this is the one that it holds.
-  const steps = [...(path.uses ?? []), ...(path.tests ?? [])].filter(
-    (step) => step.body === write.body && step.id > write.id,
+  const cfgNodes = [...(path.dereferences ?? []), ...(path.tests ?? [])].filter(
+    (cfgNode) => cfgNode.cfg === write.cfg && cfgNode.id > write.id,
   );
-  const sure = steps.filter((step) => reachingWrites(path, step)?.every((other) => other === write));
-  return reads.filter((use) => sure.some(({ node }) => node.pos <= use.pos && use.end <= node.end));
+  const sure = cfgNodes.filter((cfgNode) => reachingWrites(path, cfgNode)?.every((other) => other === write));
+  return reads.filter((use) => sure.some(({ ast: node }) => node.pos <= use.pos && use.end <= node.end));
 }
 
 /** Promises of the platform, which need no look at another file. */
@@ -122,21 +122,23 @@ function isPlatformPromise(source: Source, call: ts.CallExpression): boolean {
 
 /** A variable that is never awaited goes to other functions as if it were the value. */
 function* handedOn(source: Source, call: ts.CallExpression, uses: ts.Node[], when: Condition[]): Generator<Report> {
-  const takers = uses.map((use) => callTaking(ts.isShorthandPropertyAssignment(use.parent) ? use.parent.parent : use));
+  const consumers = uses.map((use) =>
+    callTaking(ts.isShorthandPropertyAssignment(use.parent) ? use.parent.parent : use),
+  );
   const [use] = uses;
-  const [taker] = takers;
-  if (!use || !taker || takers.some((other) => !other || TAKES_PROMISES.test(calledName(other)))) return;
-  const reason = `${quote(call)} is not awaited, so ${quote(taker.expression)} is given a promise and not its value.`;
+  const [consumer] = consumers;
+  if (!use || !consumer || consumers.some((other) => !other || TAKES_PROMISES.test(calledName(other)))) return;
+  const reason = `${quote(call)} is not awaited, so ${quote(consumer.expression)} is given a promise and not its value.`;
   const evidence: Report['evidence'] = use === call ? undefined : [[use, 'the promise is passed on here']];
-  const index = taker.arguments.indexOf(withWrappers(use) as ts.Expression);
-  const reads = index < 0 ? undefined : ifCallee(source, taker, { kind: 'reads', index });
+  const index = consumer.arguments.indexOf(withWrappers(use) as ts.Expression);
+  const reads = index < 0 ? undefined : ifCallee(source, consumer, { kind: 'reads', index });
   if (reads) yield { at: call, score: SCORE.firm, reason, evidence, when: [...when, reads] };
   if (use === call) return;
   yield { at: call, score: SCORE.strongLead, reason, evidence, when };
   // An async function could have waited, and a store or a client of some package wants data.
-  const callee = calleeOf(source, taker);
+  const callee = calleeOf(source, consumer);
   const fn = enclosingFunction(call);
-  if (fn && isAsync(fn) && typeof callee !== 'number' && ts.isAwaitExpression(taker.parent))
+  if (fn && isAsync(fn) && typeof callee !== 'number' && ts.isAwaitExpression(consumer.parent))
     yield {
       at: call,
       score: SCORE.firm,

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { flowOf } from '../../../semantics/flow/build-flow';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import { localFunction } from '../../../semantics/flow/callees';
 import {
   calledName,
@@ -11,18 +11,18 @@ import {
   returnsOf,
   seenThrough,
 } from '../../../semantics/flow/expressions';
-import { fateOf, type Fate } from '../../../semantics/flow/presence';
+import { findSinks, type Sinks } from '../../../semantics/flow/nullness';
 import {
-  fateOfResult,
+  sinksOfResult,
   isAsserted,
   outermostCallback,
-  wasAskedAbout,
+  mayHaveBeenTested,
   wasConsulted,
 } from '../../../semantics/flow/results';
 import { isFunction, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { crashReport, subjectOf, type Cause } from '../crash-reports';
-import { fateOfMember, memberValues } from '../member-values';
+import { sinksOfMember, memberValues } from '../member-values';
 import { quote, SCORE, type Report } from '../report';
 
 const RECORD_SEARCHES = [
@@ -37,7 +37,7 @@ const RECORD_SEARCHES = [
 ];
 const ITERATORS = ['filter', 'forEach', 'map', 'some', 'every', 'find', 'sort'];
 
-type Found = [Fate, Cause];
+type Found = [Sinks, Cause];
 
 /** A pattern that matches empty text, and is not tied to both ends, finds that in any text. */
 function alwaysMatches(pattern: ts.Expression): boolean {
@@ -89,17 +89,17 @@ function* searches(source: Source): Generator<Found> {
   for (const call of callsNamed(source, 'find', 'findLast', 'match', 'exec', ...RECORD_SEARCHES)) {
     const search = searchOf(source, call);
     if (!search) continue;
-    const fate = fateOfResult(source, call, RECORD_SEARCHES.includes(calledName(call)) ? undefined : search[0], true);
+    const sinks = sinksOfResult(source, call, RECORD_SEARCHES.includes(calledName(call)) ? undefined : search[0], true);
     if (
-      !(fate.crash ?? fate.handover) ||
+      !(sinks.dereference ?? sinks.escape) ||
       (RECORD_SEARCHES.includes(calledName(call)) && !ts.isAwaitExpression(call.parent))
     )
       continue;
     yield [
-      fate,
+      sinks,
       {
-        score: isAsserted(call) || (fate.crash && isAsserted(fate.crash.use.node)) ? SCORE.lead : search[2],
-        because: `${subjectOf(fate, call)} is ${search[0]} when ${search[1]}`,
+        score: isAsserted(call) || (sinks.dereference && isAsserted(sinks.dereference.at.ast)) ? SCORE.lead : search[2],
+        because: `${subjectOf(sinks, call)} is ${search[0]} when ${search[1]}`,
         evidence: [[call, 'the search']],
       },
     ];
@@ -113,13 +113,13 @@ function* pieces(source: Source): Generator<Found> {
     return (
       !!text &&
       !wasConsulted(source, split, text, ['includes', 'indexOf', 'startsWith', 'match']) &&
-      !wasAskedAbout(source, text)
+      !mayHaveBeenTested(source, text)
     );
   };
   const found = (node: ts.Node, split: ts.CallExpression): Found => {
-    const fate = fateOfMember(source, node);
-    const because = `${quote(fate.crash?.use.node ?? node)} is undefined when ${quote(receiverOf(split) ?? split)} has too few separators`;
-    return [fate, { score: SCORE.lead, because, evidence: [[split, 'it is split here']] }];
+    const sinks = sinksOfMember(source, node);
+    const because = `${quote(sinks.dereference?.at.ast ?? node)} is undefined when ${quote(receiverOf(split) ?? split)} has too few separators`;
+    return [sinks, { score: SCORE.lead, because, evidence: [[split, 'it is split here']] }];
   };
   for (const split of splits) {
     const pattern = ts.isVariableDeclaration(split.parent) ? split.parent.name : undefined;
@@ -147,7 +147,7 @@ function gapIn(source: Source, mapper: ts.Expression | undefined): ts.Node | und
   const returns = returnsOf(source, fn);
   const gap = returns.find(({ value }) => !value || nullishName(value));
   return returns.some(({ value }) => value && !nullishName(value))
-    ? (gap?.at ?? (flowOf(source).bodies.get(fn)?.fallsOff ? fn : undefined))
+    ? (gap?.at ?? (flowOf(source).cfgs.get(fn)?.fallsOff ? fn : undefined))
     : undefined;
 }
 
@@ -161,12 +161,12 @@ function gapInCallbackMap(source: Source, list: ts.Expression): ts.Node | undefi
 }
 
 function* gaps(source: Source): Generator<Found> {
-  const { bodies, paths } = flowOf(source);
+  const { cfgs, paths } = flowOf(source);
   for (const call of callsNamed(source, 'map').length > 0 ? callsNamed(source, ...ITERATORS) : []) {
     const [callback] = call.arguments;
     const list = receiverOf(call);
     const item = callback && isFunction(callback) ? callback.parameters[0]?.name : undefined;
-    const start = callback && bodies.get(callback)?.steps[0];
+    const start = callback && cfgs.get(callback)?.nodes[0];
     if (!list || !item || !start || !ts.isIdentifier(item)) continue;
     const mapped = seenThrough(source, list);
     const gap =
@@ -176,15 +176,15 @@ function* gaps(source: Source): Generator<Found> {
     if (!gap) continue;
     const because = `${quote(item)} is missing for each element that the mapping gave nothing for`;
     yield [
-      fateOf(source, start, paths.ofName(item)),
+      findSinks(source, start, paths.ofName(item)),
       { score: SCORE.strongLead, because, evidence: [[gap, 'the mapping gives nothing here']] },
     ];
   }
 }
 
 export function* searchOrSplitResult(source: Source): Generator<Report> {
-  for (const [fate, cause] of [...searches(source), ...pieces(source), ...gaps(source)]) {
-    const report = crashReport(source, fate, cause);
+  for (const [sinks, cause] of [...searches(source), ...pieces(source), ...gaps(source)]) {
+    const report = crashReport(source, sinks, cause);
     if (report) yield report;
   }
 }

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { flowOf } from '../../../semantics/flow/build-flow';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import {
   calledName,
   callsNamed,
@@ -9,19 +9,19 @@ import {
   receiverOf,
   within,
 } from '../../../semantics/flow/expressions';
-import type { Path } from '../../../semantics/flow/paths';
-import { admitsMissing, dominates, stepsBetween, type Step } from '../../../semantics/flow/steps';
+import type { AccessPath } from '../../../semantics/flow/access-paths';
+import { admitsMissing, dominates, nodesBetween, type CfgNode } from '../../../semantics/flow/cfg';
 import { isFunction } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { quote, SCORE, type Report } from '../report';
 
-const isPause = ({ kind, node }: Step): boolean =>
+const isPause = ({ kind, ast: node }: CfgNode): boolean =>
   kind === 'await' || (kind === 'call' && isCall(node) && calledName(node) === 'emit');
 
-/** Where other code can run between a test and a step that relies on it. A callback runs after its creator has returned. */
-function pauseBetween(test: Step, later: Step): ts.Node | undefined {
-  if (test.body === later.body) return stepsBetween(test, later).find(isPause)?.node;
-  const call = later.body.node.parent;
+/** Where other code can run between a test and a node that relies on it. A callback runs after its creator has returned. */
+function pauseBetween(test: CfgNode, later: CfgNode): ts.Node | undefined {
+  if (test.cfg === later.cfg) return nodesBetween(test, later).find(isPause)?.ast;
+  const call = later.cfg.ast.parent;
   return isCall(call) &&
     /^(?:then|setTimeout|setInterval|nextTick|requestAnimationFrame|finally)$/.test(calledName(call))
     ? call.expression
@@ -29,41 +29,41 @@ function pauseBetween(test: Step, later: Step): ts.Node | undefined {
 }
 
 /** Where the file takes a field or an entry away. */
-function removalOf(source: Source, path: Path): ts.Node | undefined {
+function removalOf(source: Source, path: AccessPath): ts.Node | undefined {
   const table = path.kind === 'call' ? path.parent?.parent : undefined;
   if (table)
     return callsNamed(source, 'delete', 'clear').find(
       (call) => flowOf(source).paths.of(receiverOf(call) ?? call) === table,
     );
   const siblings = path.kind === 'element' ? [...(path.parent?.children?.values() ?? [])] : [path];
-  const removes = ({ node, value, body }: Step): boolean =>
+  const removes = ({ ast: node, value, cfg }: CfgNode): boolean =>
     ts.isDeleteExpression(node.parent) ||
     (!!value &&
       !!nullishName(value) &&
-      !ts.isConstructorDeclaration(body.node) &&
+      !ts.isConstructorDeclaration(cfg.ast) &&
       !ts.isVariableDeclaration(node.parent));
-  return siblings.flatMap(({ writes }) => writes ?? []).find(removes)?.node;
+  return siblings.flatMap(({ writes }) => writes ?? []).find(removes)?.ast;
 }
 
-function* vanishing(source: Source, path: Path): Generator<Report> {
+function* vanishing(source: Source, path: AccessPath): Generator<Report> {
   // `has(key)` is the test for `get(key)`.
   const asked =
     path.kind === 'call' && path.parent?.name === 'get'
       ? path.parent.parent?.children?.get('has')?.children?.get(path.name)
       : path;
-  const proofs = asked?.tests?.filter(({ presence }) => presence === 'present' || presence?.startsWith('not-'));
+  const proofs = asked?.tests?.filter(({ nullness }) => nullness === 'present' || nullness?.startsWith('not-'));
   const removal = proofs && removalOf(source, path);
-  for (const use of removal ? (path.uses ?? []) : []) {
-    const test = proofs?.findLast((step) => dominates(step, use, true));
+  for (const use of removal ? (path.dereferences ?? []) : []) {
+    const test = proofs?.findLast((cfgNode) => dominates(cfgNode, use, true));
     const pause = test && pauseBetween(test, use);
-    if (!test || !pause || !removal || (path.kind !== 'call' && contains(use.body.node, removal))) continue;
-    const reason = `${quote(use.node)} was tested before other code got to run, and that code can remove it, so this may throw a TypeError.`;
+    if (!test || !pause || !removal || (path.kind !== 'call' && contains(use.cfg.ast, removal))) continue;
+    const reason = `${quote(use.ast)} was tested before other code got to run, and that code can remove it, so this may throw a TypeError.`;
     yield {
-      at: use.node,
+      at: use.ast,
       score: SCORE.lead,
       reason,
       evidence: [
-        [test.node, 'it is tested here'],
+        [test.ast, 'it is tested here'],
         [pause, 'other code runs here'],
         [removal, 'it is removed here'],
       ],
@@ -73,13 +73,15 @@ function* vanishing(source: Source, path: Path): Generator<Report> {
 }
 
 /** `if (!cache) cache = await make()`: two callers both find it empty. */
-function* doubleCreation(path: Path): Generator<Report> {
+function* doubleCreation(path: AccessPath): Generator<Report> {
   for (const write of path.writes ?? []) {
     if (!write.value || !ts.isAwaitExpression(write.value)) continue;
-    const test = path.tests?.find((step) => admitsMissing(step) && step.body === write.body && dominates(step, write));
+    const test = path.tests?.find(
+      (cfgNode) => admitsMissing(cfgNode) && cfgNode.cfg === write.cfg && dominates(cfgNode, write),
+    );
     if (!test) continue;
-    const reason = `${quote(write.node)} stays empty during the await, so a second caller passes the same test and the work is done twice. Store the promise.`;
-    yield { at: write.node, score: SCORE.weakLead, reason, evidence: [[test.node, 'it is tested here']] };
+    const reason = `${quote(write.ast)} stays empty during the await, so a second caller passes the same test and the work is done twice. Store the promise.`;
+    yield { at: write.ast, score: SCORE.weakLead, reason, evidence: [[test.ast, 'it is tested here']] };
   }
 }
 
@@ -113,7 +115,7 @@ export function* staleAcrossYield(source: Source): Generator<Report> {
   for (const path of flowOf(source).paths.all) {
     const { root } = path;
     if (root.kind !== 'this' && root.binding?.scope !== source.tree) continue;
-    if (path.uses) yield* vanishing(source, path);
+    if (path.dereferences) yield* vanishing(source, path);
     if (path.tests) yield* doubleCreation(path);
   }
   yield* concurrentReads(source);

@@ -1,28 +1,28 @@
 import ts from 'typescript';
-import { flowOf } from '../../../semantics/flow/build-flow';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import { constructOf } from '../../../semantics/flow/correlation';
 import { calledName, isCall, seenThrough } from '../../../semantics/flow/expressions';
-import type { Path } from '../../../semantics/flow/paths';
-import { fateOf } from '../../../semantics/flow/presence';
-import { dominates, type Step } from '../../../semantics/flow/steps';
+import type { AccessPath } from '../../../semantics/flow/access-paths';
+import { findSinks } from '../../../semantics/flow/nullness';
+import { dominates, type CfgNode } from '../../../semantics/flow/cfg';
 import type { Source } from '../../../syntax/parse';
 import { crashReport } from '../crash-reports';
 import { quote, SCORE, type Report } from '../report';
 
 /** A written type that has no room for null. */
-function excludesNull(source: Source, path: Path): boolean {
+function excludesNull(source: Source, path: AccessPath): boolean {
   const type = (path.root.binding?.declarations[0]?.parent as ts.ParameterDeclaration | undefined)?.type;
   return source.typed && !/\b(?:any|unknown|null)\b/.test(type?.getText(source.tree) ?? '');
 }
 
-function isParsedJson(source: Source, { root }: Path): boolean {
+function isParsedJson(source: Source, { root }: AccessPath): boolean {
   const [declared] = root.binding?.declarations ?? [];
   const value = declared && seenThrough(source, declared);
   return !!value && isCall(value) && calledName(value) === 'parse' && value.getText(source.tree).startsWith('JSON.');
 }
 
 /** The test is there to refuse a bad request, so null is input that it was meant to stop. One that throws loses little. */
-function validates({ node }: Step): boolean {
+function validates({ ast: node }: CfgNode): boolean {
   const construct = constructOf(node);
   const rejects = ts.isIfStatement(construct) && /^\{?\s*.*\.status\(4/.test(construct.thenStatement.getText());
   return rejects && node.getText().includes('!=');
@@ -31,43 +31,44 @@ function validates({ node }: Step): boolean {
 export function* typeofObjectNull(source: Source): Generator<Report> {
   for (const path of flowOf(source).paths.all) {
     for (const test of path.kind !== 'global' ? (path.tests ?? []) : []) {
-      if (test.presence !== 'object') continue;
-      const fate = fateOf(source, test, path, 'null');
-      const use = fate.crash?.use;
+      if (test.nullness !== 'object') continue;
+      const sinks = findSinks(source, test, path, 'null');
+      const use = sinks.dereference?.at;
       if (use && !dominates(test, use, true)) continue;
-      const asksNull = (step: Step): boolean => /^(?:truthy|null|nullish|there)$/.test(step.question);
-      const before = (step: Step): boolean =>
-        step.id < test.id && (step.body === test.body || dominates(step, test, true));
+      const asksNull = (cfgNode: CfgNode): boolean => /^(?:truthy|null|nullish|there)$/.test(cfgNode.predicate);
+      const before = (cfgNode: CfgNode): boolean =>
+        cfgNode.id < test.id && (cfgNode.cfg === test.cfg || dominates(cfgNode, test, true));
       if (
-        path.tests?.some((step) => asksNull(step) && before(step)) ||
-        path.uses?.some((step) => dominates(step, test, true))
+        path.tests?.some((cfgNode) => asksNull(cfgNode) && before(cfgNode)) ||
+        path.dereferences?.some((cfgNode) => dominates(cfgNode, test, true))
       )
         continue;
       const parsed = isParsedJson(source, path);
       if (!parsed && excludesNull(source, path)) continue;
       if (!use) {
-        const excluded = path.tests?.some((step) => asksNull(step) && step.body === test.body) || path.probes;
+        const excluded =
+          path.tests?.some((cfgNode) => asksNull(cfgNode) && cfgNode.cfg === test.cfg) || path.optionalAccesses;
         if (
           excluded ||
           source.typed ||
           path.root.binding?.kind !== 'parameter' ||
-          !ts.isIfStatement(constructOf(test.node))
+          !ts.isIfStatement(constructOf(test.ast))
         )
           continue;
         yield {
-          at: test.node,
+          at: test.ast,
           score: SCORE.weakLead,
-          reason: `${quote(test.node)} takes null for an object, and nothing here rules null out.`,
+          reason: `${quote(test.ast)} takes null for an object, and nothing here rules null out.`,
         };
         continue;
       }
       const late = path.tests?.find(
-        (step) => step.presence === 'null' && step.body === test.body && step.id > use.id && !path.writes,
+        (cfgNode) => cfgNode.nullness === 'null' && cfgNode.cfg === test.cfg && cfgNode.id > use.id && !path.writes,
       );
-      const evidence: Report['evidence'] = [[test.node, 'null passes this test']];
-      if (late) evidence.push([late.node, 'null is expected here, too late']);
-      const because = `${quote(use.node)} can be null here, as \`typeof null\` is "object"`;
-      const report = crashReport(source, fate, {
+      const evidence: Report['evidence'] = [[test.ast, 'null passes this test']];
+      if (late) evidence.push([late.ast, 'null is expected here, too late']);
+      const because = `${quote(use.ast)} can be null here, as \`typeof null\` is "object"`;
+      const report = crashReport(source, sinks, {
         score: parsed || late || validates(test) ? SCORE.firm : SCORE.strongLead,
         because,
         evidence,

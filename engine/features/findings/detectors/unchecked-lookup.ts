@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { flowOf } from '../../../semantics/flow/build-flow';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import {
   calledName,
   callsNamed,
@@ -9,8 +9,8 @@ import {
   seenThrough,
   soleValue,
 } from '../../../semantics/flow/expressions';
-import type { Path } from '../../../semantics/flow/paths';
-import { fateOfResult, isAsserted, wasAskedAbout, wasConsulted } from '../../../semantics/flow/results';
+import type { AccessPath } from '../../../semantics/flow/access-paths';
+import { sinksOfResult, isAsserted, mayHaveBeenTested, wasConsulted } from '../../../semantics/flow/results';
 import { enclosingFunction, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { crashReport, subjectOf } from '../crash-reports';
@@ -19,19 +19,19 @@ import { memberValues } from '../member-values';
 import { quote, SCORE, type Report } from '../report';
 
 /** The file fills, empties or tests the table, so its entries come and go. */
-function isChanging(table: Path): boolean {
+function isChanging(table: AccessPath): boolean {
   return [...(table.children?.values() ?? [])].some(
-    ({ kind, writes, tests, probes }) => kind === 'element' && (writes ?? tests ?? probes),
+    ({ kind, writes, tests, optionalAccesses }) => kind === 'element' && (writes ?? tests ?? optionalAccesses),
   );
 }
 
-const isCounted = (list: Path | undefined): boolean => !!list?.children?.get('length')?.tests;
+const isCounted = (list: AccessPath | undefined): boolean => !!list?.children?.get('length')?.tests;
 
 /** `list && list[0].name` asks whether there is a list, and an empty one passes. */
 function isFirstOfTestedList(source: Source, node: ts.Expression): boolean {
   if (!ts.isElementAccessExpression(node) || !ts.isNumericLiteral(node.argumentExpression)) return false;
   const list = flowOf(source).paths.of(node.expression);
-  return !!list?.tests?.every(({ question }) => question === 'truthy') && !list.children?.has('length');
+  return !!list?.tests?.every(({ predicate: question }) => question === 'truthy') && !list.children?.has('length');
 }
 
 function entryScore(source: Source, node: ts.ElementAccessExpression): number | undefined {
@@ -93,16 +93,16 @@ export function* uncheckedLookup(source: Source): Generator<Report> {
   }
   const reported = new Set<string>();
   for (const [node, table, score] of lookups) {
-    const fate = score ? fateOfResult(source, node, 'undefined', true) : {};
-    if (!score || !(fate.crash ?? fate.handover)) continue;
+    const sinks = score ? sinksOfResult(source, node, 'undefined', true) : {};
+    if (!score || !(sinks.dereference ?? sinks.escape)) continue;
     const place = `${enclosingFunction(node)?.pos} ${paths.of(table)?.id}`;
     if (reported.has(place)) continue;
     if (wasConsulted(source, node, table, ['has', 'set', 'hasOwnProperty', 'push'])) continue;
-    if (!isFirstOfTestedList(source, node) && wasAskedAbout(source, node)) continue;
+    if (!isFirstOfTestedList(source, node) && mayHaveBeenTested(source, node)) continue;
     reported.add(place);
-    const report = crashReport(source, fate, {
+    const report = crashReport(source, sinks, {
       score,
-      because: `${subjectOf(fate, node)} is undefined when ${quote(table)} has no such entry`,
+      because: `${subjectOf(sinks, node)} is undefined when ${quote(table)} has no such entry`,
       evidence: [[node, 'the lookup']],
     });
     if (report) yield report;

@@ -19,9 +19,9 @@ const OUTSIDE =
 /** A `then` callback's error goes to its chain. */
 function isHandled(node: ts.Node): boolean {
   for (let inner: ts.Node | undefined = node; inner; inner = enclosingFunction(inner)) {
-    const taker = inner === node ? undefined : callTaking(inner);
-    if (isCaught(inner) || (taker && calledName(taker) === 'then')) return true;
-    if (inner !== node && !taker) break;
+    const consumer = inner === node ? undefined : callTaking(inner);
+    if (isCaught(inner) || (consumer && calledName(consumer) === 'then')) return true;
+    if (inner !== node && !consumer) break;
   }
   return false;
 }

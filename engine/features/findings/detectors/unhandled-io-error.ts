@@ -31,9 +31,9 @@ function staysHere(source: Source, call: ts.CallExpression): boolean {
   const { parent } = withWrappers(call);
   const uses = ts.isVariableDeclaration(parent) ? (scopesOf(source).bindingOf(parent.name)?.references ?? []) : [call];
   return uses.every((use) => {
-    const taker = callTaking(use);
-    return taker
-      ? calledName(taker) === 'pipe'
+    const consumer = callTaking(use);
+    return consumer
+      ? calledName(consumer) === 'pipe'
       : ts.isPropertyAccessExpression(use.parent) || ts.isExpressionStatement(use.parent);
   });
 }
@@ -50,10 +50,10 @@ export function* unhandledIoError(source: Source): Generator<Report> {
   }
   for (const call of callsNamed(source, ...FILE_CALLS)) {
     const fn = enclosingFunction(call);
-    const taker = fn && callTaking(fn);
-    if (!fn || isCaught(call) || !taker || !/^(?:setTimeout|setInterval|on|once|watch)$/.test(calledName(taker)))
+    const consumer = fn && callTaking(fn);
+    if (!fn || isCaught(call) || !consumer || !/^(?:setTimeout|setInterval|on|once|watch)$/.test(calledName(consumer)))
       continue;
-    const reason = `${quote(call.expression)} throws on a disk error, and in a callback of \`${calledName(taker)}\` nothing can catch that, so the process ends.`;
-    yield { at: call, score: SCORE.weakLead, reason, evidence: [[taker, 'the callback is handed over here']] };
+    const reason = `${quote(call.expression)} throws on a disk error, and in a callback of \`${calledName(consumer)}\` nothing can catch that, so the process ends.`;
+    yield { at: call, score: SCORE.weakLead, reason, evidence: [[consumer, 'the callback is handed over here']] };
   }
 }

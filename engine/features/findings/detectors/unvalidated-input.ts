@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { flowOf } from '../../../semantics/flow/build-flow';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import {
   calledName,
   callsNamed,
@@ -9,23 +9,23 @@ import {
   receiverOf,
   soleValue,
 } from '../../../semantics/flow/expressions';
-import type { Path } from '../../../semantics/flow/paths';
-import { isAsserted, outermostCallback, wasAskedAbout } from '../../../semantics/flow/results';
+import type { AccessPath } from '../../../semantics/flow/access-paths';
+import { isAsserted, outermostCallback, mayHaveBeenTested } from '../../../semantics/flow/results';
 import { unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { crashReport, subjectOf, suitsPrimitive } from '../crash-reports';
-import { fateOfMember, memberValues } from '../member-values';
+import { sinksOfMember, memberValues } from '../member-values';
 import { quote, SCORE, type Report } from '../report';
 import { outsideCollection } from '../request-values';
 
 /** Where a variable's object comes from, if its shape is up to somebody else. */
-function originOf(source: Source, { binding }: Path): 'error' | 'parsed' | 'message' | undefined {
+function originOf(source: Source, { binding }: AccessPath): 'error' | 'parsed' | 'message' | undefined {
   const declaration = binding?.declarations[0]?.parent;
   if (!binding || !declaration) return undefined;
   if (binding.kind === 'catch') return 'error';
   if (ts.isParameter(declaration)) {
-    const taker = callTaking(declaration.parent);
-    if ((taker && calledName(taker) === 'catch') || (/^err(?:or)?$/.test(binding.name) && !declaration.type))
+    const consumer = callTaking(declaration.parent);
+    if ((consumer && calledName(consumer) === 'catch') || (/^err(?:or)?$/.test(binding.name) && !declaration.type))
       return 'error';
     const untyped = !source.typed || /^(?:any|KeyValue|Record<string, any>)$/.test(declaration.type?.getText() ?? '');
     return untyped && /^(?:data|payload|msg|message|body|packet|response|json)$/.test(binding.name)
@@ -60,11 +60,11 @@ const TEXT_METHODS = [
 
 /** Untyped code that converts a field of a record which it was handed: the commonest place for a null to surface. */
 function* textFields(source: Source): Generator<Report> {
-  const { paths, takers } = flowOf(source);
+  const { paths, consumers } = flowOf(source);
   const seen = new Set<ts.Node>();
   for (const call of callsNamed(source, ...TEXT_METHODS)) {
     const field = receiverOf(call);
-    const path = field && takers.has(field) ? paths.of(field) : undefined;
+    const path = field && consumers.has(field) ? paths.of(field) : undefined;
     if (
       !field ||
       !path ||
@@ -73,12 +73,12 @@ function* textFields(source: Source): Generator<Report> {
       CERTAIN_FIELD.test(path.name)
     )
       continue;
-    const fate = fateOfMember(source, field);
+    const sinks = sinksOfMember(source, field);
     const region = outermostCallback(call);
-    if (!fate.crash || seen.has(region) || wasAskedAbout(source, field)) continue;
+    if (!sinks.dereference || seen.has(region) || mayHaveBeenTested(source, field)) continue;
     seen.add(region);
     const because = `${quote(field)} may be null or undefined, as nothing checks what the caller put in \`${path.root.name}\``;
-    const report = crashReport(source, fate, { score: SCORE.weakLead, because });
+    const report = crashReport(source, sinks, { score: SCORE.weakLead, because });
     if (report) yield report;
   }
 }
@@ -91,7 +91,8 @@ function* borrowedMethods(source: Source): Generator<Report> {
   for (const call of callsNamed(source, 'hasOwnProperty')) {
     const object = receiverOf(call);
     const path = object && flowOf(source).paths.of(object);
-    const enumerated = path?.binding?.kind === 'parameter' && path.tests?.some(({ question }) => question === 'there');
+    const enumerated =
+      path?.binding?.kind === 'parameter' && path.tests?.some(({ predicate: question }) => question === 'there');
     if (!object || !(enumerated || /^(?:query|body|cookies)$/.test(outsideCollection(source, object) ?? ''))) continue;
     const reason = `${quote(object)} comes from outside and may have no prototype, and calling its \`hasOwnProperty\` then throws a TypeError. Use Object.hasOwn.`;
     yield { at: object, score: SCORE.weakLead, reason };
@@ -102,24 +103,24 @@ export function* unvalidatedInput(source: Source): Generator<Report> {
   if (!source.typed) yield* textFields(source);
   yield* borrowedMethods(source);
   const { paths } = flowOf(source);
-  const reported = new Set<Path>();
+  const reported = new Set<AccessPath>();
   for (const { node, from, key } of memberValues(source)) {
     const holder = key && key !== 'constructor' && key !== 'length' ? paths.of(from) : undefined;
     if (!holder || holder.root.kind !== 'variable' || reported.has(holder)) continue;
     const inBody = holder.name === 'body' && outsideCollection(source, from) === 'body';
     const origin = inBody ? 'message' : holder === holder.root ? originOf(source, holder) : undefined;
     if (!origin || isAsserted(node)) continue;
-    const fate = fateOfMember(source, node);
-    const used = fate.crash?.use;
-    if (!used || holder.tests?.some(({ question }) => question.includes('instanceof'))) continue;
+    const sinks = sinksOfMember(source, node);
+    const used = sinks.dereference?.at;
+    if (!used || holder.tests?.some(({ predicate: question }) => question.includes('instanceof'))) continue;
     // A test of a sibling, such as a type or a code, often says which fields there are.
     const sorted = [...(holder.children?.values() ?? [])].some(({ tests }) =>
-      tests?.some((test) => test.id < used.id && test.question.startsWith('=')),
+      tests?.some((test) => test.id < used.id && test.predicate.startsWith('=')),
     );
-    if (sorted && !suitsPrimitive(used.node)) continue;
+    if (sorted && !suitsPrimitive(used.ast)) continue;
     reported.add(holder);
-    const because = `${subjectOf(fate, node)} may be undefined, as ${WHY[origin]}`;
-    const report = crashReport(source, fate, {
+    const because = `${subjectOf(sinks, node)} may be undefined, as ${WHY[origin]}`;
+    const report = crashReport(source, sinks, {
       score: inBody ? SCORE.lead : SCORE.weakLead,
       because,
       evidence: [[holder.root.binding?.declarations[0] ?? from, `${quote(from)} arrives here`]],

@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { conditionOver } from '../../../semantics/flow/correlation';
 import { callTaking, contains, isAccess, isAsync, isCall, receiverOf } from '../../../semantics/flow/expressions';
-import { runsAtOnce } from '../../../semantics/flow/presence';
+import { runsSynchronously } from '../../../semantics/flow/nullness';
 import { enclosingFunction, isFunction, isWritten, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf, type Binding } from '../../../syntax/scopes';
@@ -38,7 +38,7 @@ function earlyTrigger(source: Source, binding: Binding, use: ts.Node, ready: num
     conditional ||= conditionOver(node) !== undefined;
     if (!isFunction(node)) continue;
     if (isAsync(node) || node.asteriskToken) return undefined;
-    if (runsAtOnce(node) && !isGivenToLibrary(source, node)) continue;
+    if (runsSynchronously(node) && !isGivenToLibrary(source, node)) continue;
     const name = !conditional && depth < MAX_CALL_DEPTH ? nameOf(node) : undefined;
     if (!name || /\breturn\b[^]*\n/.test(source.text.slice(node.pos, use.pos))) return undefined;
     for (const call of scopesOf(source).bindingOf(name)?.references ?? []) {

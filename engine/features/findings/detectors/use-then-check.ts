@@ -1,42 +1,42 @@
 import ts from 'typescript';
-import { flowOf } from '../../../semantics/flow/build-flow';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import { constructOf } from '../../../semantics/flow/correlation';
 import { contains, isAccess, isCall, isCaught, isLogical, lastName, within } from '../../../semantics/flow/expressions';
-import type { Path } from '../../../semantics/flow/paths';
-import { mayChange } from '../../../semantics/flow/presence';
-import { admitsMissing, dominates, reachingWrites, stepsBetween, type Step } from '../../../semantics/flow/steps';
+import type { AccessPath } from '../../../semantics/flow/access-paths';
+import { mayChange } from '../../../semantics/flow/nullness';
+import { admitsMissing, dominates, reachingWrites, nodesBetween, type CfgNode } from '../../../semantics/flow/cfg';
 import { withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { actionOn, suitsPrimitive } from '../crash-reports';
 import { quote, SCORE, type Report } from '../report';
 
-function isUnchanged(source: Source, path: Path, use: Step, test: Step): boolean {
-  const loop = ts.findAncestor(test.node, (node) =>
-    contains(node, use.node) ? 'quit' : ts.isIterationStatement(node, false),
+function isUnchanged(source: Source, path: AccessPath, use: CfgNode, test: CfgNode): boolean {
+  const loop = ts.findAncestor(test.ast, (node) =>
+    contains(node, use.ast) ? 'quit' : ts.isIterationStatement(node, false),
   );
-  const later = loop ? use.body.steps.filter((step) => step.id > test.id && contains(loop, step.node)) : [];
-  return ![...stepsBetween(use, test), ...later].some((step) => {
-    if (step.kind === 'write') return step.path && path.dependsOn(step.path);
-    if (step.kind !== 'call' && step.kind !== 'await') return false;
+  const later = loop ? use.cfg.nodes.filter((cfgNode) => cfgNode.id > test.id && contains(loop, cfgNode.ast)) : [];
+  return ![...nodesBetween(use, test), ...later].some((cfgNode) => {
+    if (cfgNode.kind === 'write') return cfgNode.path && path.dependsOn(cfgNode.path);
+    if (cfgNode.kind !== 'call' && cfgNode.kind !== 'await') return false;
     return (
-      (step.kind === 'await' && path.parent) ||
-      (path.root.kind === 'this' && step.path === path) ||
-      mayChange(source, step, path)
+      (cfgNode.kind === 'await' && path.parent) ||
+      (path.root.kind === 'this' && cfgNode.path === path) ||
+      mayChange(source, cfgNode, path)
     );
   });
 }
 
 /** The author has written down what to do when the value is missing. */
-function isHandled(source: Source, test: Step): boolean {
-  const construct = constructOf(test.node);
+function isHandled(source: Source, test: CfgNode): boolean {
+  const construct = constructOf(test.ast);
   if (
     !ts.isIfStatement(construct) ||
-    (isLogical(test.node.parent) && !ts.isPrefixUnaryExpression(test.node.parent) && test.question === 'truthy')
+    (isLogical(test.ast.parent) && !ts.isPrefixUnaryExpression(test.ast.parent) && test.predicate === 'truthy')
   )
     return false;
-  const negated = test.next && contains(construct.thenStatement, test.next.node);
+  const negated = test.next && contains(construct.thenStatement, test.next.ast);
   const exits = [ts.SyntaxKind.ReturnStatement, ts.SyntaxKind.ThrowStatement, ts.SyntaxKind.ContinueStatement];
-  const asksMissing = /^!|[^!=]===? ?(?:null|['"]?undefined)/.test(withNegation(test.node).getText(source.tree));
+  const asksMissing = /^!|[^!=]===? ?(?:null|['"]?undefined)/.test(withNegation(test.ast).getText(source.tree));
   if (!asksMissing) return construct.elseStatement !== undefined;
   return !!negated || exits.some((kind) => within(source, construct.thenStatement, kind).length > 0);
 }
@@ -44,8 +44,8 @@ function isHandled(source: Source, test: Step): boolean {
 const withNegation = (node: ts.Node): ts.Node => (ts.isPrefixUnaryExpression(node.parent) ? node.parent : node);
 
 /** The value plainly exists, so the test is the mistake, and a harmless one. */
-function isMadeHere(path: Path, use: Step): boolean {
-  const made = ({ value }: Step): boolean =>
+function isMadeHere(path: AccessPath, use: CfgNode): boolean {
+  const made = ({ value }: CfgNode): boolean =>
     !!value &&
     (ts.isNewExpression(value) ||
       ts.isObjectLiteralExpression(value) ||
@@ -56,39 +56,37 @@ function isMadeHere(path: Path, use: Step): boolean {
 
 export function* useThenCheck(source: Source): Generator<Report> {
   for (const path of flowOf(source).paths.all) {
-    const { uses, tests } = path;
+    const { dereferences: uses, tests } = path;
     if (!uses || !tests || path.kind === 'call' || path.kind === 'global') continue;
-    const reported = new Set<Step>();
+    const reported = new Set<CfgNode>();
     for (const test of tests) {
       if (!admitsMissing(test) || test.weak || !test.reachable) continue;
-      const use = uses.find((step) => step.body === test.body && dominates(step, test));
-      if (!use || reported.has(use) || isCaught(use.node) || !isUnchanged(source, path, use, test)) continue;
-      const earlier = [...tests, ...(path.probes ?? [])].some(
-        (other) => other.id < use.id && (other.body === use.body || dominates(other, use, true)),
+      const use = uses.find((cfgNode) => cfgNode.cfg === test.cfg && dominates(cfgNode, test));
+      if (!use || reported.has(use) || isCaught(use.ast) || !isUnchanged(source, path, use, test)) continue;
+      const earlier = [...tests, ...(path.optionalAccesses ?? [])].some(
+        (other) => other.id < use.id && (other.cfg === use.cfg || dominates(other, use, true)),
       );
       if (earlier || isMadeHere(path, use)) continue;
-      const allUses = uses.filter((step) => step.body === test.body && step.id < test.id);
-      const mayBeEmptyText = test.presence === 'falsy' && allUses.every(({ node }) => suitsPrimitive(node));
-      const user = withWrappers(use.node).parent;
+      const allUses = uses.filter((cfgNode) => cfgNode.cfg === test.cfg && cfgNode.id < test.id);
+      const mayBeEmptyText = test.nullness === 'falsy' && allUses.every(({ ast: node }) => suitsPrimitive(node));
+      const user = withWrappers(use.ast).parent;
       // `list && list.length` after `list.length` shows that the test is not about empty text.
       const guardsMember =
-        isLogical(test.node.parent) &&
+        isLogical(test.ast.parent) &&
         isAccess(user) &&
         lastName(user) !== '' &&
-        test.node.parent.right.getText().startsWith(`${test.node.getText()}.`);
+        test.ast.parent.right.getText().startsWith(`${test.ast.getText()}.`);
       if (mayBeEmptyText && !guardsMember && !isHandled(source, test)) continue;
       reported.add(use);
       const lookedUp = path.writes?.some(({ value }) => value && (isCall(value) || ts.isAwaitExpression(value)));
-      const inOneCondition = contains(constructOf(test.node), use.node);
+      const inOneCondition = contains(constructOf(test.ast), use.ast);
       const firm =
-        isHandled(source, test) ||
-        inOneCondition ||
-        (!source.typed && (lookedUp || ts.isIfStatement(test.node.parent)));
+        isHandled(source, test) || inOneCondition || (!source.typed && (lookedUp || ts.isIfStatement(test.ast.parent)));
       yield {
-        at: use.node,
+        at: use.ast,
         score: firm && !mayBeEmptyText ? SCORE.firm : SCORE.lead,
-        reason: `${quote(use.node)} is tested for being there only after this. If it can be missing, ${actionOn(use.node)} throws a TypeError first; if not, the test is dead.`,
-        evidence: [[test.node, 'the test comes here']],
+        reason: `${quote(use.ast)} is tested for being there only after this. If it can be missing, ${actionOn(use.ast)} throws a TypeError first; if not, the test is dead.`,
+        evidence: [[test.ast, 'the test comes here']],
       };
     }
   }

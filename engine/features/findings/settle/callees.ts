@@ -7,8 +7,8 @@ import type { CalleeRef, ForeignCallee, FunctionSummary } from '../../../semanti
 import type { Lookup } from '../../../semantics/symbols/model';
 import type { IndexedFile } from '../../../store/indexed-file';
 import type { Snapshot } from '../../../store/snapshot';
-import type { CalleeCondition } from '../inspection';
-import { followsForwarding, judge, LEAD_LIMIT, type Ruling } from '../judge';
+import type { CalleeCondition } from '../claims';
+import { followsForwarding, ruleOn, LEAD_LIMIT, type Ruling } from '../rulings';
 
 /** How many functions that only return another's result are looked through. */
 const MAX_FORWARDS = 3;
@@ -67,13 +67,13 @@ export class Callees {
       // Under another name it may be bound to some arguments already, which moves the rest along.
       const renamed =
         typeof callee !== 'number' && summary.name !== 'default' && summary.name.split('.').at(-1) !== callee[1];
-      const ruling = renamed && ('index' in condition || 'given' in condition) ? undefined : judge(condition, summary);
+      const ruling = renamed && ('index' in condition || 'given' in condition) ? undefined : ruleOn(condition, summary);
       if (ruling)
         return { ...ruling, file: home.path, limit: Math.min(ruling.limit, home.summary?.error ? LEAD_LIMIT : 1) };
       const follows = summary.forwards !== undefined && followsForwarding(condition) && depth < MAX_FORWARDS;
       const inner = follows ? this.rule(home, condition, summary.forwards, depth + 1) : undefined;
       // The function in between chooses the arguments, and may know that they find something.
-      return inner && condition.kind === 'empty' ? { ...inner, limit: Math.min(inner.limit, LEAD_LIMIT) } : inner;
+      return inner && condition.kind === 'nullable' ? { ...inner, limit: Math.min(inner.limit, LEAD_LIMIT) } : inner;
     });
     // A function that we cannot read may never return.
     if (rulings.length === 0 && condition.kind === 'returns') return { limit: LEAD_LIMIT, file: file.path };
@@ -83,7 +83,7 @@ export class Callees {
 
   private targetsOf(file: IndexedFile, callee: CalleeRef): Callee[] {
     if (typeof callee !== 'number') return this.resolved.get(file)?.get(callee[0]) ?? [];
-    const summary = file.facts('offered')?.functions[callee];
+    const summary = file.facts('summaries')?.functions[callee];
     return summary ? [{ file, summary }] : [];
   }
 
@@ -106,7 +106,7 @@ export class Callees {
       const targets = (homes[index] ?? []).map((home, place) => {
         const definition = found[index]?.[place];
         const summary = home
-          ?.facts('offered')
+          ?.facts('summaries')
           ?.functions.find(({ name, line }) =>
             definition
               ? line === definition.line && name === definition.name

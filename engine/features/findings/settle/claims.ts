@@ -5,16 +5,16 @@ import type { IndexedFile } from '../../../store/indexed-file';
 import type { Snapshot } from '../../../store/snapshot';
 import { patternOf } from '../catalog';
 import { ACTIONABLE_SCORE, type Finding } from '../finding';
-import type { Claim, Condition } from '../inspection';
-import { LEAD_LIMIT } from '../judge';
+import type { Claim, Condition } from '../claims';
+import { LEAD_LIMIT } from '../rulings';
 import { Callees, type PlacedRuling } from './callees';
 import { ProjectGlobals } from './globals';
 
 /** All that findings are made from. A caller that loads layers of its own should add these, to save a parse. */
-export const FINDING_LAYERS = ['imports', 'symbols', 'offered', 'inspection'] as const;
+export const FINDING_LAYERS = ['imports', 'symbols', 'summaries', 'claims'] as const;
 
 /** No detector needs to run on a file that a claim only depends on. */
-const WITNESS_LAYERS = ['symbols', 'offered'] as const;
+const WITNESS_LAYERS = ['symbols', 'summaries'] as const;
 
 const globalsOf = (snapshot: Snapshot): ProjectGlobals => new ProjectGlobals(snapshot);
 

@@ -5,7 +5,7 @@ import type { IndexedFile } from '../../../store/indexed-file';
 import type { Snapshot } from '../../../store/snapshot';
 import { DETECTORS } from '../catalog';
 import type { Finding } from '../finding';
-import type { Inspection } from '../inspection';
+import type { FileClaims } from '../claims';
 import { ClaimSettler, FINDING_LAYERS } from './claims';
 
 export { FINDING_LAYERS };
@@ -25,10 +25,10 @@ const isDetector = (name: string): boolean => ORDER.has(name);
 function problemsOf(
   snapshot: Snapshot,
   file: IndexedFile,
-  { failures = [], unknownIgnores = [] }: Inspection,
+  { failures = [], unknownIgnores = [] }: FileClaims,
 ): string[] {
   const { disabledDetectors } = snapshot.settings;
-  const problem = file.problemWith('inspection');
+  const problem = file.problemWith('claims');
   const error = file.summary?.error;
   return [
     ...(problem ? [`${file.path} ${problem}, so no detector ran on it.`] : []),
@@ -66,15 +66,15 @@ export async function findingsOf(
   const settler = new ClaimSettler(snapshot, task);
   const results = new Map<string, FileFindings>();
   for (const file of files) {
-    const inspection = file.factsOnce('inspection') ?? { claims: [] };
-    const { claims, ignored = [] } = inspection;
+    const fileClaims = file.factsOnce('claims') ?? { claims: [] };
+    const { claims, ignored = [] } = fileClaims;
     const findings = await settler.settle(
       file,
       claims.filter(({ detector }) => !disabledDetectors.has(detector)),
     );
     // Silencing comes last, so that it does not uncover another detector's weaker report of the same fault.
     const shown = distinct(findings).filter(({ line, detector }) => !ignored.includes(`${line} ${detector}`));
-    results.set(file.path, { findings: shown, problems: problemsOf(snapshot, file, inspection) });
+    results.set(file.path, { findings: shown, problems: problemsOf(snapshot, file, fileClaims) });
     if (results.size % FILES_BETWEEN_PAUSES === 0) await setImmediate(undefined, { signal: task.signal });
   }
   return results;

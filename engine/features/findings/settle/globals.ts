@@ -72,14 +72,15 @@ export class ProjectGlobals {
     let seen = 0;
     for (const file of this.snapshot.files.values()) {
       if (this.counted.has(file)) continue;
-      if (file.has(['offered']) || words.some((hashes) => mayMention(this.snapshot, file, hashes))) relevant.push(file);
+      if (file.has(['summaries']) || words.some((hashes) => mayMention(this.snapshot, file, hashes)))
+        relevant.push(file);
       if (++seen % FILES_BETWEEN_PAUSES === 0) await setImmediate(undefined, { signal: task.signal });
     }
     await this.snapshot.load(relevant, layers, task);
     for (const file of relevant) {
       if (this.counted.has(file)) continue;
       this.counted.add(file);
-      const { created = [], read = [] } = file.facts('offered')?.globals ?? {};
+      const { created = [], read = [] } = file.facts('summaries')?.globals ?? {};
       for (const name of created) this.created.add(name);
       for (const name of read) this.readers.set(name, (this.readers.get(name) ?? 0) + 1);
     }

@@ -6,7 +6,7 @@ import { runContained } from './contain';
 import { IMPLEMENTATIONS } from './detectors';
 import { globalNames } from './global-names';
 import { ignoreComments } from './ignore-comments';
-import type { Claim, Inspection, Offered } from './inspection';
+import type { Claim, FileClaims, FileSummaries } from './claims';
 import type { Detector, Report } from './report';
 
 /** Well below the parser's watchdog, which would cost the file all its detectors. */
@@ -36,7 +36,7 @@ function claimOf(detector: DetectorName, { at, score, reason, evidence, when }: 
   };
 }
 
-export function offeredBy(source: Source): Offered {
+export function extractSummaries(source: Source): FileSummaries {
   return { functions: source.dialect === 'dts' ? [] : summariesOf(source), globals: globalNames(source) };
 }
 
@@ -44,11 +44,11 @@ export function offeredBy(source: Source): Offered {
  * Runs every detector on one file. One that throws loses its own findings and no others, and with `timed` so does one
  * that runs long. The timer costs a thread, which is more than the detectors need for most files.
  */
-export function inspect(
+export function extractClaims(
   source: Source,
   timed: boolean,
   detectors: Partial<Record<DetectorName, Detector>> = IMPLEMENTATIONS,
-): Inspection {
+): FileClaims {
   if (source.dialect === 'dts') return { claims: [] };
 
   const entries = Object.entries(detectors) as [DetectorName, Detector][];

@@ -1,43 +1,43 @@
 import ts from 'typescript';
 import { unwrap, type FunctionNode } from '../../syntax/nodes';
 import { perSource, type Source } from '../../syntax/parse';
-import { ExpressionFlow } from './expression-flow';
+import { ExpressionCfgBuilder } from './expression-cfg';
 import { isCall } from './expressions';
 import { neverReturns } from './never-returns';
-import { Paths } from './paths';
-import { equality } from './questions';
-import { StepWriter, type Body, type Step } from './steps';
+import { AccessPaths } from './access-paths';
+import { equality } from './predicates';
+import { CfgWriter, type Cfg, type CfgNode } from './cfg';
 
 /** The control-flow graphs of a file. */
 export interface Flow {
-  bodies: ReadonlyMap<ts.Node, Body>;
-  paths: Paths;
-  /** For a call or a member read, the use or the write that takes its value, also through `await`. */
-  takers: ReadonlyMap<ts.Node, Step>;
+  cfgs: ReadonlyMap<ts.Node, Cfg>;
+  paths: AccessPaths;
+  /** For a call or a member read, the dereference or the write that consumes its value, also through `await`. */
+  consumers: ReadonlyMap<ts.Node, CfgNode>;
 }
 
 /** A statement that `break` or `continue` can leave. */
 interface Target {
   node: ts.Node;
-  breaks: Step[];
-  continues: Step[];
+  breaks: CfgNode[];
+  continues: CfgNode[];
 }
 
-const newBody = (node: Body['node'], createdAt?: Step): Body => ({
-  node,
-  steps: [],
+const newCfg = (node: Cfg['ast'], createdAt?: CfgNode): Cfg => ({
+  ast: node,
+  nodes: [],
   createdAt,
   fallsOff: false,
   returns: false,
 });
 
-class FlowBuilder extends ExpressionFlow implements Flow {
-  readonly bodies = new Map<ts.Node, Body>();
+class CfgBuilder extends ExpressionCfgBuilder implements Flow {
+  readonly cfgs = new Map<ts.Node, Cfg>();
   private targets: Target[] = [];
 
   constructor(private readonly source: Source) {
-    super(new StepWriter(newBody(source.tree)), new Paths(source));
-    this.bodies.set(source.tree, this.writer.body);
+    super(new CfgWriter(newCfg(source.tree)), new AccessPaths(source));
+    this.cfgs.set(source.tree, this.writer.cfg);
   }
 
   readonly visit = (node: ts.Node): void => {
@@ -72,7 +72,7 @@ class FlowBuilder extends ExpressionFlow implements Flow {
       case ts.SyntaxKind.ReturnStatement:
       case ts.SyntaxKind.ThrowStatement:
         ts.forEachChild(node, this.visit);
-        this.writer.body.returns ||= kind === ts.SyntaxKind.ReturnStatement && this.writer.current.reachable;
+        this.writer.cfg.returns ||= kind === ts.SyntaxKind.ReturnStatement && this.writer.current.reachable;
         return this.writer.stop();
       case ts.SyntaxKind.BreakStatement:
       case ts.SyntaxKind.ContinueStatement:
@@ -89,7 +89,7 @@ class FlowBuilder extends ExpressionFlow implements Flow {
       case ts.SyntaxKind.LabeledStatement:
         return this.leavable(node, () => this.visit((node as ts.LabeledStatement).statement));
       case ts.SyntaxKind.TryStatement:
-        return this.attempt(node as ts.TryStatement);
+        return this.tryStatement(node as ts.TryStatement);
       default:
         this.expression(node);
     }
@@ -98,25 +98,25 @@ class FlowBuilder extends ExpressionFlow implements Flow {
   protected closure(fn: FunctionNode): void {
     if (!fn.body) return;
     const { writer, targets } = this;
-    const outer = writer.body;
+    const outer = writer.cfg;
     const creation = writer.add('closure', fn);
     // A declared function can be called from anywhere in its scope, so nothing is known where it starts.
-    const body = (creation.inner = newBody(fn, fn.kind === ts.SyntaxKind.FunctionDeclaration ? undefined : creation));
-    this.bodies.set(fn, body);
+    const cfg = (creation.inner = newCfg(fn, fn.kind === ts.SyntaxKind.FunctionDeclaration ? undefined : creation));
+    this.cfgs.set(fn, cfg);
     this.targets = [];
-    writer.enter(body);
+    writer.enter(cfg);
     for (const { initializer } of fn.parameters) if (initializer) this.maybe(initializer);
     this.visit(fn.body);
-    if (fn.body.kind === ts.SyntaxKind.Block) body.fallsOff = writer.current.reachable;
-    else body.returns = true;
+    if (fn.body.kind === ts.SyntaxKind.Block) cfg.fallsOff = writer.current.reachable;
+    else cfg.returns = true;
     this.targets = targets;
-    writer.body = outer;
+    writer.cfg = outer;
     writer.current = creation;
   }
 
   private declaration({ name, initializer, parent }: ts.VariableDeclaration): void {
     if (name.kind !== ts.SyntaxKind.Identifier) {
-      if (initializer) this.use(initializer);
+      if (initializer) this.dereference(initializer);
       return this.writeAll(name);
     }
     if (initializer) this.visit(initializer);
@@ -170,7 +170,7 @@ class FlowBuilder extends ExpressionFlow implements Flow {
   private iteration(node: ts.ForInOrOfStatement, target: Target): void {
     const { writer } = this;
     const { expression, initializer } = node;
-    if (node.kind === ts.SyntaxKind.ForOfStatement) this.use(expression);
+    if (node.kind === ts.SyntaxKind.ForOfStatement) this.dereference(expression);
     else this.visit(expression);
     const head = writer.join([writer.current], true);
     if (node.kind === ts.SyntaxKind.ForOfStatement && node.awaitModifier) writer.add('await', node);
@@ -193,7 +193,7 @@ class FlowBuilder extends ExpressionFlow implements Flow {
       const [matches, differs] =
         expression.kind === ts.SyntaxKind.TrueKeyword
           ? this.condition(clause.expression)
-          : this.ask(expression, equality(expression, clause.expression, true, false), false);
+          : this.branchOn(expression, equality(expression, clause.expression, true, false), false);
       writer.join(differs);
       return matches;
     });
@@ -206,12 +206,13 @@ class FlowBuilder extends ExpressionFlow implements Flow {
     if (!entries.includes(undefined)) writer.join([writer.current, unmatched]);
   }
 
-  private attempt({ tryBlock, catchClause, finallyBlock }: ts.TryStatement): void {
+  private tryStatement({ tryBlock, catchClause, finallyBlock }: ts.TryStatement): void {
     const { writer } = this;
-    const { steps } = writer.body;
-    const writesFrom = (place: number): Step[] => steps.slice(place).filter((step) => step.kind === 'write');
+    const { nodes: cfgNodes } = writer.cfg;
+    const writesFrom = (place: number): CfgNode[] =>
+      cfgNodes.slice(place).filter((cfgNode) => cfgNode.kind === 'write');
     const entry = writer.current;
-    const first = steps.length;
+    const first = cfgNodes.length;
     this.visit(tryBlock);
     // A throw can come before anything is written, or after any write.
     const thrown = [entry, ...writesFrom(first)];
@@ -226,16 +227,16 @@ class FlowBuilder extends ExpressionFlow implements Flow {
     // The block is a side branch, because the routes that enter it by a throw must not go on after it.
     const end = writer.current;
     writer.join([...new Set([end, entry, ...writesFrom(first)])]);
-    const start = steps.length;
+    const start = cfgNodes.length;
     this.visit(finallyBlock);
     const written = writesFrom(start);
     writer.current = writer.current.reachable ? end : writer.current;
-    for (const { node, path } of written) this.write(node, path);
+    for (const { ast: node, path } of written) this.write(node, path);
   }
 }
 
 export const flowOf = perSource((source): Flow => {
-  const builder = new FlowBuilder(source);
+  const builder = new CfgBuilder(source);
   source.tree.statements.forEach(builder.visit);
   return builder;
 });

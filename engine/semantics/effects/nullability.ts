@@ -2,8 +2,8 @@ import ts from 'typescript';
 import { unwrap, type FunctionNode } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { scopesOf, type Binding } from '../../syntax/scopes';
-import type { Emptiness, FunctionSummary } from './summary';
-import { flowOf } from '../flow/build-flow';
+import type { Nullability, FunctionSummary } from './summary';
+import { flowOf } from '../flow/build-cfg';
 import { conditionOver } from '../flow/correlation';
 import {
   calledName,
@@ -17,7 +17,7 @@ import {
   within,
 } from '../flow/expressions';
 import { isAsserted } from '../flow/results';
-import type { Body } from '../flow/steps';
+import type { Cfg } from '../flow/cfg';
 
 const SEARCH =
   /^(?:find|findLast|findOne\w*|findBy\w+|findUnique|findFirst|get|match|exec|querySelector|getElementById|closest)$/;
@@ -113,13 +113,13 @@ function isOverloaded(source: Source, { name, parent }: FunctionNode): boolean {
   );
 }
 
-/** The strongest sign that a function which returns values can also give nothing. */
-export function emptinessOf(
+/** The strongest sign that a function which returns values can also return null or undefined. */
+export function nullabilityOf(
   source: Source,
   fn: FunctionNode,
-  body: Body,
+  cfg: Cfg,
   returns: readonly { at: ts.Node; value?: ts.Expression }[],
-): FunctionSummary['empty'] {
+): FunctionSummary['nullable'] {
   const places = returns.flatMap(({ at, value }): { at: ts.Node; value?: ts.Expression }[] =>
     value ? outcomes(value).map((outcome) => ({ at: outcome, value: outcome })) : [{ at }],
   );
@@ -128,15 +128,19 @@ export function emptinessOf(
   if (empties.length === places.length) return undefined;
   // Overloads tie the result to the arguments.
   const overloaded = isOverloaded(source, fn);
-  const graded = empties.map(({ at, value }): [Emptiness, number, 'null' | 'undefined'] => {
+  const graded = empties.map(({ at, value }): [Nullability, number, 'null' | 'undefined'] => {
     const excused =
       overloaded || isForAbsentList(at) || (value && isAsserted(value)) || dependsOnArguments(source, fn, at);
-    return [excused ? 'echo' : 'explicit', source.lineOf(at), (value && nullishName(value)) ?? 'undefined'];
+    return [
+      excused ? 'argument-dependent' : 'explicit',
+      source.lineOf(at),
+      (value && nullishName(value)) ?? 'undefined',
+    ];
   });
   const last = ts.isBlock(fn.body as ts.Node) ? (fn.body as ts.Block).statements.at(-1) : undefined;
   // A constructor that may be called without `new` runs to its end only with it.
   if (
-    body.fallsOff &&
+    cfg.fallsOff &&
     last &&
     !fn.body?.getText().slice(0, 300).includes('this instanceof') &&
     !ts.isSwitchStatement(last)
@@ -144,7 +148,7 @@ export function emptinessOf(
     const chain =
       ts.isIfStatement(last) &&
       (last.elseStatement !== undefined || dependsOnArguments(source, fn, last.thenStatement));
-    graded.push([chain || overloaded ? 'echo' : 'explicit', source.lineOf(fn.end - 1), 'undefined']);
+    graded.push([chain || overloaded ? 'argument-dependent' : 'explicit', source.lineOf(fn.end - 1), 'undefined']);
   }
   const explicit = graded.find(([how]) => how === 'explicit');
   if (explicit) return graded.every(([, , value]) => value === explicit[2]) ? explicit : ['explicit', explicit[1]];

@@ -1,17 +1,17 @@
 import ts from 'typescript';
 import { isPlainAssignment, unwrap } from '../../syntax/nodes';
 import { nullishName, operatorOf } from './expressions';
-import type { Presence } from './steps';
+import type { Nullness } from './cfg';
 
-/** A condition without `!`, `&&` or `||`, as a question about one value. */
-export interface Question {
+/** A condition without `!`, `&&` or `||`, as a predicate on one value. */
+export interface Predicate {
   subject: ts.Expression;
-  /** Conditions with the same subject and key have the same answer. Keys that start with `=` exclude each other. */
+  /** Conditions with the same subject and key have the same truth value. Keys that start with `=` exclude each other. */
   key: string;
-  /** The condition is true when the answer is no. */
+  /** The condition is true when the predicate does not hold. */
   negated: boolean;
-  ifYes?: Presence;
-  ifNo?: Presence;
+  ifHolds?: Nullness;
+  ifFails?: Nullness;
   comparedWith?: ts.Expression;
 }
 
@@ -25,23 +25,23 @@ function subjectOf(expression: ts.Expression): ts.Expression {
 const isConstant = (node: ts.Node): boolean =>
   ts.isLiteralExpression(node) || node.kind === ts.SyntaxKind.TrueKeyword || node.kind === ts.SyntaxKind.FalseKeyword;
 
-export function equality(left: ts.Expression, right: ts.Expression, strict: boolean, negated: boolean): Question {
+export function equality(left: ts.Expression, right: ts.Expression, strict: boolean, negated: boolean): Predicate {
   const flipped = isConstant(left) || nullishName(left) !== undefined;
   const subject = subjectOf(flipped ? right : left);
   const other = unwrap(flipped ? left : right);
   if (ts.isTypeOfExpression(subject) && ts.isStringLiteralLike(other)) {
     const asked = { subject: subjectOf(subject.expression), key: `=typeof ${other.text}`, negated };
-    if (other.text === 'undefined') return { ...asked, ifYes: 'undefined', ifNo: 'not-undefined' };
-    return { ...asked, ifYes: other.text === 'object' ? 'object' : 'present' };
+    if (other.text === 'undefined') return { ...asked, ifHolds: 'undefined', ifFails: 'not-undefined' };
+    return { ...asked, ifHolds: other.text === 'object' ? 'object' : 'present' };
   }
   const nullish = nullishName(other);
-  if (nullish && strict) return { subject, key: nullish, negated, ifYes: nullish, ifNo: `not-${nullish}` };
-  if (nullish) return { subject, key: 'nullish', negated, ifYes: 'nullish', ifNo: 'present' };
+  if (nullish && strict) return { subject, key: nullish, negated, ifHolds: nullish, ifFails: `not-${nullish}` };
+  if (nullish) return { subject, key: 'nullish', negated, ifHolds: 'nullish', ifFails: 'present' };
   const key = `=${ts.isLiteralExpression(other) ? other.text : other.getText()}`;
-  return { subject, key, negated, ifYes: 'present', comparedWith: other };
+  return { subject, key, negated, ifHolds: 'present', comparedWith: other };
 }
 
-export function questionOf(condition: ts.Expression): Question {
+export function predicateOf(condition: ts.Expression): Predicate {
   if (condition.kind === ts.SyntaxKind.BinaryExpression) {
     const { left, right, operatorToken } = condition as ts.BinaryExpression;
     switch (operatorToken.kind) {
@@ -59,9 +59,9 @@ export function questionOf(condition: ts.Expression): Question {
       case ts.SyntaxKind.LessThanToken:
       case ts.SyntaxKind.LessThanEqualsToken: {
         const key = condition.getSourceFile().text.slice(left.end, right.end);
-        return { subject: subjectOf(left), key, negated: false, ifYes: 'present' };
+        return { subject: subjectOf(left), key, negated: false, ifHolds: 'present' };
       }
     }
   }
-  return { subject: subjectOf(condition), key: 'truthy', negated: false, ifYes: 'present', ifNo: 'falsy' };
+  return { subject: subjectOf(condition), key: 'truthy', negated: false, ifHolds: 'present', ifFails: 'falsy' };
 }

@@ -1,23 +1,23 @@
 import ts from 'typescript';
 import { isAssignmentOperator, isIncrement, isTransparent, unwrap, type FunctionNode } from '../../syntax/nodes';
 import { calledName, isAccess, isCall, lastName, receiverOf } from './expressions';
-import type { Path, Paths } from './paths';
-import { equality, questionOf, type Question } from './questions';
-import type { Step, StepWriter } from './steps';
+import type { AccessPath, AccessPaths } from './access-paths';
+import { equality, predicateOf, type Predicate } from './predicates';
+import type { CfgNode, CfgWriter } from './cfg';
 
 /** The routes on which a condition is true, and false. */
-export type Branches = [whenTrue: Step[], whenFalse: Step[]];
+export type Branches = [whenTrue: CfgNode[], whenFalse: CfgNode[]];
 
 const ASSERTION = /^(?:assert|ok|invariant|strict)$/;
 
-/** Writes the steps of expressions, in the order in which they are evaluated. */
-export abstract class ExpressionFlow {
-  /** For a call or an element read, the use or the write that takes its value, also through `await`. */
-  readonly takers = new Map<ts.Node, Step>();
+/** Writes the CFG nodes of expressions, in evaluation order. */
+export abstract class ExpressionCfgBuilder {
+  /** For a call or a member read, the dereference or the write that consumes its value, also through `await`. */
+  readonly consumers = new Map<ts.Node, CfgNode>();
 
   constructor(
-    protected readonly writer: StepWriter,
-    readonly paths: Paths,
+    protected readonly writer: CfgWriter,
+    readonly paths: AccessPaths,
   ) {}
 
   protected abstract readonly visit: (node: ts.Node) => void;
@@ -54,14 +54,14 @@ export abstract class ExpressionFlow {
         return this.write(expression, this.value(expression));
       }
       case ts.SyntaxKind.SpreadElement:
-        return void this.use((node as ts.SpreadElement).expression);
+        return void this.dereference((node as ts.SpreadElement).expression);
       default:
         ts.forEachChild(node, this.visit);
     }
   }
 
   /** Evaluates an expression, and gives its path. */
-  protected value(expression: ts.Expression): Path | undefined {
+  protected value(expression: ts.Expression): AccessPath | undefined {
     const node = unwrap(expression);
     if (node.kind === ts.SyntaxKind.Identifier) return this.paths.ofName(node as ts.Identifier);
     if (isAccess(node)) return this.paths.ofAccess(this.access(node), node);
@@ -69,25 +69,28 @@ export abstract class ExpressionFlow {
     return this.paths.of(node);
   }
 
-  /** Evaluates an expression whose value must be there. */
-  protected use(expression: ts.Expression, kind: 'use' | 'probe' = 'use'): Path | undefined {
+  /** Evaluates an expression that throws if it is nullish. */
+  protected dereference(
+    expression: ts.Expression,
+    kind: 'dereference' | 'optional-access' = 'dereference',
+  ): AccessPath | undefined {
     const node = unwrap(expression);
     const path = this.value(node);
-    if (path?.kind === 'this' || (!path && !takenValue(node))) return path;
-    const step = this.writer.add(kind, node, path);
-    if (path) (kind === 'use' ? (path.uses ??= []) : (path.probes ??= [])).push(step);
-    const taken = kind === 'use' && takenValue(node);
-    if (taken) this.takers.set(taken, step);
+    if (path?.kind === 'this' || (!path && !consumedValue(node))) return path;
+    const cfgNode = this.writer.add(kind, node, path);
+    if (path) (kind === 'dereference' ? (path.dereferences ??= []) : (path.optionalAccesses ??= [])).push(cfgNode);
+    const taken = kind === 'dereference' && consumedValue(node);
+    if (taken) this.consumers.set(taken, cfgNode);
     return path;
   }
 
-  protected write(target: ts.Node, path: Path | undefined, value?: ts.Expression): void {
+  protected write(target: ts.Node, path: AccessPath | undefined, value?: ts.Expression): void {
     if (!path) return;
-    const step = this.writer.add('write', target, path);
-    step.value = value && unwrap(value);
-    (path.writes ??= []).push(step);
-    const taken = step.value && takenValue(step.value);
-    if (taken) this.takers.set(taken, step);
+    const cfgNode = this.writer.add('write', target, path);
+    cfgNode.value = value && unwrap(value);
+    (path.writes ??= []).push(cfgNode);
+    const taken = cfgNode.value && consumedValue(cfgNode.value);
+    if (taken) this.consumers.set(taken, cfgNode);
   }
 
   /** Writes values that we do not know to a name, or to each part of a pattern. */
@@ -139,36 +142,40 @@ export abstract class ExpressionFlow {
     }
     if (isEquality(operator)) this.operands(node as ts.BinaryExpression);
     else this.visit(node);
-    return this.ask(node, questionOf(node), weak);
+    return this.branchOn(node, predicateOf(node), weak);
   }
 
-  /** Branches on a question whose subject has been evaluated. */
-  protected ask(node: ts.Node, question: Question, weak: boolean): Branches {
-    const path = this.paths.of(question.subject);
+  /** Branches on a predicate whose subject has been evaluated. */
+  protected branchOn(node: ts.Node, predicate: Predicate, weak: boolean): Branches {
+    const path = this.paths.of(predicate.subject);
     const from = this.writer.current;
-    const branch = (answer: boolean): Step[] => {
-      const step = this.writer.add('test', node, path, from);
-      step.question = question.key;
-      step.answer = answer;
-      step.presence = answer ? question.ifYes : question.ifNo;
-      step.value = question.comparedWith;
-      step.weak = weak;
-      if (path) (path.tests ??= []).push(step);
-      return [step];
+    const branch = (answer: boolean): CfgNode[] => {
+      const cfgNode = this.writer.add('test', node, path, from);
+      cfgNode.predicate = predicate.key;
+      cfgNode.holds = answer;
+      cfgNode.nullness = answer ? predicate.ifHolds : predicate.ifFails;
+      cfgNode.value = predicate.comparedWith;
+      cfgNode.weak = weak;
+      if (path) (path.tests ??= []).push(cfgNode);
+      return [cfgNode];
     };
-    return [branch(!question.negated), branch(question.negated)];
+    return [branch(!predicate.negated), branch(predicate.negated)];
   }
 
-  /** Goes on where the value is known to be there, and gives the other route. */
-  protected assumePresent(subject: ts.Expression): Step[] {
-    const [present, missing] = this.ask(subject, { subject, key: 'there', negated: false, ifYes: 'present' }, true);
+  /** Continues on the branch where the subject is not nullish, and returns the other branch. */
+  protected assumePresent(subject: ts.Expression): CfgNode[] {
+    const [present, missing] = this.branchOn(
+      subject,
+      { subject, key: 'there', negated: false, ifHolds: 'present' },
+      true,
+    );
     this.writer.join(present);
     return missing;
   }
 
   /** Gives the path of the receiver. */
-  private access(node: ts.AccessExpression): Path | undefined {
-    const receiver = this.use(node.expression, node.questionDotToken ? 'probe' : 'use');
+  private access(node: ts.AccessExpression): AccessPath | undefined {
+    const receiver = this.dereference(node.expression, node.questionDotToken ? 'optional-access' : 'dereference');
     if (node.kind === ts.SyntaxKind.ElementAccessExpression) this.operandsOfChain(node, [node.argumentExpression]);
     return receiver;
   }
@@ -190,9 +197,9 @@ export abstract class ExpressionFlow {
 
   private call(call: ts.CallExpression): void {
     const callee = unwrap(call.expression);
-    let receiver: Path | undefined;
+    let receiver: AccessPath | undefined;
     if (!isAccess(callee) || call.questionDotToken)
-      receiver = this.use(callee, call.questionDotToken ? 'probe' : 'use')?.parent;
+      receiver = this.dereference(callee, call.questionDotToken ? 'optional-access' : 'dereference')?.parent;
     else receiver = this.access(callee);
     // `new C` has no list of arguments.
     const operands = (call.arguments as readonly ts.Expression[] | undefined) ?? [];
@@ -202,7 +209,7 @@ export abstract class ExpressionFlow {
       this.writer.join(this.condition(first, true)[0]);
       this.operandsOfChain(call, operands.slice(1));
     } else if (first && needsObject(call, name, receiver)) {
-      this.use(first);
+      this.dereference(first);
       this.operandsOfChain(call, operands.slice(1));
     } else this.operandsOfChain(call, operands);
     this.writer.add('call', call, receiver);
@@ -223,15 +230,15 @@ export abstract class ExpressionFlow {
         return this.either(this.condition(left, true).reverse() as Branches, right, undefined);
       case ts.SyntaxKind.QuestionQuestionToken:
         this.visit(left);
-        return this.either(this.ask(left, equality(left, NULL, false, false), true), right, undefined);
+        return this.either(this.branchOn(left, equality(left, NULL, false, false), true), right, undefined);
       case ts.SyntaxKind.InKeyword:
         this.visit(left);
-        return void this.use(right);
+        return void this.dereference(right);
     }
     if (isEquality(operator)) return void this.writer.join(this.condition(node, true).flat());
     if (!isAssignmentOperator(operator)) return this.operands(node);
     if (left.kind === ts.SyntaxKind.ObjectLiteralExpression || left.kind === ts.SyntaxKind.ArrayLiteralExpression) {
-      this.use(right);
+      this.dereference(right);
       return this.writeAll(left);
     }
     const path = this.value(left);
@@ -248,13 +255,13 @@ const NULL = ts.factory.createNull();
 const isEquality = (operator: ts.SyntaxKind | undefined = ts.SyntaxKind.Unknown): boolean =>
   operator >= ts.SyntaxKind.EqualsEqualsToken && operator <= ts.SyntaxKind.ExclamationEqualsEqualsToken;
 
-function takenValue(node: ts.Expression): ts.Expression | undefined {
+function consumedValue(node: ts.Expression): ts.Expression | undefined {
   const inner = node.kind === ts.SyntaxKind.AwaitExpression ? unwrap((node as ts.AwaitExpression).expression) : node;
   return isCall(inner) || isAccess(inner) ? inner : undefined;
 }
 
 /** Built-in functions that throw when their first argument is null or undefined. */
-function needsObject(call: ts.CallExpression, name: string, receiver: Path | undefined): boolean {
+function needsObject(call: ts.CallExpression, name: string, receiver: AccessPath | undefined): boolean {
   if (name === 'call') return /^hasOwn(?:Property)?$/.test(lastName(receiverOf(call) ?? call));
   if (receiver?.name === 'path' && !receiver.parent)
     return /^(?:join|resolve|dirname|basename|extname|normalize|isAbsolute)$/.test(name);

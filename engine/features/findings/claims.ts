@@ -4,10 +4,10 @@ import type { DetectorName } from './catalog';
 /** What must be true of a called function. `index` is that of an argument, and `given` their number. */
 export type CalleeCondition =
   | { kind: 'promise' | 'rejects' | 'returns'; callee: CalleeRef }
-  /** It is not among the functions that we can read. */
+  /** The callee is not among the functions that we can read. */
   | { kind: 'unread'; callee: CalleeRef }
-  /** It can give nothing. With `only`, the caller has ruled out the other of null and undefined. */
-  | { kind: 'empty'; callee: CalleeRef; only?: 'null' | 'undefined' }
+  /** The callee can return nothing. With `only`, the caller has ruled out the other of null and undefined. */
+  | { kind: 'nullable'; callee: CalleeRef; only?: 'null' | 'undefined' }
   | { kind: 'dereferences' | 'reads'; callee: CalleeRef; index: number }
   | { kind: 'misfits'; callee: CalleeRef; given: number };
 
@@ -36,14 +36,14 @@ export interface GlobalNames {
   read: string[];
 }
 
-/** The `offered` layer: what the claims of other files are judged by. */
-export interface Offered {
+/** The `summaries` layer: what the claims of other files are settled against. */
+export interface FileSummaries {
   functions: FunctionSummary[];
   globals: GlobalNames;
 }
 
-/** The `inspection` layer. */
-export interface Inspection {
+/** The `claims` layer. */
+export interface FileClaims {
   claims: Claim[];
   /** What ignore comments silence, each as a line, a space and a detector. */
   ignored?: string[];
@@ -55,7 +55,7 @@ export interface Inspection {
 
 declare module '../../store/layer' {
   interface Layers {
-    offered: Offered;
-    inspection: Inspection;
+    summaries: FileSummaries;
+    claims: FileClaims;
   }
 }

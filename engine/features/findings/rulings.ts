@@ -1,8 +1,8 @@
 import { plural } from '../../base/plural';
 import type { FunctionSummary } from '../../semantics/effects/summary';
-import type { CalleeCondition } from './inspection';
+import type { CalleeCondition } from './claims';
 
-/** A condition holds. */
+/** What follows for a claim when one of its conditions holds. */
 export interface Ruling {
   /** The most that the finding may score. */
   limit: number;
@@ -15,7 +15,10 @@ export interface Ruling {
 export const LEAD_LIMIT = 0.5;
 const WEAK_LEAD_LIMIT = 0.3;
 
-function judgeEmpty({ name, line, empty, void: isVoid }: FunctionSummary, only?: string): Ruling | undefined {
+function ruleOnNullable(
+  { name, line, nullable: empty, void: isVoid }: FunctionSummary,
+  only?: string,
+): Ruling | undefined {
   if (isVoid && only !== 'null') return { limit: 1, evidence: [line, `\`${name}\` never returns a value`] };
   if (!empty || (only && empty[2] !== only)) return undefined;
   const [how, at, value = 'nothing'] = empty;
@@ -23,7 +26,7 @@ function judgeEmpty({ name, line, empty, void: isVoid }: FunctionSummary, only?:
   return { limit: how === 'explicit' ? 1 : WEAK_LEAD_LIMIT, evidence: [at, `\`${name}\` returns ${value} here`] };
 }
 
-function judgeFit({ name, line, dereferences, takes }: FunctionSummary, given: number): Ruling | undefined {
+function ruleOnArity({ name, line, dereferences, takes }: FunctionSummary, given: number): Ruling | undefined {
   const [, at, parameter] = dereferences?.find(([index]) => index >= given) ?? [];
   if (at) {
     const ending = `without ${parameter}, which it dereferences, so this throws a TypeError.`;
@@ -37,7 +40,7 @@ function judgeFit({ name, line, dereferences, takes }: FunctionSummary, given: n
 }
 
 /** Undefined if the condition does not hold of this function. */
-export function judge(condition: CalleeCondition, summary: FunctionSummary): Ruling | undefined {
+export function ruleOn(condition: CalleeCondition, summary: FunctionSummary): Ruling | undefined {
   const { name, line } = summary;
   switch (condition.kind) {
     case 'promise':
@@ -48,10 +51,10 @@ export function judge(condition: CalleeCondition, summary: FunctionSummary): Rul
       return summary.neverReturns ? undefined : { limit: 1 };
     case 'unread':
       return undefined;
-    case 'empty':
-      return judgeEmpty(summary, condition.only);
+    case 'nullable':
+      return ruleOnNullable(summary, condition.only);
     case 'misfits':
-      return judgeFit(summary, condition.given);
+      return ruleOnArity(summary, condition.given);
     default: {
       const [, at, parameter] = summary[condition.kind]?.find(([index]) => index === condition.index) ?? [];
       const note = condition.kind === 'reads' ? 'reads it without await' : 'dereferences it without a test';
@@ -60,6 +63,6 @@ export function judge(condition: CalleeCondition, summary: FunctionSummary): Rul
   }
 }
 
-/** These are true of a function when they are true of the one whose result it returns. */
+/** These conditions hold of a function when they hold of the one whose result it returns. */
 export const followsForwarding = ({ kind }: CalleeCondition): boolean =>
-  kind === 'promise' || kind === 'empty' || kind === 'rejects';
+  kind === 'promise' || kind === 'nullable' || kind === 'rejects';

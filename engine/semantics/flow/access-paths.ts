@@ -4,55 +4,55 @@ import type { Source } from '../../syntax/parse';
 import { scopesOf, type Binding } from '../../syntax/scopes';
 import { thisHolder } from './callees';
 import { soleValue } from './expressions';
-import type { Step } from './steps';
+import type { CfgNode } from './cfg';
 
 /**
  * A way to name a value: `a`, `this.b`, `a.b[key]`, `a.get("b")`. Two expressions that spell the same path from the
  * same variable share one object, which lists all that the file does with it, in the order of evaluation.
  */
-export class Path {
-  readonly root: Path;
-  children?: Map<string, Path>;
-  /** Where it must be there, or the code throws. */
-  uses?: Step[];
-  /** Both outcomes of each test of it. */
-  tests?: Step[];
-  writes?: Step[];
-  /** Where `?.` follows it. */
-  probes?: Step[];
-  /** Belongs to `companionsOf`. */
-  companions?: ReadonlySet<string>;
+export class AccessPath {
+  readonly root: AccessPath;
+  children?: Map<string, AccessPath>;
+  /** The nodes that throw if this path is nullish. */
+  dereferences?: CfgNode[];
+  /** Both branches of each test of this path. */
+  tests?: CfgNode[];
+  writes?: CfgNode[];
+  /** The nodes at which `?.` follows this path. */
+  optionalAccesses?: CfgNode[];
+  /** The memo of `correlatedNames`. */
+  correlated?: ReadonlySet<string>;
 
   constructor(
     readonly id: number,
     readonly kind: 'variable' | 'global' | 'this' | 'member' | 'element' | 'call',
     readonly name: string,
-    readonly parent: Path | undefined,
+    readonly parent: AccessPath | undefined,
     readonly binding?: Binding,
     /** The paths that its computed key or its arguments read. */
-    readonly keys?: Path[],
+    readonly keys?: AccessPath[],
   ) {
     this.root = parent?.root ?? this;
   }
 
   /** True for the path itself and for all that it is reached through or keyed by. */
-  dependsOn(other: Path): boolean {
+  dependsOn(other: AccessPath): boolean {
     return this === other || !!this.parent?.dependsOn(other) || !!this.keys?.some((key) => key.dependsOn(other));
   }
 }
 
 const MAX_CALL_ARGUMENTS = 3;
 
-export class Paths {
-  readonly all: Path[] = [];
-  private readonly roots = new Map<Binding | ts.Node | string, Path>();
+export class AccessPaths {
+  readonly all: AccessPath[] = [];
+  private readonly roots = new Map<Binding | ts.Node | string, AccessPath>();
   private readonly bindingOf: (identifier: ts.Node) => Binding | undefined;
 
   constructor(source: Source) {
     this.bindingOf = scopesOf(source).bindingOf;
   }
 
-  of(expression: ts.Expression): Path | undefined {
+  of(expression: ts.Expression): AccessPath | undefined {
     const node = unwrap(expression);
     switch (node.kind) {
       case ts.SyntaxKind.Identifier:
@@ -69,7 +69,7 @@ export class Paths {
     }
   }
 
-  ofName(identifier: ts.Identifier): Path {
+  ofName(identifier: ts.Identifier): AccessPath {
     const binding = this.bindingOf(identifier);
     const key = binding ?? identifier.text;
     let path = this.roots.get(key);
@@ -84,32 +84,32 @@ export class Paths {
   }
 
   /** One path for all the methods of a class, a prototype or an object. */
-  ofThis(node: ts.Node): Path {
+  ofThis(node: ts.Node): AccessPath {
     const key = ownerKey(thisHolder(node));
     let path = this.roots.get(key);
     if (!path) this.roots.set(key, (path = this.add('this', 'this', undefined)));
     return path;
   }
 
-  ofAccess(parent: Path | undefined, node: ts.AccessExpression): Path | undefined {
+  ofAccess(parent: AccessPath | undefined, node: ts.AccessExpression): AccessPath | undefined {
     if (!parent) return undefined;
     if (node.kind === ts.SyntaxKind.PropertyAccessExpression) return this.child(parent, 'member', node.name.text);
     const key = node.argumentExpression;
     if (ts.isStringLiteralLike(key)) return this.child(parent, 'member', key.text);
-    const keys: Path[] = [];
+    const keys: AccessPath[] = [];
     const spelled = this.spell(key, keys);
     return spelled === undefined ? undefined : this.child(parent, 'element', `[${spelled}]`, keys);
   }
 
-  private ofCall(call: ts.CallExpression): Path | undefined {
+  private ofCall(call: ts.CallExpression): AccessPath | undefined {
     const callee = call.arguments.length <= MAX_CALL_ARGUMENTS ? this.of(call.expression) : undefined;
     if (!callee) return undefined;
-    const keys: Path[] = [];
+    const keys: AccessPath[] = [];
     const spelled = call.arguments.map((argument) => this.spell(argument, keys));
     return spelled.includes(undefined) ? undefined : this.child(callee, 'call', `(${spelled.join()})`, keys);
   }
 
-  private spell(node: ts.Expression, keys: Path[]): string | undefined {
+  private spell(node: ts.Expression, keys: AccessPath[]): string | undefined {
     if (ts.isLiteralExpression(node)) return `"${node.text}`;
     if (ts.isBinaryExpression(node) && node.operatorToken.kind < ts.SyntaxKind.FirstAssignment) {
       const [left, right] = [this.spell(node.left, keys), this.spell(node.right, keys)];
@@ -120,14 +120,20 @@ export class Paths {
     return path && `${path.id}`;
   }
 
-  private child(parent: Path, kind: Path['kind'], name: string, keys?: Path[]): Path {
+  private child(parent: AccessPath, kind: AccessPath['kind'], name: string, keys?: AccessPath[]): AccessPath {
     let path = parent.children?.get(name);
     if (!path) (parent.children ??= new Map()).set(name, (path = this.add(kind, name, parent, undefined, keys)));
     return path;
   }
 
-  private add(kind: Path['kind'], name: string, parent: Path | undefined, binding?: Binding, keys?: Path[]): Path {
-    const path = new Path(this.all.length, kind, name, parent, binding, keys);
+  private add(
+    kind: AccessPath['kind'],
+    name: string,
+    parent: AccessPath | undefined,
+    binding?: Binding,
+    keys?: AccessPath[],
+  ): AccessPath {
+    const path = new AccessPath(this.all.length, kind, name, parent, binding, keys);
     this.all.push(path);
     return path;
   }
