@@ -8,6 +8,7 @@ export { plural } from './base/plural';
 export { cacheFolder, writeAtomically } from './base/storage';
 export type { Progress, Task } from './base/task';
 export { Engine } from './hosts/thread/client';
+export { explainInEditor } from './hosts/thread/wording';
 export type { Calls } from './hosts/thread/protocol';
 export type { ChangesReply } from './features/changes/reply';
 export type { Direction, ImpactNode, Link, Links } from './features/impact/queries';

@@ -1,6 +1,46 @@
-/** A request that cannot be met. The message names the cause and the way out, and is shown as it stands. */
+/** What the user can do. A string holds in every host. The other forms need an argument or a variable, which a host may lack. */
+export type WayOut = string | { give: string } | { lower: string } | { raise: string };
+
+/** Why a request cannot be met, as plain data. */
+export interface Problem {
+  /** What is at fault. `state` is the project or the machine as they stand. */
+  kind: 'argument' | 'git' | 'provider' | 'state';
+  /** The tool's parameter that holds the bad value. */
+  parameter?: string;
+  /** Whole sentences that hold in every host. */
+  cause: string;
+  /** Alternatives, each a clause in lower case. */
+  waysOut?: WayOut[];
+  /** Another program's own account. */
+  detail?: string;
+}
+
+/** How a host puts a problem to its user. */
+export type Wording = (problem: Problem) => string;
+
+const clause = (way: WayOut): string => (typeof way === 'string' ? way : Object.entries(way).flat().join(' '));
+
+/** The wording for those who pass arguments: agents and the command line. */
+export const explain: Wording = ({ parameter, cause, waysOut = [], detail }) => {
+  const ways = waysOut.map((way, i) => (i > 0 && i === waysOut.length - 1 ? 'or ' : '') + clause(way)).join(', ');
+  const advice = ways && `${ways.charAt(0).toUpperCase()}${ways.slice(1)}.`;
+  return [parameter && `${parameter}:`, cause, advice, detail && `(${detail})`].filter(Boolean).join(' ');
+};
+
+/** A request that cannot be met. Decide by `problem`, never by the message. */
 export class InputError extends Error {
   override readonly name = 'InputError';
+  readonly problem: Problem;
+
+  constructor(given: Problem | string) {
+    const problem: Problem = typeof given === 'string' ? { kind: 'state', cause: given } : given;
+    super(explain(problem));
+    this.problem = problem;
+  }
+}
+
+export function badArgument(parameter: string | undefined, cause: string, ...waysOut: WayOut[]): InputError {
+  return new InputError({ kind: 'argument', parameter, cause, waysOut });
 }
 
 export function messageOf(error: unknown): string {

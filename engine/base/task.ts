@@ -1,3 +1,5 @@
+import { explain, type Problem, type Wording } from './errors';
+
 export interface Progress {
   message: string;
   done?: number;
@@ -8,7 +10,11 @@ export interface Progress {
 export interface Task {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
+  /** For problems that go into a reply as text. */
+  wording?: Wording;
 }
+
+export const explainTo = ({ wording = explain }: Task, problem: Problem): string => wording(problem);
 
 const PROGRESS_INTERVAL_MS = 200;
 

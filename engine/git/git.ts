@@ -1,13 +1,17 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { InputError } from '../base/errors';
+import { InputError, type WayOut } from '../base/errors';
 import { relativePath } from '../base/paths';
 import { readText } from '../base/read-text';
 import { findRepository } from '../project/repository';
 import { findGit, type GitProgram } from './git-program';
 
 /** Git is missing, may not run, or cannot read the repository. */
-export class GitError extends InputError {}
+export class GitError extends InputError {
+  constructor(cause: string, ...waysOut: WayOut[]) {
+    super({ kind: 'git', cause, waysOut });
+  }
+}
 
 /**
  * Only commands that read objects, refs and file names. Whatever compares the content of the work tree (`status`,
@@ -85,7 +89,7 @@ export class Git {
     const real = fs.realpathSync(folder);
     const repository = findRepository(real);
     if (!repository)
-      throw new GitError(`${folder} is not in a git repository. Give a folder that is, or run git init.`);
+      throw new GitError(`${folder} is not in a git repository.`, { give: 'a folder that is' }, 'run git init');
     const program = findGit([repository.root, project, findRepository(project)?.root ?? project]);
     if (!program) throw new GitError('git was not found on PATH, outside the project. Install it, or add it to PATH.');
     const inside = relativePath(repository.root, real);

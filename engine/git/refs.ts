@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import { InputError } from '../base/errors';
+import { badArgument, InputError } from '../base/errors';
 import { readText } from '../base/read-text';
 import type { Git } from './git';
 
@@ -67,20 +67,20 @@ export async function branchesOf(git: Git): Promise<Branches> {
 async function unknownRef(git: Git, ref: string): Promise<InputError> {
   const { names, defaultBranch = names[0] } = await branchesOf(git);
   const remote = names.find((name) => name.endsWith(`/${ref}`));
-  const wayOut = remote
-    ? `Did you mean ${remote}?`
-    : isShallow(git)
-      ? 'This clone is shallow: fetch that branch or commit first.'
-      : `Give one that exists, such as ${defaultBranch ?? 'HEAD'}.`;
-  return new InputError(`base: ${JSON.stringify(ref)} is not a branch, tag or commit of this repository. ${wayOut}`);
+  const cause = `${JSON.stringify(ref)} is not a branch, tag or commit of this repository.`;
+  if (remote) return badArgument('base', `${cause} Did you mean ${remote}?`);
+  if (isShallow(git)) return badArgument('base', cause, 'this clone is shallow: fetch that branch or commit first');
+  return badArgument('base', cause, { give: `one that exists, such as ${defaultBranch ?? 'HEAD'}` });
 }
 
 /** The commit to compare with. A branch means the point where `HEAD` left it, so that its later work is not blamed on us. */
 export async function resolveBase(git: Git, ref: string): Promise<Base> {
   if (ref.startsWith('-'))
-    throw new InputError(`base: ${JSON.stringify(ref)} looks like an option. Give a branch, a tag or a commit.`);
+    throw badArgument('base', `${JSON.stringify(ref)} looks like an option.`, { give: 'a branch, a tag or a commit' });
   if (/^\s*$|\p{Cc}|\.\./u.test(ref))
-    throw new InputError(`base: ${JSON.stringify(ref)} does not name one commit. Give a branch, a tag or a commit.`);
+    throw badArgument('base', `${JSON.stringify(ref)} does not name one commit.`, {
+      give: 'a branch, a tag or a commit',
+    });
   const head = await commitOf(git, 'HEAD');
   if (ref === 'HEAD') return { ref, commit: head };
   const commit = await commitOf(git, ref);
@@ -92,7 +92,7 @@ export async function resolveBase(git: Git, ref: string): Promise<Base> {
   const fork = (await git.attempt('merge-base', [commit, head, ...merging])).stdout.toString().trim();
   if (OBJECT_ID.test(fork)) return { ref, commit: fork };
   const wayOut = isShallow(git)
-    ? 'This clone is shallow: fetch more history (git fetch --unshallow)'
-    : 'Give a branch that HEAD grew from';
-  throw new InputError(`base: ${ref} and HEAD have no commit in common here. ${wayOut}, or give a commit id.`);
+    ? 'this clone is shallow: fetch more history (git fetch --unshallow)'
+    : { give: 'a branch that HEAD grew from' };
+  throw badArgument('base', `${ref} and HEAD have no commit in common here.`, wayOut, { give: 'a commit id' });
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { normalizeText } from '../base/decode';
-import { diskProblem, InputError } from '../base/errors';
+import { badArgument, diskProblem, InputError } from '../base/errors';
 import { MAX_SOURCE_BYTES } from '../base/limits';
 import { absolutePath, isInside, relativePath } from '../base/paths';
 import { readText } from '../base/read-text';
@@ -78,12 +78,17 @@ export class Workspace {
 
   /** The absolute path that an argument means. With several roots, a relative one is taken from the first that has it. */
   resolve(name: string, directory?: string): string {
-    if (name.includes('\0')) throw new InputError(`${JSON.stringify(name)} is not a path: it holds a NUL character.`);
+    if (name.includes('\0'))
+      throw badArgument(undefined, `${JSON.stringify(name)} is not a path: it holds a NUL character.`);
     const bases = directory === undefined ? this.roots : [this.directory(directory)];
     const candidates = bases.map((base) => absolutePath(base, name));
     const found = candidates.find((candidate) => fs.existsSync(candidate)) ?? candidates[0];
     if (found === undefined && !path.isAbsolute(name))
-      throw new InputError('No folder is open. Open one, or give an absolute path.');
+      throw new InputError({
+        kind: 'state',
+        cause: 'No folder is open.',
+        waysOut: ['open one', { give: 'an absolute path' }],
+      });
     return found ?? absolutePath(name);
   }
 
@@ -94,9 +99,10 @@ export class Workspace {
     try {
       isFolder = fs.statSync(folder).isDirectory();
     } catch (error) {
-      throw new InputError(`directory: ${folder} ${diskProblem(error)}. Give the path of a project's folder.`);
+      throw badArgument('directory', `${folder} ${diskProblem(error)}.`, { give: "the path of a project's folder" });
     }
-    if (!isFolder) throw new InputError(`directory: ${folder} is a file, not a folder. Give the folder that holds it.`);
+    if (!isFolder)
+      throw badArgument('directory', `${folder} is a file, not a folder.`, { give: 'the folder that holds it' });
     return folder;
   }
 
@@ -127,11 +133,11 @@ export class Workspace {
       (!problem || !fs.statSync(file, { throwIfNoEntry: false })?.isDirectory()) &&
       problem !== 'does not exist'
     ) {
-      throw new InputError(
-        `file: ${file} is not JavaScript or TypeScript source. Give a file that ends in ${SOURCE_EXTENSIONS.join(', ')}.`,
-      );
+      throw badArgument('file', `${file} is not JavaScript or TypeScript source.`, {
+        give: `a file that ends in ${SOURCE_EXTENSIONS.join(', ')}`,
+      });
     }
-    if (problem) throw new InputError(`file: ${file} ${problem}. Give the path of a readable source file.`);
+    if (problem) throw badArgument('file', `${file} ${problem}.`, { give: 'the path of a readable source file' });
     return file;
   }
 
@@ -139,11 +145,12 @@ export class Workspace {
   locate(name: string, directory?: string, options: SnapshotOptions = {}): Located {
     const absolute = this.sourcePath(name, directory);
     const root = directory === undefined ? this.rootOf(absolute) : this.directory(directory);
-    const outside = `file: ${absolute} is outside directory ${root}. Give a directory that holds it, or none.`;
-    if (!isInside(root, absolute)) throw new InputError(outside);
+    const outside = (): InputError =>
+      badArgument('file', `${absolute} is outside directory ${root}.`, { give: 'a directory that holds it, or none' });
+    if (!isInside(root, absolute)) throw outside();
     const snapshot = this.snapshot(root, { ...options, wanted: [absolute, ...(options.wanted ?? [])] });
     const file = snapshot.files.get(relativePath(root, absolute));
-    if (!file) throw new InputError(outside);
+    if (!file) throw outside();
     return { snapshot, file };
   }
 

@@ -1,3 +1,4 @@
+import type { Wording } from '../base/errors';
 import type { Task } from '../base/task';
 import type { Workspace } from '../store/workspace';
 import type { InputOf, ReplyOf, Tool } from './tool';
@@ -29,6 +30,8 @@ export interface Command<T extends Tool = Tool> {
   examples: string[];
   /** For people. Pass all text of the project through `table` or `plain`. */
   render(reply: ReplyOf<T>): string;
+  /** For the problems in a reply that `render` is to print. */
+  wording?: Wording;
   exitCode?(reply: ReplyOf<T>): number;
   /** Changes the arguments before the tool sees them. */
   prepare?(input: InputOf<T>): InputOf<T> | Promise<InputOf<T>>;

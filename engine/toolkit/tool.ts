@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { InputError } from '../base/errors';
+import { badArgument } from '../base/errors';
 import type { Task } from '../base/task';
 import type { Workspace } from '../store/workspace';
 
@@ -71,13 +71,15 @@ export function checkInput<T extends Tool>(tool: T, input: unknown): z.output<T[
   const valid = Object.keys(tool.input.shape);
   const unknown = Object.keys(given).filter((name) => !valid.includes(name));
   if (unknown.length > 0) {
-    throw new InputError(
+    throw badArgument(
+      undefined,
       `${tool.name} has no parameter ${unknown.join(', ')}. It takes ${valid.join(', ') || 'none'}.`,
     );
   }
   const result = tool.input.safeParse(given);
   if (result.success) return result.data as z.output<T['input']>;
-  throw new InputError(
+  throw badArgument(
+    undefined,
     result.error.issues
       .slice(0, 5)
       .map((issue) => describeIssue(tool, issue, given))

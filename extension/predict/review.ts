@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { plural, type Calls } from '../../engine';
-import { explain, notify, withProgress } from '../shell/commands';
+import { notify, withProgress } from '../shell/commands';
 import { openCommand } from '../shell/navigation';
 import { workspaceRoots, type Services } from '../shell/services';
 import { capitalized, oneLine } from '../shell/text';
@@ -69,7 +69,7 @@ export async function review(services: Services, requests: Request[], batch?: st
           requestFor(reviewer, request),
           task,
         );
-        outcome.failures.push(...failures.map(({ file, error }) => ({ file, error: explain(error) })));
+        outcome.failures.push(...failures);
         for (const verdict of results) {
           const file = path.resolve(verdict.root ?? workspaceRoots()[0] ?? '', verdict.file);
           for (const warning of verdict.warnings ?? []) services.log.warn(warning);

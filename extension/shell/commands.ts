@@ -1,14 +1,13 @@
 import * as vscode from 'vscode';
-import { InputError, messageOf, type Task } from '../../engine';
+import { explainInEditor, InputError, messageOf, type Task } from '../../engine';
 import type { Services } from './services';
 import { capitalized, inertMessage } from './text';
 
 const isCancellation = (error: unknown): boolean =>
   error instanceof vscode.CancellationError || (error instanceof Error && error.name === 'AbortError');
 
-/** An error's message for people. The engine starts one with the tool argument at fault, which they never typed. */
 export const explain = (error: unknown): string =>
-  messageOf(error).replace(/^(?:files?|directory|logFile|text|base|symbol|provider): /, '');
+  error instanceof InputError ? explainInEditor(error.problem) : messageOf(error);
 
 export function logError({ log }: Pick<Services, 'log'>, error: unknown): void {
   if (error instanceof InputError) log.warn(error.message);

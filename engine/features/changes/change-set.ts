@@ -1,7 +1,7 @@
-import { InputError } from '../../base/errors';
+import { badArgument } from '../../base/errors';
 import { comparePaths } from '../../base/paths';
 import { plural } from '../../base/plural';
-import type { Task } from '../../base/task';
+import { explainTo, type Task } from '../../base/task';
 import { readBlobs, textAt, treeOf } from '../../git/blobs';
 import type { Git } from '../../git/git';
 import { diffTexts, touchedLines, type Hunk } from '../../git/line-diff';
@@ -75,7 +75,7 @@ function withRenames(files: ChangedFile[]): ChangedFile[] {
     });
 }
 
-async function changeSet(git: Git, snapshot: Snapshot, base: Base): Promise<ChangeSet> {
+async function changeSet(git: Git, snapshot: Snapshot, base: Base, task: Task): Promise<ChangeSet> {
   const paths = (await pathsWithUnsaved(git, snapshot, base.commit)).sort((a, b) => comparePaths(a.file, b.file));
   const source = new Set(
     paths.filter((path) => (path.exists ? snapshot.files.has(path.file) : wasSource(snapshot, path))),
@@ -106,9 +106,8 @@ async function changeSet(git: Git, snapshot: Snapshot, base: Base): Promise<Chan
   const nested = [...new Set([...snapshot.files.keys()].map(repositoryFinder(snapshot)))].filter(Boolean);
   if (nested.length > 0) {
     const more = nested.length > 3 ? ` and ${nested.length - 3} more` : '';
-    warnings.push(
-      `Files in nested repositories were not compared: ${nested.slice(0, 3).join(', ')}${more}. Give one as directory to see its changes.`,
-    );
+    const cause = `Files in nested repositories were not compared: ${nested.slice(0, 3).join(', ')}${more}.`;
+    warnings.push(explainTo(task, { kind: 'git', cause, waysOut: [{ give: 'one as directory to see its changes' }] }));
   }
   const others = paths.filter((path) => !source.has(path)).map(({ file }) => file);
   return { base, files: withRenames(files), others, warnings };
@@ -122,7 +121,7 @@ export async function changesSince(
   task: Task = {},
 ): Promise<ChangeSet> {
   const git = gitFor(workspace, snapshot.root, task);
-  return changeSet(git, snapshot, await resolveBase(git, ref));
+  return changeSet(git, snapshot, await resolveBase(git, ref), task);
 }
 
 /** The project's source as it stood at the base. A file whose old text cannot be had stays as it is now. */
@@ -146,8 +145,11 @@ export async function diffSince(
   const git = gitFor(workspace, snapshot.root, task);
   const base = await resolveBase(git, ref);
   const old = base.commit === undefined ? undefined : await textAt(git, base.commit, file.path);
-  if (old?.problem) throw new InputError(`base: ${file.path} at ${ref} ${old.problem}. Give another base, or none.`);
-  const moved = old ? undefined : (await changeSet(git, snapshot, base)).files.find((row) => row.file === file.path);
+  if (old?.problem)
+    throw badArgument('base', `${file.path} at ${ref} ${old.problem}.`, { give: 'another base, or none' });
+  const moved = old
+    ? undefined
+    : (await changeSet(git, snapshot, base, task)).files.find((row) => row.file === file.path);
   const hunks = await diffTexts(git, old?.text ?? moved?.before ?? '', snapshot.text(file).text ?? '', CONTEXT_LINES);
   const change = !old ? (moved?.change ?? 'added') : hunks.length > 0 ? 'modified' : 'unchanged';
   return { base, change, hunks, touchedLines: touchedLines(hunks) };

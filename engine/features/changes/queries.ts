@@ -1,4 +1,4 @@
-import { InputError } from '../../base/errors';
+import { badArgument } from '../../base/errors';
 import { isInside, relativePath } from '../../base/paths';
 import type { Task } from '../../base/task';
 import { textAt } from '../../git/blobs';
@@ -20,11 +20,11 @@ export const changesQueries = {
   ): Promise<{ text?: string }> {
     const root = workspace.directory(directory);
     const absolute = workspace.resolve(file, root);
-    if (!isInside(root, absolute)) throw new InputError(`file: ${absolute} is outside directory ${root}.`);
+    if (!isInside(root, absolute)) throw badArgument('file', `${absolute} is outside directory ${root}.`);
     const git = gitFor(workspace, root, task);
     const { commit } = await resolveBase(git, base);
     const old = commit === undefined ? undefined : await textAt(git, commit, relativePath(root, absolute));
-    if (old?.problem) throw new InputError(`file: ${file} at ${base} ${old.problem}.`);
+    if (old?.problem) throw badArgument('file', `${file} at ${base} ${old.problem}.`);
     return { text: old?.text };
   },
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { InputError } from '../../base/errors';
+import { badArgument } from '../../base/errors';
 import { fileParameter, metricsSchema, unlessEmpty, warningsField } from '../../toolkit/schemas';
 import { findingSchema } from './schema';
 import { defineTool } from '../../toolkit/tool';
@@ -52,7 +52,7 @@ export const analyzeFile = defineTool({
   async run({ file: name, verbose }, workspace, task) {
     const { snapshot, file } = workspace.locate(name);
     await snapshot.load([file], ['functions', ...FINDING_LAYERS], task);
-    if (!file.summary) throw new InputError(`file: ${file.path} ${file.problem}. It has no score; read it yourself.`);
+    if (!file.summary) throw badArgument('file', `${file.path} ${file.problem}. It has no score; read it yourself.`);
     const { metrics, error } = file.summary;
     const { findings = [], problems = [] } = (await findingsOf(snapshot, [file], task)).get(file.path) ?? {};
     const reported = findings.filter(({ actionable }) => verbose || actionable);

@@ -78,7 +78,7 @@ async function feed(
   lines.end();
   if (decoder.binary) throw unreadableLog(source.file, 'holds binary data, not text');
   if (problem && lines.count === 0)
-    throw unreadableLog(source.file, problem, 'Nothing of it could be read; get a new copy.');
+    throw unreadableLog(source.file, problem, 'nothing of it could be read; get a new copy');
   const { encoding = 'utf-8' } = decoder;
   return { storage: [...(encoding === 'utf-8' ? [] : [encoding]), ...(gzip ? ['gzip'] : [])], problem };
 }

@@ -1,8 +1,8 @@
 import type { z } from 'zod';
-import { InputError } from '../../base/errors';
+import { badArgument } from '../../base/errors';
 import { plural } from '../../base/plural';
 import { stampAt } from '../../base/stamp';
-import type { Task } from '../../base/task';
+import { explainTo, type Task } from '../../base/task';
 import type { Workspace } from '../../store/workspace';
 import { unlessEmpty } from '../../toolkit/schemas';
 import { digestLog, type Digest, type LogSource, type ScoredKind } from './digest';
@@ -34,10 +34,10 @@ const shortened = (text: string, length: number): string =>
 const rounded = (score: number): number => Math.round(score * 100) / 100;
 
 function sourceOf({ logFile, text, directory }: Input, workspace: Workspace): LogSource {
-  if (logFile !== undefined && text) throw new InputError('Give logFile or text, not both.');
+  if (logFile !== undefined && text) throw badArgument(undefined, 'Give logFile or text, not both.');
   if (logFile === undefined) {
     if (text === undefined)
-      throw new InputError('logFile is required: the path of a log. Or give text, for a pasted trace.');
+      throw badArgument(undefined, 'logFile is required: the path of a log. Or give text, for a pasted trace.');
     return { text };
   }
   const inDirectory = workspace.resolve(logFile, directory);
@@ -82,6 +82,8 @@ async function placeAll(
   task: Task,
 ): Promise<{ root?: string; stacks: PlacedStack[]; locator(): FrameLocator; warnings: string[] }> {
   const tries = [];
+  const wantsDirectory = (cause: string, give: string): string =>
+    explainTo(task, { kind: 'state', cause, waysOut: [{ give }] });
   for (const root of roots.length > 0 ? roots : [undefined]) {
     const warnings: string[] = [];
     let made: FrameLocator | undefined;
@@ -96,7 +98,9 @@ async function placeAll(
     for (const { kind } of shown) stacks.push(await placeStack(kind.first.stack?.json, locator));
     const placed = stacks.flatMap(({ frames, causeFrames }) => [...frames, ...causeFrames]);
     if (root !== undefined && placed.length === 0 && stacks.some(({ unresolved }) => unresolved.length > 0))
-      warnings.push(`No stack frame could be placed in ${root}. Give directory: the project that wrote this log.`);
+      warnings.push(
+        wantsDirectory(`No stack frame could be placed in ${root}.`, 'directory: the project that wrote this log'),
+      );
     const weight = placed.reduce((sum, { approximate }) => sum + (approximate ? 1 : 2), 0);
     tries.push({ root, stacks, locator, weight, warnings: [...warnings, ...(made?.maps.problems ?? [])].slice(0, 10) });
   }
@@ -104,7 +108,10 @@ async function placeAll(
   const rivals = tries.filter((other) => other !== chosen && other.weight > 0).map(({ root }) => root);
   if (rivals.length > 0)
     chosen.warnings.push(
-      `Frames were placed in ${chosen.root}, but some also fit ${rivals.join(', ')}. Give directory to choose.`,
+      wantsDirectory(
+        `Frames were placed in ${chosen.root}, but some also fit ${rivals.join(', ')}.`,
+        'directory to choose',
+      ),
     );
   return chosen;
 }

@@ -2,7 +2,7 @@ import path from 'node:path';
 import { InputError } from '../../base/errors';
 import { isInside, relativePath } from '../../base/paths';
 import { plural } from '../../base/plural';
-import type { Task } from '../../base/task';
+import { explainTo, type Task } from '../../base/task';
 import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
 import { signalsOf, prioritize, filesToRank, survey } from '../ranking';
@@ -100,7 +100,7 @@ export async function projectFiles(
       parts.push({ ...part, warnings: part.warnings.map(named), historyGaps: part.historyGaps.map(named) });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      parts.push({ files: [], warnings: [error.message.replace(/^directory: /, '')], historyGaps: [], skipped: {} });
+      parts.push({ files: [], warnings: [explainTo(task, error.problem)], historyGaps: [], skipped: {} });
     }
   }
   const skipped = new Map<string, number>();

@@ -1,7 +1,8 @@
 import { messageOf } from '../../base/errors';
+import { explainTo, type Task } from '../../base/task';
 import type { Answer } from './answer';
 import { consult, timeoutSeconds } from './consult';
-import { explain, ProviderFailure } from './failure';
+import { problemOf, ProviderFailure } from './failure';
 import type { Outcome } from './file-verdict';
 import type { Question } from './plan';
 import type { Reviewer } from './providers/provider';
@@ -21,7 +22,7 @@ export class Batch {
   constructor(
     private readonly reviewer: Reviewer,
     private readonly refresh: boolean,
-    private readonly signal?: AbortSignal,
+    private readonly task: Task,
   ) {}
 
   /** From a saved answer if one fits, else from one call. */
@@ -30,12 +31,15 @@ export class Batch {
     if (question.material.slice.sent.size === 0) return this.failed(NOTHING_FITS);
     const saved = this.refresh ? undefined : answers.read(question.key);
     if (saved) return { ...this.answered(question, saved.answer), model: saved.model, cached: true };
-    if (this.stoppedBy) return this.failed(`Not sent, after an earlier failure: ${explain(this.stoppedBy, reviewer)}`);
+    if (this.stoppedBy)
+      return this.failed(
+        `Not sent, after an earlier failure: ${explainTo(this.task, problemOf(this.stoppedBy, reviewer))}`,
+      );
 
-    const result = await consult(reviewer, question.prompt, this.seconds, this.signal);
+    const result = await consult(reviewer, question.prompt, this.seconds, this.task.signal);
     if (result instanceof ProviderFailure) {
       if (result.endsBatch) this.stoppedBy = result;
-      return this.failed(explain(result, reviewer));
+      return this.failed(explainTo(this.task, problemOf(result, reviewer)));
     }
     const { answer, model, usage } = result;
     const warnings: string[] = [];

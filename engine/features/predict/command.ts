@@ -1,4 +1,4 @@
-import { InputError } from '../../base/errors';
+import { explain, InputError } from '../../base/errors';
 import { defineCommand, EXIT } from '../../toolkit/command';
 import { color, plain, table } from '../../toolkit/terminal';
 import type { ReplyOf } from '../../toolkit/tool';
@@ -22,6 +22,8 @@ export const predictCommand = defineCommand({
     'predict src/orders.ts --print-prompt',
   ],
   prepare: ({ files, ...rest }) => (files?.length === 1 ? { ...rest, file: files[0] } : { ...rest, files }),
+  // A failure is printed beside its file.
+  wording: (problem) => explain(problem.parameter === 'file' ? { ...problem, parameter: undefined } : problem),
   render: (reply) => renderVerdicts(verdictsIn(reply), reply.failures ?? []),
   exitCode: (reply) =>
     reply.failures?.length || verdictsIn(reply).some(({ status }) => status === 'unavailable')

@@ -1,3 +1,5 @@
+import type { Problem, WayOut } from '../../base/errors';
+
 export type Cause =
   | 'not_started'
   | 'signed_out'
@@ -56,22 +58,35 @@ function withoutSecrets(text: string): string {
     .replace(/(?<=:\/\/)[^\s/@]+(?=@)|(?<=[?&][\w-]{1,30}=)[^\s&]+/g, '[hidden]');
 }
 
-/** The cause and the fix, for the user. */
-export function explain(
+export function problemOf(
   { kind, message }: ProviderFailure,
   { name, signIn }: { name: string; signIn: string },
-): string {
-  const advice: Record<Cause, string> = {
-    not_started: `${name} could not be started. Reinstall it, or choose another provider.`,
-    signed_out: `${name} is signed out, or its key was refused. ${signIn}`,
-    rate_limited: `${name} is rate-limited or out of quota. Wait and ask again, lower concurrency, or choose another provider.`,
-    unknown_model: `${name} does not know that model. Name one that your account has, or none for the default.`,
-    too_long: `The prompt is too long for the model behind ${name}. Choose a model with a larger context, or split the file.`,
-    timed_out: `${name} timed out and was stopped. Ask again, or raise FAULTLINE_PROVIDER_TIMEOUT (seconds).`,
-    empty: `${name} gave an empty reply. Ask again, or choose another model.`,
-    malformed: `${name} gave a malformed reply, not the verdict that was asked for. Ask again, or choose another model.`,
-    other: `${name} failed. Check that it works on its own and is up to date, then ask again.`,
+): Problem {
+  const advice: Record<Cause, [string, ...WayOut[]]> = {
+    not_started: [`${name} could not be started.`, 'reinstall it', 'choose another provider'],
+    signed_out: [`${name} is signed out, or its key was refused. ${signIn}`],
+    rate_limited: [
+      `${name} is rate-limited or out of quota.`,
+      'wait and ask again',
+      { lower: 'concurrency' },
+      'choose another provider',
+    ],
+    unknown_model: [`${name} does not know that model.`, 'name one that your account has', 'none for the default'],
+    too_long: [
+      `The prompt is too long for the model behind ${name}.`,
+      'choose a model with a larger context',
+      'split the file',
+    ],
+    timed_out: [`${name} timed out and was stopped.`, 'ask again', { raise: 'FAULTLINE_PROVIDER_TIMEOUT (seconds)' }],
+    empty: [`${name} gave an empty reply.`, 'ask again', 'choose another model'],
+    malformed: [
+      `${name} gave a malformed reply, not the verdict that was asked for.`,
+      'ask again',
+      'choose another model',
+    ],
+    other: [`${name} failed.`, 'check that it works on its own and is up to date, then ask again'],
   };
+  const [cause, ...waysOut] = advice[kind];
   const detail = withoutSecrets(message.slice(0, 20_000)).replace(/\s+/g, ' ').trim().slice(0, MAX_DETAIL_LENGTH);
-  return detail ? `${advice[kind]} (${detail})` : advice[kind];
+  return { kind: 'provider', cause, waysOut, detail };
 }

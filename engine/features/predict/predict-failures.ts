@@ -1,11 +1,12 @@
 import { z } from 'zod';
-import { InputError } from '../../base/errors';
+import { badArgument, InputError } from '../../base/errors';
 import { metricsSchema, warningsField } from '../../toolkit/schemas';
 import { defineTool } from '../../toolkit/tool';
 import { PATTERNS, findingSchema } from '../findings';
 import { REVIEW_REMINDER } from './instructions';
 import { predict } from './predict';
 import { PROVIDER_IDS } from './providers/provider';
+import { failureRows } from './subjects';
 import { STATUSES } from './verdict';
 
 const text = z.string().min(1);
@@ -63,7 +64,7 @@ export type VerdictReply = z.infer<typeof verdict>;
 export function filesOf({ file, files }: { file?: string; files?: string[] }): string[] {
   if (files) return files;
   if (file !== undefined) return [file];
-  throw new InputError('file is required without files. Give one source file as file, or several as files.');
+  throw badArgument(undefined, 'file is required without files. Give one source file as file, or several as files.');
 }
 
 export const predictFailures = defineTool({
@@ -98,8 +99,8 @@ export const predictFailures = defineTool({
   }),
   async run(input, workspace, task) {
     const { results, failures } = await predict(workspace, { ...input, files: filesOf(input) }, task);
-    if (input.files) return { results, failures, review: REVIEW_REMINDER };
-    if (failures[0]) throw new InputError(failures[0].error);
+    if (input.files) return { results, failures: failureRows(failures, task), review: REVIEW_REMINDER };
+    if (failures[0]) throw new InputError(failures[0].problem);
     return { ...results[0], review: REVIEW_REMINDER };
   },
 });

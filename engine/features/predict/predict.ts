@@ -1,6 +1,6 @@
 import pLimit from 'p-limit';
 import { InputError } from '../../base/errors';
-import type { Task } from '../../base/task';
+import { explainTo, type Task } from '../../base/task';
 import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
 import type { Metrics } from '../../syntax/metrics';
@@ -44,7 +44,7 @@ async function logResults(
       bySnapshot.set(snapshot, await logRisks(snapshot, workspace.resolve(logFile), task));
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      bySnapshot.set(snapshot, () => ({ logError: error.message }));
+      bySnapshot.set(snapshot, () => ({ logError: explainTo(task, error.problem) }));
     }
   }
   return ({ snapshot, file }) => bySnapshot.get(snapshot)?.(file.path) ?? {};
@@ -68,7 +68,7 @@ export async function predict(
   const { choice, items, failures } = await planReview(workspace, options, task);
   const subjects = items.map(({ subject }) => subject);
   const logOf = await logResults(workspace, subjects, options.logFile, task);
-  const batch = choice.reviewer && new Batch(choice.reviewer, options.refresh, task.signal);
+  const batch = choice.reviewer && new Batch(choice.reviewer, options.refresh, task);
 
   let done = 0;
   const report = (): void => task.onProgress?.({ message: `Reviewing with ${choice.id}`, done, total: items.length });

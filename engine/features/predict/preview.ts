@@ -6,7 +6,7 @@ import { filesOf, predictFailures } from './predict-failures';
 import { wholePrompt } from './prompt';
 import type { ProviderId } from './providers/provider';
 import { answers } from './saved/answers';
-import type { Failure } from './subjects';
+import { failureRows, type FailureRow } from './subjects';
 
 export interface Preview {
   provider: ProviderId;
@@ -16,7 +16,7 @@ export interface Preview {
   prompts: { file: string; text: string; saved: boolean }[];
   /** How many files would get a verdict. */
   files: number;
-  failures: Failure[];
+  failures: FailureRow[];
 }
 
 /** Exactly what `predict_failures` would send for these arguments. Nothing is sent. */
@@ -32,5 +32,11 @@ export async function previewPrompts(
     const saved = !input.refresh && answers.read(question.key) !== undefined;
     return [{ file: subject.file.path, text: wholePrompt(question.prompt), saved }];
   });
-  return { provider: choice.id, obstacle: choice.obstacle, prompts, files: items.length, failures };
+  return {
+    provider: choice.id,
+    obstacle: choice.obstacle,
+    prompts,
+    files: items.length,
+    failures: failureRows(failures, task),
+  };
 }

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import { InputError } from '../../base/errors';
-import type { Task } from '../../base/task';
+import { explainTo, type Task } from '../../base/task';
 import type { Workspace } from '../../store/workspace';
 import type { InputOf } from '../../toolkit/tool';
 import { consult, timeoutSeconds } from './consult';
-import { explain, ProviderFailure } from './failure';
+import { problemOf, ProviderFailure } from './failure';
 import { surroundingsOf } from './plan';
 import type { predictFailures } from './predict-failures';
 import { previewPrompts, type Preview } from './preview';
@@ -89,7 +89,7 @@ export const predictQueries = {
     if (!reviewer) return obstacle === undefined ? { ok: true } : { ok: false, error: obstacle };
     const result = await consult(reviewer, trialPrompt(), timeoutSeconds(), task.signal);
     return result instanceof ProviderFailure
-      ? { ok: false, error: explain(result, reviewer) }
+      ? { ok: false, error: explainTo(task, problemOf(result, reviewer)) }
       : { ok: true, model: result.model };
   },
 };

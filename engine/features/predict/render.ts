@@ -3,7 +3,7 @@ import { color, plain, sections, warningLines } from '../../toolkit/terminal';
 import { renderFinding } from '../findings';
 import type { VerdictReply } from './predict-failures';
 import type { Prediction } from './quote-check';
-import type { Failure } from './subjects';
+import type { FailureRow } from './subjects';
 
 function renderPrediction(file: string, prediction: Prediction): string {
   const { line, pattern, score, actionable, reason, introduced, dismissed } = prediction;
@@ -45,12 +45,12 @@ function renderVerdict(verdict: VerdictReply): string {
     .join('\n');
 }
 
-function renderFailures(failures: readonly Failure[]): string | false {
-  const rows = failures.map(({ file, error }) => plain(`  ${file}: ${error.replace(/^file: /, '')}`));
+function renderFailures(failures: readonly FailureRow[]): string | false {
+  const rows = failures.map(({ file, error }) => plain(`  ${file}: ${error}`));
   return rows.length > 0 && [color.yellow('Not reviewed:'), ...rows].join('\n');
 }
 
-export function renderVerdicts(results: readonly VerdictReply[], failures: readonly Failure[]): string {
+export function renderVerdicts(results: readonly VerdictReply[], failures: readonly FailureRow[]): string {
   const counts = ['actionable', 'uncertain', 'none', 'unavailable']
     .map((status) => ({ status, count: results.filter((verdict) => verdict.status === status).length }))
     .concat({ status: 'failed', count: failures.length })

@@ -1,6 +1,6 @@
-import { InputError } from '../../base/errors';
+import { badArgument, InputError, type Problem } from '../../base/errors';
 import { relativePath } from '../../base/paths';
-import type { Task } from '../../base/task';
+import { explainTo, type Task } from '../../base/task';
 import { dialectOf } from '../../project/dialect';
 import type { IndexedFile } from '../../store/indexed-file';
 import type { Snapshot } from '../../store/snapshot';
@@ -26,8 +26,16 @@ export interface Subject {
 
 export interface Failure {
   file: string;
+  problem: Problem;
+}
+
+export interface FailureRow {
+  file: string;
   error: string;
 }
+
+export const failureRows = (failures: Failure[], task: Task): FailureRow[] =>
+  failures.map(({ file, problem }) => ({ file, error: explainTo(task, problem) }));
 
 /** Both in the order asked for. */
 export interface Subjects {
@@ -48,7 +56,9 @@ function checkedPath(workspace: Workspace, name: string): string {
   const absolute = workspace.sourcePath(name);
   // A project could otherwise have any file of the machine sent away, through a link named like source.
   if (!dialectOf(realPath(absolute)))
-    throw new InputError(`file: ${absolute} is a link to a file that is not source. Give the path of a source file.`);
+    throw badArgument('file', `${absolute} is a link to a file that is not source.`, {
+      give: 'the path of a source file',
+    });
   return absolute;
 }
 
@@ -90,7 +100,7 @@ export async function subjectsOf(
     const file = snapshot?.files.get(relativePath(snapshot.root, absolute));
     const { text, problem = 'does not exist' } = (file && snapshot?.text(file)) ?? {};
     if (!snapshot || !file || text === undefined)
-      throw new InputError(`file: ${absolute} ${problem}. Give the path of a readable source file.`);
+      throw badArgument('file', `${absolute} ${problem}.`, { give: 'the path of a readable source file' });
     const diff = base === undefined ? undefined : await diffSince(workspace, snapshot, file, base, task);
     const { findings = [], problems = [] } = (await findingsOf(snapshot, [file], task)).get(file.path) ?? {};
     const change = diff && changeOf(diff.hunks, diff.change === 'added');
@@ -101,11 +111,11 @@ export async function subjectsOf(
   for (const { name, path } of asked.values()) {
     task.signal?.throwIfAborted();
     const subject = typeof path === 'string' ? await orProblem(() => subjectAt(path)) : path;
-    if (subject instanceof InputError) result.failures.push({ file: name, error: subject.message });
+    if (subject instanceof InputError) result.failures.push({ file: name, problem: subject.problem });
     else result.subjects.push(subject);
   }
   // A base that suits no file is a bad argument, not a fault of each.
-  const badBase = result.failures.find(({ error }) => error.startsWith('base:'));
-  if (badBase && result.subjects.length === 0) throw new InputError(badBase.error);
+  const badBase = result.failures.find(({ problem }) => problem.parameter === 'base');
+  if (badBase && result.subjects.length === 0) throw new InputError(badBase.problem);
   return result;
 }

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { comparePaths } from '../../base/paths';
 import { digest } from '../../base/storage';
-import type { Task } from '../../base/task';
+import { explainTo, type Task } from '../../base/task';
 import { blame, type BlamedCommit } from '../../git/blame';
 import { textAt } from '../../git/blobs';
 import { CommitStore, dateOf, type CommitLog } from '../../git/commit-log';
@@ -87,7 +87,7 @@ async function historyIn(
     summaries.set(log, files);
     return { files, commits: log.commits.length, gaps: log.gaps };
   } catch (error) {
-    if (error instanceof GitError) return { files: new Map(), commits: 0, gaps: [error.message] };
+    if (error instanceof GitError) return { files: new Map(), commits: 0, gaps: [explainTo(task, error.problem)] };
     throw error;
   }
 }
@@ -181,7 +181,7 @@ export async function functionHistories(
     });
     return { functions };
   } catch (error) {
-    if (error instanceof GitError) return { functions: [], unavailable: error.message };
+    if (error instanceof GitError) return { functions: [], unavailable: explainTo(task, error.problem) };
     throw error;
   }
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { messageOf } from '../../base/errors';
+import { InputError, messageOf } from '../../base/errors';
 import { comparePaths, isInside } from '../../base/paths';
 import type { Task } from '../../base/task';
 import type { Snapshot } from '../../store/snapshot';
@@ -65,7 +65,7 @@ function snapshotsOf(workspace: Workspace, reuseListing: boolean, warnings: stri
     try {
       return workspace.snapshot(root, { reuseListing });
     } catch (error) {
-      warnings.push(messageOf(error));
+      warnings.push(error instanceof InputError ? error.problem.cause : messageOf(error));
       return [];
     }
   });

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { InputError } from '../../base/errors';
+import { badArgument } from '../../base/errors';
 import { readText } from '../../base/read-text';
 import { dialectOf } from '../../project/dialect';
 import type { Workspace } from '../../store/workspace';
@@ -21,7 +21,7 @@ export function sortFiles(
   });
   if (all.every(({ problem }) => problem)) {
     const problems = all.slice(0, 3).map(({ file, problem }) => `${file} ${problem}`);
-    throw new InputError(`files: ${problems.join('; ')}. Give the paths of readable source files.`);
+    throw badArgument('files', `${problems.join('; ')}.`, { give: 'the paths of readable source files' });
   }
   return {
     files: all.filter(({ reason }) => !reason).map(({ file }) => file),
@@ -35,6 +35,7 @@ export function configPath(name: string, workspace: Workspace): string {
   const file =
     ['tsconfig.json', 'jsconfig.json'].map((config) => path.join(given, config)).find(fs.existsSync) ?? given;
   const problem = readText(file).problem ?? (/\.jsonc?$/i.test(file) ? undefined : 'is not a JSON file');
-  if (problem) throw new InputError(`project: ${file} ${problem}. Give the path of a tsconfig or jsconfig, or none.`);
+  if (problem)
+    throw badArgument('project', `${file} ${problem}.`, { give: 'the path of a tsconfig or jsconfig, or none' });
   return file;
 }

@@ -59,7 +59,7 @@ async function run(
   const task = { signal, onProgress: progress.update };
   return withWorkspace([process.cwd()], async (workspace) => {
     if (mode) return mode.run(input, workspace, task);
-    const reply = await callTool(tool, input, workspace, task);
+    const reply = await callTool(tool, input, workspace, options.json ? task : { ...task, wording: command.wording });
     return { text: options.json ? JSON.stringify(reply) : command.render(reply), exitCode: command.exitCode?.(reply) };
   }).finally(progress.clear);
 }

@@ -2,7 +2,7 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { CallToolRequestSchema, ListToolsRequestSchema, type CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { VERSION } from '../../base/build';
-import { InputError, messageOf } from '../../base/errors';
+import { badArgument, InputError, messageOf } from '../../base/errors';
 import { throttled, type Progress, type Task } from '../../base/task';
 import { REVIEW_INSTRUCTIONS } from '../../features/predict';
 import type { Workspace } from '../../store/workspace';
@@ -19,7 +19,8 @@ async function answer(
   try {
     const tool: Tool | undefined = TOOLS.find((candidate) => candidate.name === name);
     if (!tool)
-      throw new InputError(
+      throw badArgument(
+        undefined,
         `There is no tool named ${name}. The tools are ${TOOLS.map((known) => known.name).join(', ')}.`,
       );
     const reply = await callTool(tool, input, workspace, task);

@@ -50,8 +50,8 @@ export class Engine {
       const outcome = await rpc.call(id, name, input);
       task.signal?.throwIfAborted();
       if ('reply' in outcome) return outcome.reply as Calls[Name]['reply'];
-      throw outcome.isInputError
-        ? new InputError(outcome.error)
+      throw 'problem' in outcome
+        ? new InputError(outcome.problem)
         : Object.assign(new Error(outcome.error), { stack: outcome.stack });
     } finally {
       this.tasks.delete(id);

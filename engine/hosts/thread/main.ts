@@ -7,6 +7,7 @@ import type { Query } from '../../toolkit/feature';
 import { callTool, type Tool } from '../../toolkit/tool';
 import { QUERIES, TOOLS } from '../features';
 import type { EngineSide, EngineState, HostSide } from './protocol';
+import { explainInEditor } from './wording';
 
 // The thread that holds the index in the editor, so that the extension host's own thread gets replies only.
 
@@ -35,13 +36,12 @@ const engine: EngineSide = {
   call(id, name, input) {
     const controller = new AbortController();
     const onProgress = throttled((progress) => void host.progress(id, progress));
-    const finished = dispatch(name, input, { signal: controller.signal, onProgress }).then(
+    const finished = dispatch(name, input, { signal: controller.signal, onProgress, wording: explainInEditor }).then(
       (reply) => ({ reply }),
-      (error: unknown) => ({
-        error: messageOf(error),
-        isInputError: error instanceof InputError,
-        stack: (error as Error | undefined)?.stack,
-      }),
+      (error: unknown) =>
+        error instanceof InputError
+          ? { problem: error.problem }
+          : { error: messageOf(error), stack: (error as Error | undefined)?.stack },
     );
     running.set(id, { controller, finished });
     return finished.finally(() => running.delete(id));

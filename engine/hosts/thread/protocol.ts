@@ -1,3 +1,4 @@
+import type { Problem } from '../../base/errors';
 import type { Progress } from '../../base/task';
 import type { AskEditorModel, EditorModelRequest } from '../../store/workspace';
 import type { InputOf, ReplyOf } from '../../toolkit/tool';
@@ -18,7 +19,7 @@ export interface EngineState {
 }
 
 /** An error loses its class between threads, so a failure travels as data. */
-export type Outcome = { reply: unknown } | { error: string; isInputError: boolean; stack?: string };
+export type Outcome = { reply: unknown } | { problem: Problem } | { error: string; stack?: string };
 
 export interface EngineSide {
   call(id: number, name: string, input: unknown): Promise<Outcome>;

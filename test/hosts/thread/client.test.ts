@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Engine, InputError } from '../../../engine';
+import { Engine, explainInEditor, InputError } from '../../../engine';
+import { problemOf, ProviderFailure } from '../../../engine/features/predict/failure';
 import { makeProject } from '../../support/project';
 import { CALM, tangled } from '../../support/sources';
 
@@ -20,6 +21,38 @@ test('passes replies, progress, input errors and cancellation between threads', 
   ).rejects.toThrow(/abort/i);
   expect((await engine.call('scan_project', {})).scanned).toBe(50);
   await expect(engine.call('analyze_file', { file: 'missing.js' })).rejects.toBeInstanceOf(InputError);
+});
+
+test('an error keeps its kind and data between threads, and the editor words it without the argument', async () => {
+  const { root, engine } = start({ 'a.js': CALM });
+  const cause = `${path.join(root, 'gone.js')} does not exist.`;
+  const { problem, message } = await engine.call('analyze_file', { file: 'gone.js' }).catch((error) => error);
+  expect(problem).toMatchObject({ kind: 'argument', parameter: 'file', cause });
+  expect(message).toBe(`file: ${cause} Give the path of a readable source file.`);
+  expect(explainInEditor(problem)).toBe(cause);
+
+  const reply = await engine.call('predict_failures', {
+    files: ['a.js', 'gone.js'],
+    provider: 'local',
+    logFile: 'no.log',
+  });
+  expect(reply.failures).toEqual([{ file: 'gone.js', error: cause }]);
+  expect(reply.results?.[0].logError).toBe(
+    `${path.join(root, 'no.log')} does not exist. Choose the path of a text log.`,
+  );
+});
+
+test.each([
+  [
+    'rate_limited',
+    'Wait and ask again, lower concurrency, or choose another provider.',
+    'Wait and ask again, or choose another provider.',
+  ],
+  ['timed_out', 'Ask again, or raise FAULTLINE_PROVIDER_TIMEOUT (seconds).', 'Ask again.'],
+] as const)('the editor offers only the ways out that it has: %s', (kind, forAgents, forEditor) => {
+  const problem = problemOf(new ProviderFailure(kind, 'why'), { name: 'codex', signIn: '' });
+  expect(new InputError(problem).message).toBe(`${problem.cause} ${forAgents} (why)`);
+  expect(explainInEditor(problem)).toBe(`${problem.cause} ${forEditor} (why)`);
 });
 
 test('a dead engine thread fails its calls, and the next one starts with the unsaved text', async () => {

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { pipeline, Readable } from 'node:stream';
 import zlib from 'node:zlib';
-import { codeOf, diskProblem, InputError, messageOf } from '../../../base/errors';
+import { badArgument, codeOf, diskProblem, InputError, messageOf, type WayOut } from '../../../base/errors';
 import type { Task } from '../../../base/task';
 import { MAX_LOG_BYTES } from '../report';
 
@@ -23,8 +23,11 @@ export interface ByteStream {
   problem?: string;
 }
 
-export const unreadableLog = (file: string, problem: string, remedy = 'Give the path of a text log.'): InputError =>
-  new InputError(`logFile: ${file} ${problem}. ${remedy}`);
+export const unreadableLog = (
+  file: string,
+  problem: string,
+  wayOut: WayOut = { give: 'the path of a text log' },
+): InputError => badArgument('logFile', `${file} ${problem}.`, wayOut);
 
 async function openRegular(file: string): Promise<{ handle: fs.promises.FileHandle; size: number }> {
   // A plain open of a named pipe waits for a writer, and nothing can end that wait.
@@ -37,7 +40,7 @@ async function openRegular(file: string): Promise<{ handle: fs.promises.FileHand
   await handle.close();
   throw stats.isDirectory()
     ? unreadableLog(file, 'is a folder, not a file')
-    : unreadableLog(file, 'is a pipe or a device, not a regular file', 'Save its output to a file first.');
+    : unreadableLog(file, 'is a pipe or a device, not a regular file', 'save its output to a file first');
 }
 
 function describeFailure(error: unknown): string {
@@ -94,7 +97,7 @@ export async function readBytes(
   try {
     const { buffer: head } = await handle.read(Buffer.alloc(6), 0, 6, 0);
     const archive = ARCHIVES.find(([magic]) => head.toString('hex').startsWith(magic))?.[1];
-    if (archive) throw unreadableLog(file, `is compressed with ${archive}`, 'Unpack it first; only gzip is read.');
+    if (archive) throw unreadableLog(file, `is compressed with ${archive}`, 'unpack it first; only gzip is read');
     const gzip = head[0] === 0x1f && head[1] === 0x8b;
 
     let reported = -1;

@@ -1,4 +1,4 @@
-import { InputError } from '../../../base/errors';
+import { badArgument } from '../../../base/errors';
 import { findProgram } from '../process/find-program';
 import { NESTED_VARIABLE, Sandbox } from '../process/sandbox';
 import { claude } from './claude';
@@ -32,9 +32,9 @@ const whereSought = (): string =>
 /** A name that a CLI or a shell could read as anything else is refused. */
 function checkModel(model: string | undefined): void {
   if (model !== undefined && !/^\w[\w.:/@+[\]-]{0,255}$/.test(model))
-    throw new InputError(
-      `model: ${JSON.stringify(model)} is not a model's name. Give one that the provider lists, or none.`,
-    );
+    throw badArgument('model', `${JSON.stringify(model)} is not a model's name.`, {
+      give: 'one that the provider lists, or none',
+    });
 }
 
 function cliReviewer(cli: Cli, projects: readonly string[], model?: string): Reviewer | undefined {
