@@ -1,5 +1,16 @@
 import ts from 'typescript';
-import { enclosingFunction, isPlainAssignment, memberPath, unwrap, withWrappers, type FunctionNode } from './nodes';
+import type { NamedFunction } from './function-facts';
+import type { NumberedNode } from './node-table';
+import {
+  callTaking,
+  enclosingFunction,
+  isPlainAssignment,
+  memberPath,
+  unwrap,
+  withWrappers,
+  type FunctionNode,
+} from './nodes';
+import type { Source } from './parse';
 
 /** What a function is called in every report. Anonymous callbacks have none and belong to the function around them. */
 export interface FunctionName {
@@ -11,8 +22,6 @@ export interface FunctionName {
   /** The name is that of what holds the result of a call around it: `const f = wrap(() => …)`. */
   wrapped?: true;
 }
-
-export const MODULE_NAME = '<module>';
 
 const MAX_LABEL_LENGTH = 80;
 
@@ -79,11 +88,6 @@ function holderOf(value: ts.Node): FunctionName | undefined {
 
 function memberName(owner: ts.Node, key: ts.PropertyName): FunctionName {
   return { name: qualified(ownerName(owner), keyText(key)), at: key };
-}
-
-function callTaking(argument: ts.Node): ts.CallExpression | undefined {
-  const node = withWrappers(argument);
-  return ts.isCallExpression(node.parent) && node.parent.expression !== node ? node.parent : undefined;
 }
 
 function calleeName(call: ts.CallExpression): string {
@@ -153,6 +157,11 @@ function nameOf(node: FunctionNode): FunctionName | undefined {
 export function className(node: ts.ClassLikeDeclaration): FunctionName | undefined {
   if (node.name) return { name: node.name.text, at: node.name };
   return ts.isClassDeclaration(node) ? { name: 'default', at: node } : holderOf(node);
+}
+
+/** The id, name and line that every layer records for a function. */
+export function identify(source: Source, { name, at }: FunctionName): NamedFunction {
+  return { id: (at as NumberedNode).id, name, line: source.lineOf(at) };
 }
 
 /** The answer is kept on the node, for the reason given at `perSource`. */

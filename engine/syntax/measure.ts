@@ -1,5 +1,7 @@
 import ts from 'typescript';
-import { functionName, MODULE_NAME } from './function-names';
+import { TOP_LEVEL } from './function-facts';
+import { functionName, identify } from './function-names';
+import { moduleRequests } from './imports/requests';
 import { emptyMetrics, LONG_FUNCTION_LINES, type FunctionFacts, type Metrics } from './metrics';
 import { isAssignmentOperator, isIncrement, type FunctionNode } from './nodes';
 import { perSource, type Source } from './parse';
@@ -27,7 +29,6 @@ const SUMMED = [
 /** One walk that counts for the function it is in. Cognitive complexity follows SonarSource's definition. */
 class Counter {
   readonly functions: FunctionFacts[] = [];
-  readonly specifiers = new Set<string>();
   own = emptyMetrics();
   /** Control structures and anonymous functions around the current node. */
   private nesting = 0;
@@ -96,9 +97,6 @@ class Counter {
         break;
       case ts.SyntaxKind.ImportDeclaration:
       case ts.SyntaxKind.ExportDeclaration:
-        return this.countImport((node as ts.ImportDeclaration).moduleSpecifier);
-      case ts.SyntaxKind.ExternalModuleReference:
-        return this.countImport((node as ts.ExternalModuleReference).expression);
       case ts.SyntaxKind.InterfaceDeclaration:
       case ts.SyntaxKind.TypeAliasDeclaration:
       case ts.SyntaxKind.TypeReference:
@@ -163,19 +161,11 @@ class Counter {
     }
   }
 
-  private countCall({ expression: callee, arguments: values }: ts.CallExpression): void {
-    if (callee.kind === ts.SyntaxKind.PropertyAccessExpression) {
-      const { text } = (callee as ts.PropertyAccessExpression).name;
-      if (ASYNC_METHODS.has(text) || SCHEDULERS.has(text)) this.own.asyncBoundaries++;
-    } else if (callee.kind === ts.SyntaxKind.Identifier) {
-      const { text } = callee as ts.Identifier;
-      if (text === 'require') this.countImport(values[0]);
-      else if (SCHEDULERS.has(text)) this.own.asyncBoundaries++;
-    } else if (callee.kind === ts.SyntaxKind.ImportKeyword) this.countImport(values[0]);
-  }
-
-  private countImport(specifier: ts.Expression | undefined): void {
-    if (specifier && ts.isStringLiteralLike(specifier)) this.specifiers.add(specifier.text);
+  private countCall({ expression: callee }: ts.CallExpression): void {
+    const isMethod = callee.kind === ts.SyntaxKind.PropertyAccessExpression;
+    if (!isMethod && callee.kind !== ts.SyntaxKind.Identifier) return;
+    const { text } = isMethod ? (callee as ts.PropertyAccessExpression).name : (callee as ts.Identifier);
+    if (SCHEDULERS.has(text) || (isMethod && ASYNC_METHODS.has(text))) this.own.asyncBoundaries++;
   }
 
   private enterFunction(node: FunctionNode): void {
@@ -189,12 +179,12 @@ class Counter {
       this.nesting--;
       return;
     }
-    const line = source.lineOf(named.at);
+    const { id, name, line } = identify(source, named);
     const startLine = Math.min(line, source.lineOf(node));
     const endLine = source.lineOf(node.end - 1);
     const metrics = emptyMetrics();
     metrics.functions = 1;
-    this.functions.push({ name: named.name, line, startLine, endLine, callback: named.callback, metrics });
+    this.functions.push({ id, name, line, startLine, endLine, callback: named.callback, metrics });
     this.own = metrics;
     this.nesting = this.depth = this.loops = 0;
     ts.forEachChild(node, this.visit);
@@ -224,7 +214,8 @@ export const measure = perSource((source): Measurement => {
   const counter = new Counter(source);
   ts.forEachChild(source.tree, counter.visit);
   const { own: topLevel, functions } = counter;
-  const metrics: Metrics = { ...topLevel, lines: source.lines, imports: counter.specifiers.size };
+  const specifiers = moduleRequests(source).flatMap(({ specifier, indirect }) => (indirect ? [] : (specifier ?? [])));
+  const metrics: Metrics = { ...topLevel, lines: source.lines, imports: new Set(specifiers).size };
   for (const { metrics: part } of functions) {
     for (const key of SUMMED) metrics[key] += part[key];
     metrics.cyclomatic += part.cyclomatic - 1;
@@ -232,7 +223,7 @@ export const measure = perSource((source): Measurement => {
   }
   if (topLevel.cognitive >= MODULE_LOGIC_WORTH_LISTING) {
     topLevel.lines = Math.max(1, topLevel.lines + source.scriptLines);
-    functions.unshift({ name: MODULE_NAME, line: 1, startLine: 1, endLine: source.lines, metrics: topLevel });
+    functions.unshift({ ...TOP_LEVEL, startLine: 1, endLine: source.lines, metrics: topLevel });
   }
   return { metrics, functions };
 });

@@ -1,3 +1,5 @@
+import type { NamedFunction } from './function-facts';
+
 /** What is counted in a file or a function. docs/ranking.md defines each. */
 export interface Metrics {
   lines: number;
@@ -18,10 +20,7 @@ export interface Metrics {
 export const LONG_FUNCTION_LINES = 50;
 
 /** A named function with its anonymous callbacks, and without the named functions inside it. */
-export interface FunctionFacts {
-  name: string;
-  /** The line of its name. */
-  line: number;
+export interface FunctionFacts extends NamedFunction {
   /** Its first line, which a decorator or a wrapper may put before `line`. */
   startLine: number;
   endLine: number;

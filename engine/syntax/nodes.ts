@@ -18,6 +18,9 @@ export function isFunction(node: ts.Node): node is FunctionNode {
   }
 }
 
+export const isTypeDeclaration = (node: ts.Node): boolean =>
+  ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node);
+
 /** Parentheses and type assertions: syntax that leaves the value as it is. */
 export function isTransparent(node: ts.Node): node is ts.Expression & { expression: ts.Expression } {
   switch (node.kind) {
@@ -50,6 +53,22 @@ export function enclosingFunction(node: ts.Node): FunctionNode | undefined {
   let outer: ts.Node | undefined = node.parent;
   while (outer && !isFunction(outer)) outer = outer.parent;
   return outer;
+}
+
+/** The call that takes this expression as an argument. */
+export function callTaking(argument: ts.Node): ts.CallExpression | undefined {
+  const node = withWrappers(argument);
+  return ts.isCallExpression(node.parent) && node.parent.expression !== node ? node.parent : undefined;
+}
+
+/** The function whose `this` a node sees, or the class field or static block that it stands in. */
+export function thisHolder(node: ts.Node): ts.Node | undefined {
+  for (let outer = node.parent; outer; outer = outer.parent) {
+    const { kind } = outer;
+    if (kind === ts.SyntaxKind.PropertyDeclaration || kind === ts.SyntaxKind.ClassStaticBlockDeclaration) return outer;
+    if (kind !== ts.SyntaxKind.ArrowFunction && isFunction(outer)) return outer;
+  }
+  return undefined;
 }
 
 export function isAssignmentOperator(kind: ts.SyntaxKind): boolean {

@@ -14,8 +14,8 @@ export interface Broken {
 
 const usesIn = (shape: Shape | undefined): Use[] => shape?.functions.flatMap(({ uses }) => uses) ?? [];
 
-export function definitionOf(graph: CallGraph, { file, name, line }: PlacedFunction): Definition | undefined {
-  return graph.definitionsIn(file).find((definition) => definition.name === name && definition.line === line);
+export function definitionOf(graph: CallGraph, { file, id }: PlacedFunction): Definition | undefined {
+  return graph.definitionsIn(file).find((definition) => definition.id === id);
 }
 
 /** An export list that has become open, as through a new `export *` of a package, may still hold the name. */
@@ -67,7 +67,8 @@ class Search {
         if (name === '*' && imported.some((other) => other.specifier === specifier && other.name !== '*')) continue;
         const definition = old.names.get(name);
         const file = !shrunk.has(source) && definition && shrunk.has(definition.file) ? definition.file : source;
-        const what = target === undefined && file === source ? this.fateOfFile(file, user) : this.fateOf(file, name);
+        const what =
+          target === undefined && file === source ? this.whatBecameOfFile(file, user) : this.whatBecameOf(file, name);
         this.add({ name, file, what }, [{ file: user, line }]);
       }
     }
@@ -77,9 +78,7 @@ class Search {
   async calls(): Promise<void> {
     const { before, after } = this.comparison;
     const renamed = this.functions.pairs.filter((pair) => lastName(pair.before.name) !== lastName(pair.after.name));
-    const gone = [...this.functions.gone, ...renamed.map((pair) => pair.before)].filter(
-      ({ name }) => !name.endsWith(')'),
-    );
+    const gone = [...this.functions.gone, ...renamed.map((pair) => pair.before)].filter(({ callback }) => !callback);
     if (gone.length === 0) return;
     const graph = await before.calls();
     for (const old of gone) {
@@ -102,7 +101,7 @@ class Search {
         );
         const places = uses.filter((_, i) => !targets[i]?.length).map(({ line }) => ({ file, line }));
         const name = imported ? lastName(old.name) : old.name;
-        this.add({ name, file: old.file, what: this.fateOf(old.file, old.name) }, places);
+        this.add({ name, file: old.file, what: this.whatBecameOf(old.file, old.name) }, places);
       }
     }
   }
@@ -134,9 +133,8 @@ class Search {
           file,
           stale.map(({ reference }) => reference),
         );
-        const { name, line, file: home } = pair.after;
-        const isTarget = (target: Definition): boolean =>
-          target.file === home && target.name === name && target.line === line;
+        const { id, name, file: home } = pair.after;
+        const isTarget = (target: Definition): boolean => target.file === home && target.id === id;
         const places = stale.filter((_, i) => targets[i]?.some(isTarget)).map((use) => ({ file, line: use.line }));
         this.add({ name, file: home, what: changes.map(({ what }) => what).join(', and ') }, places);
       }
@@ -149,14 +147,14 @@ class Search {
     return old !== undefined && (!present || [...old.names.keys()].some((name) => lacks(name, old, present)));
   }
 
-  private fateOfFile(file: string, user: string): string {
+  private whatBecameOfFile(file: string, user: string): string {
     const moved = this.newPaths.get(file);
     if (moved !== undefined) return `its file moved to ${moved}`;
     const deleted = this.comparison.files.some((row) => row.file === file && row.change === 'deleted');
     return deleted ? 'removed with its file' : `its import no longer resolves from ${user}`;
   }
 
-  private fateOf(file: string, name: string): string {
+  private whatBecameOf(file: string, name: string): string {
     const { after } = this.functions.pairs.find(({ before }) => before.file === file && before.name === name) ?? {};
     if (!after) return 'removed';
     if (after.file !== file) return `moved to ${after.file}${after.name === name ? '' : ` as ${after.name}`}`;

@@ -60,7 +60,7 @@ function riskOfFile(file: IndexedFile | undefined): number {
 
 function riskOfFunction(snapshot: Snapshot, item: PlacedFunction | undefined): number {
   const functions = item && snapshot.files.get(item.file)?.facts('functions');
-  const facts = functions?.find(({ name, line }) => name === item?.name && line === item.line);
+  const facts = functions?.find(({ id }) => id === item?.id);
   return facts ? rounded(functionRisk(facts.metrics).riskScore) : 0;
 }
 

@@ -1,3 +1,4 @@
+import { TOP_LEVEL } from '../../syntax/function-facts';
 import { pairUp, type Identity, type Pairing } from './pairing';
 import { lastName, type Comparison, type PlacedFunction, type Version } from './version';
 
@@ -6,7 +7,7 @@ const DISTINCTIVE_SIZE = 6;
 const DISTINCTIVE_CALLS = 2;
 const SHARED_CALLS = 0.75;
 
-const isModule = ({ name }: PlacedFunction): boolean => name === '<module>';
+const isModule = ({ id }: PlacedFunction): boolean => id === TOP_LEVEL.id;
 
 function callSet({ uses }: PlacedFunction): string[] {
   return [...new Set(uses.filter(({ call }) => call).map(({ path }) => path))].sort();

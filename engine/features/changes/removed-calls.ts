@@ -29,11 +29,7 @@ async function resolved(
 }
 
 function reachedThrough(graph: CallGraph, helpers: Definition[]): Definition[] {
-  // Definitions from a lookup are not the graph's own objects.
-  const starts = helpers.flatMap(({ file, name, line }) =>
-    graph.definitionsIn(file).filter((other) => other.name === name && other.line === line),
-  );
-  return graph.reach(starts, 'callees', HELPER_DEPTH, ({ kind }) => kind !== 'type_ref').map((row) => row.definition);
+  return graph.reach(helpers, 'callees', HELPER_DEPTH, ({ kind }) => kind !== 'type_ref').map((row) => row.definition);
 }
 
 /** A function, or a route that it registers, with its uses in both versions. */
@@ -50,7 +46,7 @@ function sitesOf(before: PlacedFunction, after: PlacedFunction): Site[] {
     uses.filter(({ route }) => route === name);
   const whole = { name: after.name, line: after.line, old: before.uses, present: after.uses };
   // A handler that is written in place already stands for its route.
-  if (after.name.endsWith(')') || !before.uses.some(({ route }) => route)) return [whole];
+  if (after.callback || !before.uses.some(({ route }) => route)) return [whole];
   // A guard may have moved from its route to the whole router.
   const oldShared = new Set(inRoute(before, undefined).map(({ path }) => path));
   const shared = inRoute(after, undefined).filter(({ path }) => !oldShared.has(path));

@@ -1,4 +1,5 @@
-import type { CallShape, FunctionShape, Parameter } from './shape/facts';
+import { arityOf, type Parameter } from '../../syntax/function-facts';
+import type { CallShape, FunctionShape } from './shape/facts';
 
 export interface SignatureChange {
   what: string;
@@ -9,19 +10,18 @@ export interface SignatureChange {
 /** A type that shows its whole meaning. A named one may be an alias of the old type, and an inline one a superset. */
 const SIMPLE_TYPE = /^(?:string|number|boolean|bigint|null|undefined|Date|Buffer|\d+|'[^']*'|"[^"]*")(?:\[\])*$/;
 
-const required = (parameters: Parameter[]): number => parameters.findLastIndex(({ optional }) => !optional) + 1;
-const most = (parameters: Parameter[]): number => (parameters.at(-1)?.rest ? Infinity : parameters.length);
 const plainName = ({ name }: Parameter): string => name.replace(/^_+/, '');
 
 function listOf(parameters: Parameter[], withTypes: boolean): string {
-  const texts = parameters.map(({ name, rest, optional, types }) => {
-    const type = withTypes && types ? `: ${types.join(' | ').slice(0, 40)}` : '';
-    return `${rest ? '...' : ''}${name}${optional && !rest ? '?' : ''}${type}`;
+  const texts = parameters.map(({ name, rest, optional, type }) => {
+    const annotation = withTypes && type ? `: ${type.alternatives.join(' | ').slice(0, 40)}` : '';
+    return `${rest ? '...' : ''}${name}${optional && !rest ? '?' : ''}${annotation}`;
   });
   return `(${texts.join(', ')})`;
 }
 
-function isNarrowed({ types: old }: Parameter, { types }: Parameter): boolean {
+function isNarrowed(before: Parameter, after: Parameter): boolean {
+  const [old, types] = [before.type?.alternatives, after.type?.alternatives];
   if (!old || !types?.every((type) => SIMPLE_TYPE.test(type))) return false;
   const widened = (type: string): string => (/^['"]/.test(type) ? 'string' : /^\d/.test(type) ? 'number' : type);
   const now = new Set(types.map((type) => type.replaceAll('"', "'")));
@@ -76,8 +76,9 @@ export function signatureChanges(
   };
   const narrowed = firstAt(isNarrowed);
   const displaced = firstAt((a, b) => isDisplaced(a, b, before, after));
-  const safe = Math.min(narrowed, displaced, most(after) < most(before) ? most(after) : Infinity);
-  const needed = required(after) > required(before) ? required(after) : 0;
+  const [was, now] = [arityOf(before), arityOf(after)];
+  const safe = Math.min(narrowed, displaced, now.most < was.most ? now.most : Infinity);
+  const needed = now.least > was.least ? now.least : 0;
   const changes: SignatureChange[] = [];
   if (safe < Infinity || needed > 0) {
     const withTypes = narrowed < Infinity;

@@ -1,4 +1,5 @@
 import picomatch from 'picomatch';
+import type * as Yaml from 'yaml';
 import { folderOf, isJson, textOf, textsOf, type Json, type ProjectFiles } from './project-files';
 
 export interface Package {
@@ -8,20 +9,12 @@ export interface Package {
 
 const DEPENDENCY_FIELDS = ['dependencies', 'devDependencies', 'peerDependencies', 'optionalDependencies'];
 
-/** The `packages` list of a pnpm-workspace.yaml. Loading a YAML parser would cost more than a cached answer does. */
+/** The `packages` list of a pnpm-workspace.yaml, as far as it can be read. */
 function pnpmPatterns(text: string): string[] {
-  const block = /^packages:(.*(?:\n(?:[ \t#-].*)?)*)/m.exec(text)?.[1]?.replace(/(?:^|\s)#.*/g, '') ?? '';
-  const items = block.trimStart().startsWith('[')
-    ? block.replace(/[[\]]/g, '').split(/,(?![^{]*\})/)
-    : block.split('\n');
-  return items
-    .map((item) =>
-      item
-        .trim()
-        .replace(/^-\s*/, '')
-        .replace(/^["']|["']$/g, ''),
-    )
-    .filter(Boolean);
+  // eslint-disable-next-line @typescript-eslint/no-require-imports -- only a project with this file pays for loading the parser
+  const { parseDocument, isScalar, isSeq } = require('yaml') as typeof Yaml;
+  const list = parseDocument(text, { schema: 'failsafe', uniqueKeys: false }).get('packages');
+  return isSeq(list) ? list.items.filter(isScalar).flatMap(({ value }) => textOf(value) || []) : [];
 }
 
 /** The project's own packages, known from manifests alone, so that nothing needs to be installed or linked. */

@@ -58,6 +58,11 @@ export class ProjectCalls implements CallGraph {
     return this.project.module(file)?.definitions ?? [];
   }
 
+  nearest(file: string, name: string, line: number): Definition | undefined {
+    const namesakes = this.definitionsIn(file).filter((definition) => definition.name === name);
+    return namesakes.sort((a, b) => Math.abs(a.line - line) - Math.abs(b.line - line))[0];
+  }
+
   find(name: string): Definition[] {
     const member = name.slice(name.indexOf('.') + 1);
     const owned = member === name ? [] : this.withShortName(member).filter((definition) => definition.name === name);

@@ -1,26 +1,13 @@
 import type { Issue } from '../modules/model';
-import type { Reference, SymbolKind } from './extract/facts';
+import type { Declared, Reference } from './extract/facts';
 
 /** What the call graph answers. Every `file` is relative to the project, with `/`. */
 
-export interface Definition {
-  /** `name`, `Owner.member`, `router.post("/orders")` or `<module>`, as in risk reports. */
-  name: string;
-  kind: SymbolKind;
+export interface Definition extends Omit<Declared, 'exported' | 'owner'> {
   file: string;
-  /** Of its name. */
-  line: number;
-  /** The whole declaration, without the comment above it. */
-  startLine: number;
-  endLine: number;
-  signature: string;
   exported: boolean;
   /** Of a function: how many arguments it needs and takes. `most` is Infinity with a rest parameter or overloads. */
   arity?: { least: number; most: number };
-  async?: true;
-  callback?: true;
-  /** A decorator or a component's template may call it in ways that no edge shows. */
-  hiddenCallers?: 'decorator' | 'template';
   /** The class, interface or object that it is written in. */
   owner?: Definition;
 }
@@ -72,6 +59,8 @@ export interface CallGraph {
   readonly issues: readonly Issue[];
   /** In source order, `<module>` first. */
   definitionsIn(file: string): readonly Definition[];
+  /** The definition of a name that is nearest to a line, since edits move a symbol that an editor still points at. */
+  nearest(file: string, name: string, line: number): Definition | undefined;
   /** By `name` or `Owner.member`. A bare name finds members too. */
   find(name: string): Definition[];
   nearNames(name: string): string[];

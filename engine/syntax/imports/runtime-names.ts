@@ -1,5 +1,4 @@
 import ts from 'typescript';
-import { hasModifier } from '../nodes';
 import type { Source } from '../parse';
 import { meaningOf } from '../references';
 
@@ -39,32 +38,4 @@ export function runtimeNames(source: Source, imported: ReadonlySet<string>): Map
     source.dialect === 'vue' || source.dialect === 'svelte' ? imported : source.dialect === 'tsx' ? ['h'] : [];
   for (const name of implicit) if (!needs.has(name)) needs.set(name, 'maybe');
   return needs;
-}
-
-/** The exported names that are nothing but types. */
-export function exportedTypes({ tree }: Source): string[] {
-  const types = new Set<string>();
-  const values = new Set<string>();
-  const exported: [name: string, local: string | undefined][] = [];
-  for (const node of tree.statements) {
-    if (ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node)) {
-      types.add(node.name.text);
-      if (hasModifier(node, ts.SyntaxKind.ExportKeyword))
-        exported.push([hasModifier(node, ts.SyntaxKind.DefaultKeyword) ? 'default' : node.name.text, node.name.text]);
-    } else if (ts.isVariableStatement(node)) {
-      for (const { name } of node.declarationList.declarations) if (ts.isIdentifier(name)) values.add(name.text);
-    } else if (ts.isExportDeclaration(node)) {
-      for (const element of node.exportClause && ts.isNamedExports(node.exportClause)
-        ? node.exportClause.elements
-        : []) {
-        if (node.isTypeOnly || element.isTypeOnly) exported.push([element.name.text, undefined]);
-        else if (!node.moduleSpecifier) exported.push([element.name.text, (element.propertyName ?? element.name).text]);
-      }
-    } else if (ts.isFunctionDeclaration(node) || ts.isClassDeclaration(node) || ts.isModuleDeclaration(node)) {
-      if (node.name) values.add(node.name.text);
-    }
-  }
-  return exported.flatMap(([name, local]) =>
-    local === undefined || (types.has(local) && !values.has(local)) ? name : [],
-  );
 }

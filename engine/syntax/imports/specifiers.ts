@@ -19,7 +19,14 @@ export function loaderOf(call: ts.CallExpression): 'dynamic-import' | 'require' 
   return name.text === 'require' && ts.isIdentifier(expression) && expression.text === 'module' ? 'require' : undefined;
 }
 
-/** What such a call loads. Undefined where that is computed. */
+/** True of `require('a')` and `require('a').b`. */
+export function readsRequire(expression: ts.Expression | undefined): boolean {
+  let value = expression;
+  while (value && ts.isPropertyAccessExpression(value)) value = value.expression;
+  return !!value && ts.isCallExpression(value) && ts.isIdentifier(value.expression) && !!loaderOf(value);
+}
+
+/** What a loading call loads. Undefined where that is computed. */
 export function loadedSpecifier({ arguments: [argument] }: ts.CallExpression): string | undefined {
   return argument && literalText(unwrap(argument));
 }

@@ -125,10 +125,10 @@ test('any text gives facts, and every function of a risk report is a symbol', ()
     const source = parse(code, dialect);
     extractImports(source);
     const symbols = extractSymbols(source).slots.flatMap(({ declared }) =>
-      declared ? `${declared[0]}:${declared[2]}` : [],
+      declared ? `${declared.id}:${declared.name}:${declared.line}` : [],
     );
     expect(symbols).toEqual(
-      expect.arrayContaining(measure(source).functions.map((each) => `${each.name}:${each.line}`)),
+      expect.arrayContaining(measure(source).functions.map((each) => `${each.id}:${each.name}:${each.line}`)),
     );
   });
   fc.assert(property, { seed, numRuns: 3000 });

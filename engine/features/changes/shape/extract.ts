@@ -1,20 +1,22 @@
 import ts from 'typescript';
 import { referenceTo } from '../../../semantics/symbols/extract/reference';
-import { functionName, MODULE_NAME } from '../../../syntax/function-names';
+import { TOP_LEVEL } from '../../../syntax/function-facts';
+import { functionName, identify, type FunctionName } from '../../../syntax/function-names';
 import {
-  hasModifier,
   isFunction,
   isPlainAssignment,
+  isTypeDeclaration,
   memberPath,
   unwrap,
   withWrappers,
   type FunctionNode,
 } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
+import { writtenSignature } from '../../../syntax/signature';
 import type { FunctionShape, Shape, Use } from './facts';
 import { hashOf, TreeHash } from './hash';
 import { importedNames } from './imports';
-import { callOf, givesPromise, parametersOf } from './signature';
+import { callOf, returnsPromise } from './calls';
 import { testsOf } from './tests';
 
 const isNamedFunction = (node: ts.Node | undefined): boolean =>
@@ -64,26 +66,27 @@ function declaresOnly(statement: ts.Statement): boolean {
     ts.isImportDeclaration(statement) ||
     ts.isImportEqualsDeclaration(statement) ||
     ts.isExportDeclaration(statement) ||
-    ts.isInterfaceDeclaration(statement) ||
-    ts.isTypeAliasDeclaration(statement) ||
+    isTypeDeclaration(statement) ||
     ts.isEmptyStatement(statement)
   );
 }
 
-function functionShape(source: Source, node: FunctionNode, name: string, at: ts.Node): FunctionShape {
+function functionShape(source: Source, node: FunctionNode, named: FunctionName): FunctionShape {
   const hash = new TreeHash((inner) => inner === node.name || belongsToAnother(inner));
   const registration = registrationOf(node);
   for (const value of registration?.arguments ?? []) if (!ts.isStringLiteralLike(value)) hash.add(value);
   ts.forEachChild(node, hash.add);
-  const async = hasModifier(node, ts.SyntaxKind.AsyncKeyword) || undefined;
+  const signature = writtenSignature(source, node);
+  const { async, returns } = signature;
   return {
-    name,
-    line: source.lineOf(at),
+    ...identify(source, named),
+    ...signature,
+    callback: named.callback,
     hash: hash.value,
     size: hash.size,
-    parameters: parametersOf(node),
-    async,
-    promises: async ?? givesPromise(node),
+    promises:
+      async ??
+      ((returns ? /^Promise(?:Like)?</.test(returns.alternatives[0] ?? '') : returnsPromise(node)) || undefined),
     uses: [],
   };
 }
@@ -103,7 +106,7 @@ export function extractShape(source: Source): Shape {
     .filter((statement) => !declaresOnly(statement) && !belongsToAnother(statement))
     .map((statement) => ({ hash: hashOf([statement], belongsToAnother), line: source.lineOf(statement) }));
   const hash = statements.reduce((all, statement) => (Math.imul(all, 31) + statement.hash) >>> 0, 0);
-  const top: FunctionShape = { name: MODULE_NAME, line: 1, hash, size: statements.length, parameters: [], uses: [] };
+  const top: FunctionShape = { ...TOP_LEVEL, hash, size: statements.length, parameters: [], uses: [] };
   const shapes = new Map<ts.Node, FunctionShape>();
   let owner = top;
   let route: string | undefined;
@@ -111,7 +114,7 @@ export function extractShape(source: Source): Shape {
   const shapeOf = (node: FunctionNode | undefined): FunctionShape | undefined => {
     const named = node?.body && functionName(node);
     if (!node || !named) return undefined;
-    const shape = shapes.get(node) ?? functionShape(source, node, named.name, named.at);
+    const shape = shapes.get(node) ?? functionShape(source, node, named);
     shapes.set(node, shape);
     return shape;
   };

@@ -1,4 +1,5 @@
 import type { Reference } from '../../../semantics/symbols/extract/facts';
+import type { NamedFunction, Signature } from '../../../syntax/function-facts';
 
 /** What two versions of a file are compared by. No hash depends on comments, layout or the kind of quotes. */
 export interface Shape {
@@ -10,29 +11,15 @@ export interface Shape {
   tests: TestCase[];
 }
 
-export interface FunctionShape {
-  name: string;
-  line: number;
+export interface FunctionShape extends NamedFunction, Signature {
+  callback?: true;
   /** Of its code, without its own name and the named functions inside it. */
   hash: number;
   /** How many nodes the hash covers. */
   size: number;
-  parameters: Parameter[];
-  async?: true;
   /** It gives a promise, by being `async`, by its written type or by what it returns. */
   promises?: true;
   uses: Use[];
-}
-
-export interface Parameter {
-  /** `{…}` or `[…]` for a pattern. */
-  name: string;
-  /** The alternatives of its written type. */
-  types?: string[];
-  /** The keys that a `{…}` pattern without a rest takes. Only a type written in place can make one `required`. */
-  keys?: { name: string; required?: true }[];
-  optional?: true;
-  rest?: true;
 }
 
 /** A call, a name handed to one, a decorator or a component's tag. */

@@ -1,5 +1,6 @@
 import ts from 'typescript';
-import { isWritten, withWrappers } from '../../../syntax/nodes';
+import { moduleRequests } from '../../../syntax/imports/requests';
+import { isWritten } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import type { ImportedName } from './facts';
 
@@ -10,42 +11,16 @@ export function importedNames(source: Source): ImportedName[] {
   const add = (specifier: string, name: string, at: ts.Node): void =>
     void names.push({ specifier, name, line: source.lineOf(at) });
 
-  const bind = (specifier: string, target: ts.BindingName): void => {
-    if (ts.isIdentifier(target)) namespaces.set(target.text, specifier);
-    if (!ts.isObjectBindingPattern(target)) return;
-    for (const { propertyName, name, dotDotDotToken, initializer } of target.elements) {
-      const key = propertyName ?? name;
-      if (ts.isIdentifier(key) && !dotDotDotToken && !initializer) add(specifier, key.text, key);
+  for (const { node, specifier, indirect, entries } of moduleRequests(source)) {
+    const isCall = ts.isCallExpression(node);
+    if (specifier === undefined || indirect || (!isCall && node.parent !== source.tree)) continue;
+    const isBare = ts.isImportDeclaration(node) && !node.importClause;
+    const takesAll = !ts.isImportEqualsDeclaration(node) && entries.some(({ name }) => name === undefined);
+    if (isCall || isBare || takesAll) add(specifier, '*', node);
+    for (const { name, at, local } of entries) {
+      if (name !== undefined) add(specifier, name, at);
+      else if (local && ts.isIdentifier(local)) namespaces.set(local.text, specifier);
     }
-  };
-
-  for (const statement of source.tree.statements) {
-    if (ts.isImportEqualsDeclaration(statement) && ts.isExternalModuleReference(statement.moduleReference)) {
-      const { expression } = statement.moduleReference;
-      if (ts.isStringLiteral(expression)) bind(expression.text, statement.name);
-    }
-    if (!ts.isImportDeclaration(statement) && !ts.isExportDeclaration(statement)) continue;
-    if (!statement.moduleSpecifier || !ts.isStringLiteral(statement.moduleSpecifier)) continue;
-    const specifier = statement.moduleSpecifier.text;
-    const clause = ts.isImportDeclaration(statement) ? statement.importClause : undefined;
-    const bindings = ts.isImportDeclaration(statement) ? clause?.namedBindings : statement.exportClause;
-    if (clause?.name) add(specifier, 'default', clause.name);
-    if (bindings && 'elements' in bindings)
-      for (const element of bindings.elements) add(specifier, (element.propertyName ?? element.name).text, element);
-    else if (bindings || !clause) add(specifier, '*', statement);
-    if (bindings && ts.isNamespaceImport(bindings)) bind(specifier, bindings.name);
-  }
-
-  for (const call of source.all<ts.CallExpression>(ts.SyntaxKind.CallExpression)) {
-    const [argument] = call.arguments;
-    const dynamic = call.expression.kind === ts.SyntaxKind.ImportKeyword;
-    if (!dynamic && (call.expression as ts.Identifier).text !== 'require') continue;
-    if (!argument || !ts.isStringLiteralLike(argument)) continue;
-    add(argument.text, '*', call);
-    if (dynamic && !ts.isAwaitExpression(call.parent)) continue;
-    const { parent } = withWrappers(dynamic ? call.parent : call);
-    if (ts.isVariableDeclaration(parent)) bind(argument.text, parent.name);
-    else if (ts.isPropertyAccessExpression(parent)) add(argument.text, parent.name.text, parent.name);
   }
 
   for (const access of source.all<ts.PropertyAccessExpression>(ts.SyntaxKind.PropertyAccessExpression)) {

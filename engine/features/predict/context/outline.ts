@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { memberPath } from '../../../syntax/nodes';
+import { readsRequire } from '../../../syntax/imports/specifiers';
 import type { Source } from '../../../syntax/parse';
 
 /** A declaration, statement or member, as a range of whole lines. */
@@ -67,9 +67,7 @@ function ownerName(node: ts.Node): string | undefined {
 
 function isImport(node: ts.Node): boolean {
   if (ts.isImportDeclaration(node) || ts.isImportEqualsDeclaration(node)) return true;
-  let value = ts.isVariableStatement(node) ? node.declarationList.declarations[0]?.initializer : undefined;
-  while (value && ts.isPropertyAccessExpression(value)) value = value.expression;
-  return value !== undefined && ts.isCallExpression(value) && memberPath(value.expression)?.join() === 'require';
+  return ts.isVariableStatement(node) && readsRequire(node.declarationList.declarations[0]?.initializer);
 }
 
 function usesOf(member: ts.Node, owner: string | undefined): string[] | undefined {

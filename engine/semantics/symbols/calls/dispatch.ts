@@ -1,22 +1,22 @@
 import { append } from '../../../base/multimap';
 import type { Slot } from '../extract/facts';
 import type { CallEdge, Definition } from '../model';
-import type { Heir, Links, VirtualUse } from './link';
+import type { Subtype, Links, VirtualUse } from './link';
 
 /** The edges that exist only through an override or an implemented interface. Both directions read the same rule. */
 export class Dispatch {
-  private readonly heirs = new Map<Slot, Heir>();
-  private readonly subtypes = new Map<Slot, Heir[]>();
+  private readonly bySlot = new Map<Slot, Subtype>();
+  private readonly subtypes = new Map<Slot, Subtype[]>();
   private readonly namesOf = new Map<Definition, string[]>();
   private readonly byName = new Map<string, VirtualUse[]>();
   private readonly byCaller = new Map<Definition, VirtualUse[]>();
   private readonly reached = new Map<Slot, Map<string, Set<Definition>>>();
 
   constructor(all: readonly Links[]) {
-    for (const heir of all.flatMap((links) => links.heirs)) {
-      this.heirs.set(heir.slot, heir);
-      for (const base of [...heir.extended, ...heir.implemented]) append(this.subtypes, base, heir);
-      for (const [name, methods] of heir.methods) for (const method of methods) append(this.namesOf, method, name);
+    for (const subtype of all.flatMap((links) => links.subtypes)) {
+      this.bySlot.set(subtype.slot, subtype);
+      for (const base of [...subtype.extended, ...subtype.implemented]) append(this.subtypes, base, subtype);
+      for (const [name, methods] of subtype.methods) for (const method of methods) append(this.namesOf, method, name);
     }
     for (const { virtual } of all) {
       for (const use of virtual) {
@@ -42,19 +42,19 @@ export class Dispatch {
     let targets = byName.get(name);
     if (!targets) {
       const below = new Set(this.subtypes.get(receiver));
-      for (const heir of below) for (const next of this.subtypes.get(heir.slot) ?? []) below.add(next);
-      byName.set(name, (targets = new Set([...below].flatMap((heir) => this.methodOf(heir, name)))));
+      for (const subtype of below) for (const next of this.subtypes.get(subtype.slot) ?? []) below.add(next);
+      byName.set(name, (targets = new Set([...below].flatMap((subtype) => this.methodOf(subtype, name)))));
     }
     return targets;
   }
 
   /** A class may implement an interface with a method that it inherits. */
-  private methodOf(start: Heir, name: string): Definition[] {
-    const line = new Set([start]);
-    for (const heir of line) {
-      const methods = heir.methods.get(name);
+  private methodOf(start: Subtype, name: string): Definition[] {
+    const ancestry = new Set([start]);
+    for (const subtype of ancestry) {
+      const methods = subtype.methods.get(name);
       if (methods) return methods;
-      for (const base of heir.extended.flatMap((slot) => this.heirs.get(slot) ?? [])) line.add(base);
+      for (const base of subtype.extended.flatMap((slot) => this.bySlot.get(slot) ?? [])) ancestry.add(base);
     }
     return [];
   }

@@ -17,7 +17,7 @@ export interface VirtualUse {
 }
 
 /** A class, an interface or an object literal, with its place in the hierarchy. */
-export interface Heir {
+export interface Subtype {
   slot: Slot;
   extended: Slot[];
   implemented: Slot[];
@@ -33,11 +33,11 @@ export interface UnresolvedUse {
   form: 'member' | 'read' | 'bare';
 }
 
-/** All that starts in one file. */
+/** The edges, and what edges are later made from, of the uses in one file. */
 export interface Links {
   edges: CallEdge[];
   virtual: VirtualUse[];
-  heirs: Heir[];
+  subtypes: Subtype[];
   unresolved: UnresolvedUse[];
 }
 
@@ -65,7 +65,7 @@ function ownNames(run: Evaluator, value: Entity): string[] {
   return [...Object.keys((slot.is === 'function' ? module.facts.assigned : slot.instance) ?? {}), ...copied];
 }
 
-function heirOf(run: Evaluator, module: Module, slot: Slot): Heir {
+function subtypeOf(run: Evaluator, module: Module, slot: Slot): Subtype {
   const value: Entity = { is: slot.is === 'object' ? 'itself' : 'instance', module, slot };
   const implemented = instanceSlots(run.settle(slot.implemented?.flatMap((term) => run.evaluate(module, term)) ?? []));
   const extended = slot.is === 'object' ? [] : instanceSlots(run.bases(value));
@@ -87,7 +87,7 @@ function inheritingFunctions(run: Evaluator, module: Module): Slot[] {
 /** Works out where each use in a file leads. */
 export function link(module: Module, project: ProjectView): Links {
   const run = new Evaluator(project);
-  const links: Links = { edges: [], virtual: [], heirs: [], unresolved: [] };
+  const links: Links = { edges: [], virtual: [], subtypes: [], unresolved: [] };
   const edges = new Map<Definition, Map<Definition, CallEdge>>();
   const connect = (from: Definition, to: Definition, kind: EdgeKind, line: number): void => {
     if (from === to && !isCall(kind)) return;
@@ -135,8 +135,8 @@ export function link(module: Module, project: ProjectView): Links {
 
   const types = slots.filter((slot) => slot.is === 'class' || (slot.is === 'shape' && slot.bases) || slot.implemented);
   for (const slot of [...types, ...inheritingFunctions(run, module)]) {
-    const heir = run.ask(() => heirOf(run, module, slot), undefined);
-    if (heir) links.heirs.push(heir);
+    const subtype = run.ask(() => subtypeOf(run, module, slot), undefined);
+    if (subtype) links.subtypes.push(subtype);
     // A class without a constructor runs that of its base.
     const from = slot.is === 'class' && slot.callable === undefined ? module.definitionOf(slot) : undefined;
     const inherited = from && run.ask(() => signatureOf(run, { is: 'itself', module, slot }), undefined);

@@ -21,7 +21,8 @@ import {
 const listed = (members: Members | undefined, name: string): TermId | undefined =>
   members && Object.hasOwn(members, name) ? members[name] : undefined;
 
-const isTelling = (values: Values | undefined): values is Values => values !== undefined && !values.every(isForeign);
+const isProjectValue = (values: Values | undefined): values is Values =>
+  values !== undefined && !values.every(isForeign);
 
 /** What one file assigns to a member of a value. */
 export function assignedIn(run: Evaluation, module: Module, target: Value, name: string): Values | undefined {
@@ -59,9 +60,9 @@ export function basesOf(run: Evaluation, value: Entity): Values {
   ]);
   // What is copied onto a prototype hides what the prototype inherits.
   const copied = added.toSorted((a, b) => Number(a.is === 'instance') - Number(b.is === 'instance'));
-  // Behind a module stands its `module.exports`, and behind a wrapped function what the wrapper made of it.
-  const behind = value.is === 'itself' ? run.evaluate(module, slot.value) : NOTHING;
-  return [...copied, ...declared, ...run.settle(behind)];
+  // A module also has the members of its `module.exports`, and a wrapped function those of the wrapper's result.
+  const standIn = value.is === 'itself' ? run.evaluate(module, slot.value) : NOTHING;
+  return [...copied, ...declared, ...run.settle(standIn)];
 }
 
 function starred(run: Evaluation, module: Module, name: string, meaning: Meaning, seen: Value[]): Values | undefined {
@@ -113,9 +114,9 @@ function entityMember(
   const table = isInstance ? slot.instance : slot.members;
   const term = (meaning === 'type' ? listed(slot.types, name) : undefined) ?? listed(table, name);
   const written = term === undefined ? undefined : run.evaluate(module, term, meaning);
-  if (isTelling(written)) return bound(value, written);
+  if (isProjectValue(written)) return bound(value, written);
   const own = assignedIn(run, module, value, name);
-  if (isTelling(own)) return bound(value, own);
+  if (isProjectValue(own)) return bound(value, own);
   // A written type, and an ES export, are final.
   if (written && (slot.is !== 'object' || !own)) return written;
 
@@ -125,7 +126,7 @@ function entityMember(
   let fallback = own ?? written;
   for (const base of run.bases(value)) {
     const inherited = memberOf(run, base, name, meaning, seen);
-    if (isTelling(inherited))
+    if (isProjectValue(inherited))
       return bound(
         value,
         isInstance && isEntity(base) ? bindSelf(base.slot, { ...value, self: true })(inherited) : inherited,

@@ -1,7 +1,6 @@
 import { append } from '../../../base/multimap';
 import type { Resolution, Resolver } from '../../modules/resolver';
 import {
-  FLAGS,
   MODULE_SLOT,
   UNKNOWN,
   USE_KINDS,
@@ -173,18 +172,27 @@ export class Module {
     const described = new Map<Slot, Definition>();
     for (const slot of this.facts.slots) {
       if (!slot.declared) continue;
-      const [name, kind, line, startLine, endLine, signature, flags] = slot.declared;
-      const exported = (flags & FLAGS.exported) !== 0;
-      const definition: Definition = { name, kind, file: this.path, line, startLine, endLine, signature, exported };
+      const { id, name, kind, line, startLine, endLine, signature, async, callback, hiddenCallers } = slot.declared;
+      const exported = slot.declared.exported ?? false;
+      const definition: Definition = {
+        id,
+        name,
+        kind,
+        file: this.path,
+        line,
+        startLine,
+        endLine,
+        signature,
+        exported,
+        async,
+        callback,
+        hiddenCallers,
+      };
       if (slot.arity) definition.arity = { least: slot.arity[0], most: slot.arity[1] < 0 ? Infinity : slot.arity[1] };
-      if (flags & FLAGS.async) definition.async = true;
-      if (flags & FLAGS.callback) definition.callback = true;
-      if (flags & (FLAGS.decorated | FLAGS.template))
-        definition.hiddenCallers = flags & FLAGS.decorated ? 'decorator' : 'template';
       described.set(slot, definition);
     }
     for (const [{ declared }, definition] of described) {
-      if (declared?.[7] !== undefined) definition.owner = described.get(this.slot(declared[7]));
+      if (declared?.owner !== undefined) definition.owner = described.get(this.slot(declared.owner));
     }
     return described;
   }

@@ -23,7 +23,7 @@ function detached(value: Value): Values {
 export function passedArguments(project: ProjectView, home: Module, slot: Slot, hops: number): readonly Values[] {
   const definition = home.definitionOf(slot);
   if (!definition) return NONE;
-  const ownerId = shortName(definition) === 'constructor' ? slot.declared?.[7] : undefined;
+  const ownerId = shortName(definition) === 'constructor' ? slot.declared?.owner : undefined;
   const callee = ownerId === undefined ? slot : home.slot(ownerId);
   const keys = [callee, shortName(home.definitionOf(callee) ?? definition), `/${home.path}`];
   const callers = [home, ...project.passers(home, keys).filter(({ info }) => home.info.test || !info.test)];

@@ -26,7 +26,7 @@ const definitionOf = ({ module, slot }: Entity): Definition | undefined =>
 
 /** What a variable such as `const a = other.b` is only another name for. */
 export function aliasedBy(run: Evaluation, { module, slot }: Entity, hops = 0): Entity[] {
-  if (slot.is !== 'variable' || slot.declared?.[1] !== 'variable' || hops > MAX_ALIAS_HOPS) return [];
+  if (slot.is !== 'variable' || slot.declared?.kind !== 'variable' || hops > MAX_ALIAS_HOPS) return [];
   const outer = module.term(slot.value ?? 0);
   const id = outer[0] === 'typed' ? outer[1] : slot.value;
   return /^(?:slot|member|require)$/.test(module.term(id ?? 0)[0])
@@ -68,7 +68,7 @@ function readOnTheWay(run: Evaluation, module: Module, id: TermId, targets: Targ
   for (let term = module.term(id); term[0] === 'member'; term = module.term(term[1])) {
     for (const symbol of symbolsOf(run, run.evaluate(module, term[1]))) {
       const isGroup =
-        symbol.slot.declared?.[1] !== 'method' || symbol.slot.is !== 'variable'
+        symbol.slot.declared?.kind !== 'method' || symbol.slot.is !== 'variable'
           ? run.contents([symbol]).some(({ is }) => is === 'itself')
           : false;
       const definition = definitionOf(symbol);

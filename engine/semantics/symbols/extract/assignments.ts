@@ -1,10 +1,10 @@
 import ts from 'typescript';
+import { declaredNames } from '../../../syntax/imports/exports';
 import { literalText } from '../../../syntax/imports/specifiers';
 import { enclosingFunction, memberPath, unwrap } from '../../../syntax/nodes';
 import type { Builder } from './builder';
 import { argumentTerms } from './call-terms';
 import { heldDeclaration, keyOf } from './declarations';
-import { declaredNames } from './exports';
 import { ALL_MEMBERS, EXPORTS, FOREIGN, GLOBAL, MODULE_SLOT, UNKNOWN, type SymbolFacts, type TermId } from './facts';
 import { isModuleExports } from './value-terms';
 

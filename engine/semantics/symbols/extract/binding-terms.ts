@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { functionName } from '../../../syntax/function-names';
 import { literalText } from '../../../syntax/imports/specifiers';
-import { isFunction, isPlainAssignment, withWrappers } from '../../../syntax/nodes';
+import { isFunction, isPlainAssignment, isTypeDeclaration, withWrappers } from '../../../syntax/nodes';
 import type { Binding } from '../../../syntax/scopes';
 import { slotTerm, type Builder } from './builder';
 import { heldDeclaration, isTopLevel, keyOf } from './declarations';
@@ -138,9 +138,6 @@ function declarationTerm(builder: Builder, node: ts.Node): TermId {
       return slotTerm(builder, node);
   }
 }
-
-const isTypeDeclaration = (node: ts.Node): boolean =>
-  ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node);
 
 export function bindingTerm(builder: Builder, { declarations }: Binding, meaning: 'value' | 'type'): TermId {
   let nodes = declarations.map(({ parent }) => parent);

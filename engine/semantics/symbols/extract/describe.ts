@@ -1,9 +1,10 @@
 import ts from 'typescript';
-import { className, functionName } from '../../../syntax/function-names';
-import { hasModifier, isFunction, withWrappers } from '../../../syntax/nodes';
+import { className, functionName, identify } from '../../../syntax/function-names';
+import { isFunction, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
+import { writtenSignature } from '../../../syntax/signature';
 import { keyOf } from './declarations';
-import { FLAGS, type Declared, type SymbolKind } from './facts';
+import type { Declared, SymbolKind } from './facts';
 
 const MAX_SIGNATURE = 160;
 
@@ -86,18 +87,17 @@ export function describe(node: ts.Node, source: Source): Declared | undefined {
   const isDecorated =
     decorators.length > 0 ||
     (decoratorsOf(withWrappers(node).parent).length > 0 && !ts.isMethodDeclaration(node) && !ts.isAccessor(node));
-  const flags =
-    (hasModifier(node, ts.SyntaxKind.AsyncKeyword) ? FLAGS.async : 0) |
-    (named.callback ? FLAGS.callback : 0) |
-    (isDecorated ? FLAGS.decorated : 0);
-  const signature = text.length > MAX_SIGNATURE ? `${text.slice(0, MAX_SIGNATURE)}…` : text;
-  return [
-    named.name,
-    named.kind,
-    source.lineOf(named.at),
-    source.lineOf(start),
-    source.lineOf(whole.end),
-    signature,
-    flags,
-  ];
+  const { id, name, line } = identify(source, named);
+  return {
+    id,
+    name,
+    line,
+    kind: named.kind,
+    startLine: source.lineOf(start),
+    endLine: source.lineOf(whole.end),
+    signature: text.length > MAX_SIGNATURE ? `${text.slice(0, MAX_SIGNATURE)}…` : text,
+    async: ts.isFunctionLike(node) ? writtenSignature(source, node).async : undefined,
+    callback: named.callback,
+    hiddenCallers: isDecorated ? 'decorator' : undefined,
+  };
 }

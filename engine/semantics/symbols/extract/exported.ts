@@ -1,4 +1,4 @@
-import { EXPORTS, FLAGS, MODULE_SLOT, type SlotId, type SymbolFacts, type TermId } from './facts';
+import { EXPORTS, MODULE_SLOT, type SlotId, type SymbolFacts, type TermId } from './facts';
 
 /** Marks what other files can reach by name: exports, their members, and what is attached to either. */
 export function markExported({ slots, terms, assigned }: SymbolFacts): void {
@@ -7,7 +7,7 @@ export function markExported({ slots, terms, assigned }: SymbolFacts): void {
     const slot = slots[id];
     if (!slot || reached.has(id)) return;
     reached.add(id);
-    if (slot.declared && id !== MODULE_SLOT) slot.declared[6] |= FLAGS.exported;
+    if (slot.declared && id !== MODULE_SLOT) slot.declared.exported = true;
     if (slot.callable !== undefined) visitSlot(slot.callable);
     if (slot.value !== undefined && slot.is !== 'function' && slot.is !== 'alias') visit(slot.value);
     for (const members of [slot.members, slot.types, slot.instance]) Object.values(members ?? {}).forEach(visit);

@@ -1,19 +1,8 @@
-import ts from 'typescript';
-import { hasModifier } from '../../../syntax/nodes';
+import type ts from 'typescript';
+import { exportEntries } from '../../../syntax/imports/exports';
 import { moduleTerm } from './binding-terms';
 import { emptyMembers, slotTerm, type Builder } from './builder';
 import { UNKNOWN, type Slot, type TermId } from './facts';
-
-function namesIn(name: ts.Node | undefined): ts.Identifier[] {
-  if (name && (ts.isObjectBindingPattern(name) || ts.isArrayBindingPattern(name)))
-    return name.elements.flatMap((element) => namesIn((element as ts.BindingElement).name));
-  return name && ts.isIdentifier(name) ? [name] : [];
-}
-
-export function declaredNames(statement: ts.Statement): ts.Identifier[] {
-  if (!ts.isVariableStatement(statement)) return namesIn((statement as ts.DeclarationStatement).name);
-  return statement.declarationList.declarations.flatMap(({ name }) => namesIn(name));
-}
 
 /** The ES exports of a file or a namespace. In an `ambient` one, every declaration is exported. */
 export function fillExports(builder: Builder, slot: Slot, statements: readonly ts.Statement[], ambient: boolean): void {
@@ -28,27 +17,14 @@ export function fillExports(builder: Builder, slot: Slot, statements: readonly t
     if (type !== undefined && type !== value) (slot.types ??= emptyMembers())[name] = type;
   };
 
-  for (const node of statements) {
-    if (ts.isExportDeclaration(node)) {
-      const { exportClause: clause, moduleSpecifier } = node;
-      const module = moduleTerm(builder, moduleSpecifier);
-      if (!clause) (slot.bases ??= []).push(module);
-      else if (ts.isNamespaceExport(clause)) put(clause.name.text, module);
-      else {
-        for (const { name, propertyName: local = name } of clause.elements) {
-          if (moduleSpecifier || !ts.isIdentifier(local)) put(name.text, terms.member(module, local.text));
-          else putLocal(name.text, local);
-        }
-      }
-    } else if (ts.isExportAssignment(node)) {
-      if (node.isExportEquals) slot.value = builder.value(node.expression);
-      else if (ts.isIdentifier(node.expression)) putLocal('default', node.expression);
-      else put('default', builder.value(node.expression));
-    } else if (ambient || hasModifier(node, ts.SyntaxKind.ExportKeyword)) {
-      const names = declaredNames(node);
-      const isDefault = hasModifier(node, ts.SyntaxKind.DefaultKeyword);
-      for (const name of names) putLocal(isDefault ? 'default' : name.text, name);
-      if (isDefault && names.length === 0) put('default', slotTerm(builder, node));
-    }
+  for (const entry of exportEntries(statements, ambient)) {
+    if (entry.form === 'local') putLocal(entry.name, entry.local);
+    else if (entry.form === 'star') (slot.bases ??= []).push(moduleTerm(builder, entry.from));
+    else if (entry.form === 're-export') {
+      const module = moduleTerm(builder, entry.from);
+      put(entry.name, entry.imported === undefined ? module : terms.member(module, entry.imported));
+    } else if (entry.form === 'anonymous') put('default', slotTerm(builder, entry.node));
+    else if (entry.form === 'equals') slot.value = builder.value(entry.value);
+    else put('default', builder.value(entry.value));
   }
 }

@@ -97,7 +97,7 @@ function declareSymbols(builder: Builder): Map<ts.Node, SlotId> {
     const isHeld = name && !name.callback && (name.wrapped || ts.isVariableDeclaration(name.at.parent));
     owners.set(isHeld ? extentOf(node, name.at) : node, id);
     const owner = ownerOf(builder, node);
-    if (owner !== undefined) declared[7] = owner;
+    if (owner !== undefined) declared.owner = owner;
   }
   for (const node of source.all<ts.VariableDeclaration>(ts.SyntaxKind.VariableDeclaration)) {
     if (isVariableSymbol(node)) builder.slotOf(node);

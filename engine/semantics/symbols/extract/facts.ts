@@ -1,3 +1,5 @@
+import type { NamedFunction } from '../../../syntax/function-facts';
+
 /**
  * A file's symbols as plain data. Whatever has an identity (a function, a class, an object, a top-level variable) is a
  * slot. Whatever an expression or a type stands for is a term: a row that refers to slots and to earlier rows. Terms know
@@ -65,19 +67,22 @@ export type Term =
 /** Read it with `Object.hasOwn`: a member may be called `constructor`. */
 export type Members = Record<string, TermId>;
 
-/** A slot that reports can name. Kept as a row, because a large project has a hundred thousand. */
-export type Declared = [
-  name: string,
-  kind: SymbolKind,
-  line: number,
-  startLine: number,
-  endLine: number,
-  signature: string,
-  flags: number,
-  owner?: SlotId,
-];
-
-export const FLAGS = { exported: 1, async: 2, callback: 4, decorated: 8, template: 16 } as const;
+/** How reports show a slot. A class, a type or a variable gets its `id` as a function does. */
+export interface Declared extends NamedFunction {
+  kind: SymbolKind;
+  /** The whole declaration, without the comment above it. */
+  startLine: number;
+  endLine: number;
+  /** Its head as written, on one line. */
+  signature: string;
+  exported?: true;
+  async?: true;
+  callback?: true;
+  /** A decorator or a component's template may call it in ways that no edge shows. */
+  hiddenCallers?: 'decorator' | 'template';
+  /** The class, interface or object that it is written in. */
+  owner?: SlotId;
+}
 
 export interface Slot {
   /** A `shape` is an interface or a type literal; a `signature` is the type of a function. */

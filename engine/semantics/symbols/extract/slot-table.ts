@@ -1,5 +1,6 @@
 import ts from 'typescript';
-import { functionName, MODULE_NAME } from '../../../syntax/function-names';
+import { TOP_LEVEL } from '../../../syntax/function-facts';
+import { functionName } from '../../../syntax/function-names';
 import { isFunction } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { keyOf } from './declarations';
@@ -24,7 +25,8 @@ export class SlotTable {
   private readonly searched = new Set<ts.Node>();
 
   constructor(private readonly source: Source) {
-    this.slots = [{ is: 'module', declared: [MODULE_NAME, 'module', 1, 1, Math.max(1, source.lines), '', 0] }];
+    const endLine = Math.max(1, source.lines);
+    this.slots = [{ is: 'module', declared: { ...TOP_LEVEL, kind: 'module', startLine: 1, endLine, signature: '' } }];
   }
 
   slotOf(given: ts.Node): SlotId {

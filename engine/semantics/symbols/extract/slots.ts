@@ -1,6 +1,8 @@
 import ts from 'typescript';
+import { arityOf } from '../../../syntax/function-facts';
 import { functionName } from '../../../syntax/function-names';
 import { hasModifier, isFunction, withWrappers, type FunctionNode } from '../../../syntax/nodes';
+import { valueParameters, writtenSignature } from '../../../syntax/signature';
 import { elementTerm, parameterTerm, parameterType, variableTerm } from './binding-terms';
 import { emptyMembers, slotTerm, type Builder } from './builder';
 import { plainCallTerm } from './call-terms';
@@ -34,15 +36,13 @@ function outerValue(builder: Builder, node: FunctionNode): TermId {
 }
 
 function fillFunction(builder: Builder, slot: Slot, node: ts.SignatureDeclaration): void {
-  const parameters = node.parameters.filter(({ name }) => keyOf(name) !== 'this');
-  const types = parameters.map((parameter) => parameterType(builder, parameter));
+  const types = valueParameters(node).map((parameter) => parameterType(builder, parameter));
   if (types.some((type) => type > FOREIGN)) slot.parameters = types;
   slot.returns = resultOf(builder, node) || undefined;
   if (isFunction(node)) slot.value = outerValue(builder, node) || undefined;
   if (!slot.declared) return;
-  const least =
-    parameters.findLastIndex((each) => !each.questionToken && !each.initializer && !each.dotDotDotToken) + 1;
-  slot.arity = [least, parameters.at(-1)?.dotDotDotToken ? -1 : parameters.length];
+  const { least, most } = arityOf(writtenSignature(builder.source, node).parameters);
+  slot.arity = [least, most === Infinity ? -1 : most];
 }
 
 function put(builder: Builder, members: Members, name: string, term: TermId): void {

@@ -1,5 +1,5 @@
 import type { Builder } from './builder';
-import { FLAGS, MODULE_SLOT, USE_KINDS } from './facts';
+import { MODULE_SLOT, USE_KINDS } from './facts';
 
 const pascalCase = (tag: string): string => tag.replace(/(?:^|-)(\w)/g, (_, letter: string) => letter.toUpperCase());
 
@@ -28,7 +28,8 @@ export function collectTemplateUses(builder: Builder): number[] {
     uses.push(MODULE_SLOT, builder.binding(binding, 'value'), kind, source.lineOf(index), index + text.length);
   }
   for (const { declared } of slots) {
-    if (declared && mentioned.has(declared[0].slice(declared[0].lastIndexOf('.') + 1))) declared[6] |= FLAGS.template;
+    if (declared && mentioned.has(declared.name.slice(declared.name.lastIndexOf('.') + 1)))
+      declared.hiddenCallers ??= 'template';
   }
   return uses;
 }

@@ -1,21 +1,23 @@
 import ts from 'typescript';
-import { hasModifier, isFunction, isPlainAssignment, memberPath, withWrappers } from '../../../syntax/nodes';
+import {
+  hasModifier,
+  isFunction,
+  isPlainAssignment,
+  memberPath,
+  thisHolder,
+  withWrappers,
+} from '../../../syntax/nodes';
 import { slotTerm, type Builder } from './builder';
 import { keyOf } from './declarations';
 import { UNKNOWN, type TermId } from './facts';
 
-/** The function or class member that decides what `this` is at a node. */
-function thisHolder(node: ts.Node): ts.Node | undefined {
-  for (let outer = node.parent; outer; outer = outer.parent) {
-    const { kind } = outer;
-    if (kind === ts.SyntaxKind.PropertyDeclaration || kind === ts.SyntaxKind.ClassStaticBlockDeclaration) return outer;
-    if (kind === ts.SyntaxKind.ArrowFunction || !isFunction(outer)) continue;
-    // `function () {}.bind(this)` keeps the `this` around it.
-    const { parent } = withWrappers(outer);
-    const call = ts.isPropertyAccessExpression(parent) && parent.name.text === 'bind' ? parent.parent : undefined;
-    if (!(call && ts.isCallExpression(call) && call.arguments[0]?.kind === ts.SyntaxKind.ThisKeyword)) return outer;
-  }
-  return undefined;
+/** As `thisHolder`, but `function () {}.bind(this)` keeps the `this` around it. */
+function boundThisHolder(node: ts.Node): ts.Node | undefined {
+  const holder = thisHolder(node);
+  const parent = holder && withWrappers(holder).parent;
+  const call = parent && ts.isPropertyAccessExpression(parent) && parent.name.text === 'bind' && parent.parent;
+  const isBound = call && ts.isCallExpression(call) && call.arguments[0]?.kind === ts.SyntaxKind.ThisKeyword;
+  return isBound ? boundThisHolder(call) : holder;
 }
 
 const isStatic = (member: ts.Node): boolean =>
@@ -48,7 +50,7 @@ function thisOfLiteral(builder: Builder, literal: ts.ObjectLiteralExpression): T
 
 export function thisTerm(builder: Builder, node: ts.Node): TermId {
   const { terms } = builder;
-  const holder = thisHolder(node);
+  const holder = boundThisHolder(node);
   if (!holder) return UNKNOWN;
   const first = isFunction(holder) ? holder.parameters[0] : undefined;
   const written = first && keyOf(first.name) === 'this' ? builder.type(first.type) : builder.documented(holder, 'this');
@@ -72,7 +74,7 @@ export function baseOf(declaration: ts.ClassLikeDeclaration): ts.ExpressionWithT
 
 export function superTerm(builder: Builder, node: ts.Node): TermId {
   const { terms } = builder;
-  const holder = thisHolder(node);
+  const holder = boundThisHolder(node);
   const base = holder && ts.isClassLike(holder.parent) ? baseOf(holder.parent) : undefined;
   if (!holder || !base) return UNKNOWN;
   const value = builder.value(base.expression);

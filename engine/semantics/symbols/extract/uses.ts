@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { moduleRequests } from '../../../syntax/imports/requests';
 import { loaderOf } from '../../../syntax/imports/specifiers';
 import {
   enclosingFunction,
@@ -90,7 +91,7 @@ function collectReferences(builder: Builder, add: AddUse, taken: ReadonlySet<ts.
   }
   for (const references of scopes.free.values()) for (const reference of references) use(reference, true);
   for (const node of source.all<ts.ThisExpression>(ts.SyntaxKind.ThisKeyword)) use(node, false);
-  for (const call of source.all<ts.CallExpression>(ts.SyntaxKind.CallExpression)) if (loaderOf(call)) use(call, false);
+  for (const { node } of moduleRequests(source)) if (ts.isCallExpression(node)) use(node, false);
 }
 
 function collectTypes(builder: Builder, add: AddUse): void {
@@ -103,7 +104,7 @@ function collectTypes(builder: Builder, add: AddUse): void {
     add(node, importTypeTerm(builder, node), 'type_ref');
 }
 
-/** No edges, but each would break if its export went away. */
+/** Imports make no edges. They are listed because each would break if its export went away. */
 function collectImports(builder: Builder, add: AddUse): void {
   const { source, scopes, terms } = builder;
   for (const binding of scopes.bindings) {
@@ -116,10 +117,11 @@ function collectImports(builder: Builder, add: AddUse): void {
       terms.member(moduleTerm(builder, node.parent.parent.moduleSpecifier), (node.propertyName ?? node.name).text),
       'imports',
     );
-  for (const node of source.all<ts.BindingElement>(ts.SyntaxKind.BindingElement)) {
-    const holder = node.parent.parent;
-    const value = ts.isVariableDeclaration(holder) ? holder.initializer : undefined;
-    if (value && ts.isCallExpression(value) && loaderOf(value)) add(node, elementTerm(builder, node), 'imports');
+  for (const { node } of moduleRequests(source)) {
+    const { parent } = node;
+    if (ts.isCallExpression(node) && ts.isVariableDeclaration(parent) && !ts.isIdentifier(parent.name))
+      for (const element of parent.name.elements)
+        if (ts.isBindingElement(element)) add(element, elementTerm(builder, element), 'imports');
   }
 }
 
