@@ -1,3 +1,4 @@
+import { Cuts, sizeOf } from '../../toolkit/fit';
 import { unlessEmpty } from '../../toolkit/schemas';
 import type { ChangesReply } from './reply';
 import type { ChangeReport } from './report';
@@ -29,23 +30,13 @@ const STEPS: Shares[] = [
   { tail: 0.1, functions: 0.02, files: 0.06, faults: 0.06 },
 ];
 
-/** Cuts lists, and remembers how many rows each lost. */
-class Cutter {
-  omitted?: Record<string, number>;
-
-  keep<T>(name: string, rows: T[], most: number): T[] {
-    if (rows.length > most) (this.omitted ??= {})[name] = rows.length - most;
-    return rows.slice(0, most);
-  }
-}
-
 function cut(report: ChangeReport, limit: number, shares: Shares): Lists {
   const rows = (share: number): number => Math.min(limit, Math.ceil(Math.max(limit, DEFAULT_LIMIT) * share));
   const faults = rows(shares.faults);
   const tail = rows(shares.tail);
-  const top = new Cutter();
+  const top = new Cuts();
   const files = top.keep('files', report.files, rows(shares.files)).map((file) => {
-    const own = new Cutter();
+    const own = new Cuts();
     return {
       ...file,
       functions: own.keep('functions', file.functions, rows(shares.functions)),
@@ -56,8 +47,9 @@ function cut(report: ChangeReport, limit: number, shares: Shares): Lists {
     };
   });
   const broken = top.keep('broken', report.broken, faults).map((row) => {
-    const usedAt = row.usedAt.slice(0, Math.min(tail, rows(shares.faults / 2)));
-    return { ...row, usedAt, omittedUses: row.usedAt.length - usedAt.length || undefined };
+    const own = new Cuts();
+    const usedAt = own.keep('usedAt', row.usedAt, Math.min(tail, rows(shares.faults / 2)));
+    return { ...row, usedAt, omittedUses: own.omitted?.usedAt };
   });
   const lists = {
     files,
@@ -83,6 +75,6 @@ function cut(report: ChangeReport, limit: number, shares: Shares): Lists {
 export function fitReply(report: ChangeReport, limit: number): Lists {
   const budget = limit === MAX_LIMIT ? Infinity : Math.max(limit, DEFAULT_LIMIT) * BYTES_PER_ROW;
   return STEPS.map((shares) => cut(report, limit, shares)).reduce((fitting, shorter) =>
-    JSON.stringify(fitting).length <= budget ? fitting : shorter,
+    sizeOf(fitting) <= budget ? fitting : shorter,
   );
 }

@@ -1,13 +1,13 @@
 import { z } from 'zod';
 import { badArgument } from '../../base/errors';
+import { Cuts } from '../../toolkit/fit';
 import { fileParameter, metricsSchema, unlessEmpty, warningsField } from '../../toolkit/schemas';
 import { findingSchema } from './schema';
 import { defineTool } from '../../toolkit/tool';
 import { fileRisk, functionRisk, roundedRisk, signalsOf, functionHistories, describeSyntaxError } from '../ranking';
 import { FINDING_LAYERS, findingsOf } from './settle/findings';
 
-const MAX_FUNCTIONS = 20;
-const MAX_FINDINGS = 20;
+const MAX_ROWS = 20;
 
 const risk = { riskScore: z.number(), riskDensity: z.number() };
 
@@ -60,15 +60,15 @@ export const analyzeFile = defineTool({
     const functions = (file.facts('functions') ?? [])
       .map((facts, index) => ({ ...facts, history: histories[index]?.history, ...functionRisk(facts.metrics) }))
       .sort((a, b) => b.riskDensity - a.riskDensity || a.line - b.line);
-    const shownFunctions = verbose ? functions : functions.slice(0, MAX_FUNCTIONS);
-    const shownFindings = verbose ? reported : reported.slice(0, MAX_FINDINGS);
+    const cuts = new Cuts();
+    const limit = verbose ? Infinity : MAX_ROWS;
     const scores = roundedRisk(fileRisk(metrics));
     return {
       file: file.path,
       ...(error ? { riskScore: 0, riskDensity: 0, parseError: describeSyntaxError(error), recovered: scores } : scores),
       signals: error ? ['not scored: a syntax error hides its risk'] : signalsOf(metrics),
       metrics,
-      functions: shownFunctions.map((row) => ({
+      functions: cuts.keep('functions', functions, limit).map((row) => ({
         name: row.name,
         line: row.line,
         endLine: row.endLine,
@@ -79,9 +79,9 @@ export const analyzeFile = defineTool({
         callback: row.callback,
         history: row.history,
       })),
-      omittedFunctions: functions.length - shownFunctions.length || undefined,
-      findings: shownFindings,
-      omittedFindings: reported.length - shownFindings.length || undefined,
+      omittedFunctions: cuts.omitted?.functions,
+      findings: cuts.keep('findings', reported, limit),
+      omittedFindings: cuts.omitted?.findings,
       warnings: unlessEmpty([...snapshot.warnings, ...problems]),
     };
   },

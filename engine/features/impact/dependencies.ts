@@ -3,10 +3,10 @@ import { plural } from '../../base/plural';
 import type { Task } from '../../base/task';
 import { EDGE_KINDS, type Definition, type Reached } from '../../semantics/symbols/model';
 import type { Workspace } from '../../store/workspace';
+import { Cuts, roomBeside, SIDE_LIST_ROOM } from '../../toolkit/fit';
 import { directoryParameter, unlessEmpty, warningsField } from '../../toolkit/schemas';
 import { defineTool } from '../../toolkit/tool';
 import { callerNotes, startsFor } from './dependency-notes';
-import { roomBeside, rowsThatFit, shortened } from './reply-size';
 import {
   issueWarnings,
   nameParameter,
@@ -178,17 +178,19 @@ export const dependencies = defineTool({
     if (outOfScope > 0 && rows.length === 0)
       warnings.push(`${plural(outOfScope, 'record')} outside scope "${scope}" left out.`);
     warnings.push(...issueWarnings(projects));
+    const cuts = new Cuts();
     const rest = {
-      definitions: shortened('definitions', found, 50, warnings),
+      definitions: cuts.keep('definitions', found, 50, SIDE_LIST_ROOM),
       unresolvedCalls: unresolvedCalls + possible.size,
-      possibleCallers: shortened('possibleCallers', [...possible.values()], 20, warnings),
+      possibleCallers: cuts.keep('possibleCallers', [...possible.values()], 20, SIDE_LIST_ROOM),
       suggestions,
     };
+    warnings.push(...cuts.warnings);
 
     // Rows are dropped farthest first, and from both directions alike.
     rows.sort((a, b) => a.reached.depth - b.reached.depth || a.turn - b.turn);
     const records = rows.slice(0, limit ?? 500).map(({ project, reached, way }) => recordOf(project, reached, way));
-    const results = rowsThatFit(records, roomBeside([rest, warnings]));
+    const results = cuts.keep('results', records, Infinity, roomBeside([rest, warnings]));
     results.sort((a, b) => a.depth - b.depth || directions.indexOf(a.direction) - directions.indexOf(b.direction));
     const truncated = results.length < rows.length;
     if (truncated)

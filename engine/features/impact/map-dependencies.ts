@@ -2,9 +2,9 @@ import { z } from 'zod';
 import { MAX_SOURCE_FILES } from '../../base/limits';
 import { importGraphOf } from '../../semantics/symbols/graph';
 import { IMPORT_KINDS } from '../../syntax/imports/facts';
+import { Cuts, roomBeside, SIDE_LIST_ROOM } from '../../toolkit/fit';
 import { directoryParameter, fileParameter, unlessEmpty, warningsField } from '../../toolkit/schemas';
 import { defineTool } from '../../toolkit/tool';
-import { roomBeside, rowsThatFit, shortened } from './reply-size';
 
 const neighbors = z.array(
   z.object({
@@ -64,13 +64,13 @@ export const mapDependencies = defineTool({
     const { snapshot, file: indexed } = workspace.locate(name, directory, { maxFiles });
     const file = indexed.path;
     const graph = await importGraphOf(snapshot, task);
-    const warnings: string[] = [];
+    const cuts = new Cuts();
     const issues = [...graph.issues].sort((a, b) => Number(b.file === file) - Number(a.file === file));
     const rest = {
-      unresolved: shortened('unresolved', graph.unresolvedIn(file), 50, warnings),
-      external: shortened('external', graph.externalOf(file), 200, warnings),
-      cycles: shortened('cycles', graph.cyclesThrough(file), 10, warnings),
-      issues: shortened('issues', issues, 10, warnings),
+      unresolved: cuts.keep('unresolved', graph.unresolvedIn(file), 50, SIDE_LIST_ROOM),
+      external: cuts.keep('external', graph.externalOf(file), 200, SIDE_LIST_ROOM),
+      cycles: cuts.keep('cycles', graph.cyclesThrough(file), 10, SIDE_LIST_ROOM),
+      issues: cuts.keep('issues', issues, 10, SIDE_LIST_ROOM),
       coverage: {
         discoveredFiles: snapshot.files.size,
         indexedFiles: graph.files.length,
@@ -88,11 +88,9 @@ export const mapDependencies = defineTool({
       });
     });
     all.sort((a, b) => a.row.via.length - b.row.via.length || a.turn - b.turn);
-    const returned = rowsThatFit(
-      all.map(({ row }) => row),
-      roomBeside([file, rest, warnings]),
-      limit,
-    ).length;
+    const warnings = [...cuts.warnings];
+    const rows = all.map(({ row }) => row);
+    const returned = cuts.keep('neighbors', rows, limit, roomBeside([file, rest, warnings])).length;
     const rowsOf = (wanted: string): (typeof all)[number]['row'][] =>
       all.slice(0, returned).flatMap(({ list, row }) => (list === wanted ? row : []));
     return {

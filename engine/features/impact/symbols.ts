@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { plural } from '../../base/plural';
 import { SYMBOL_KINDS } from '../../semantics/symbols/extract/facts';
+import { Cuts, roomBeside } from '../../toolkit/fit';
 import { directoryParameter, unlessEmpty, warningsField } from '../../toolkit/schemas';
 import { defineTool } from '../../toolkit/tool';
-import { roomBeside, rowsThatFit } from './reply-size';
 import {
   issueWarnings,
   nameParameter,
@@ -64,7 +64,7 @@ export const symbols = defineTool({
       );
     if (named.length > all.length)
       warnings.unshift(`${plural(named.length - all.length, 'definition')} of another kind or scope left out.`);
-    const results = rowsThatFit(all, roomBeside([suggestions, warnings]), limit);
+    const results = new Cuts().keep('results', all, limit, roomBeside([suggestions, warnings]));
     const truncated = results.length < all.length;
     if (truncated)
       warnings.unshift(`Showing ${results.length} of ${all.length}. Give Owner.member, a kind or a directory.`);

@@ -4,6 +4,7 @@ import { plural } from '../../base/plural';
 import { stampAt } from '../../base/stamp';
 import { explainTo, type Task } from '../../base/task';
 import type { Workspace } from '../../store/workspace';
+import { Cuts } from '../../toolkit/fit';
 import { unlessEmpty } from '../../toolkit/schemas';
 import { digestLog, type Digest, type LogSource, type ScoredKind } from './digest';
 import type { FrameLocator } from './frames/locator';
@@ -53,10 +54,7 @@ function rowOf(
 ): Reply['anomalies'][number] {
   const { first, count, wording, occurrences } = kind;
   const most = verbose ? FULL : BRIEF;
-  const frames = stack.frames.slice(0, most.frames);
-  const causeFrames = stack.causeFrames.slice(0, most.frames);
-  const unresolved = stack.unresolved.slice(0, most.unresolved);
-  const all = stack.frames.length + stack.causeFrames.length + stack.unresolved.length + stack.omitted;
+  const cuts = new Cuts();
   return {
     line: first.line,
     endLine: first.endLine,
@@ -67,10 +65,10 @@ function rowOf(
     template: shortened(templateOf(kind), most.template),
     count,
     occurrences: verbose ? occurrences : occurrences.slice(0, FIRST_OCCURRENCES),
-    frames,
-    causeFrames: unlessEmpty(causeFrames),
-    unresolvedFrames: unlessEmpty(unresolved),
-    omittedFrames: all - frames.length - causeFrames.length - unresolved.length || undefined,
+    frames: cuts.keep('frames', stack.frames, most.frames),
+    causeFrames: unlessEmpty(cuts.keep('causeFrames', stack.causeFrames, most.frames)),
+    unresolvedFrames: unlessEmpty(cuts.keep('unresolvedFrames', stack.unresolved, most.unresolved)),
+    omittedFrames: cuts.total + stack.omitted || undefined,
   };
 }
 

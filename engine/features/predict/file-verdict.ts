@@ -1,4 +1,5 @@
 import { messageOf } from '../../base/errors';
+import { Cuts } from '../../toolkit/fit';
 import type { FileLogRisk } from '../logs';
 import { fileRisk, rounded, describeSyntaxError } from '../ranking';
 import { isChanged } from './change';
@@ -63,13 +64,13 @@ export function concludeVerdict(subject: Subject, outcome: Outcome, log: LogResu
   const { summary } = file;
   const staticRisk = summary && !summary.error ? fileRisk(summary.metrics).riskScore : 0;
   const local = findings.filter(({ actionable }) => withLeads || actionable);
-  const shown = withLeads ? local : local.slice(0, MAX_LOCAL_FINDINGS);
+  const cuts = new Cuts();
   const warnings = [...snapshot.warnings, ...problems, ...(outcome.warnings ?? []), ...(log.warnings ?? [])];
   const verdict: Verdict = {
     file: file.path,
     ...outcome.judgement,
-    localFindings: shown,
-    omittedLocalFindings: local.length - shown.length || undefined,
+    localFindings: cuts.keep('localFindings', local, withLeads ? Infinity : MAX_LOCAL_FINDINGS),
+    omittedLocalFindings: cuts.omitted?.localFindings,
     combinedScore: combinedScore(outcome.judgement.score, staticRisk, log.logRisk),
     staticRisk: rounded(staticRisk),
     logRisk: log.logRisk === undefined ? undefined : rounded(log.logRisk),
