@@ -15,5 +15,6 @@ export type { Direction, ImpactNode, Link, Links } from './features/impact/queri
 export type { FileMarks, FunctionRow } from './features/findings/queries';
 export type { FileRow, GroupRow, RankingPage, RankingView } from './features/ranking/queries';
 export type { LogReport } from './features/logs/queries';
+export { default as PROVIDERS } from './features/predict/providers/labels.json';
 export type { Mark, SavedVerdict } from './features/predict/saved/list';
 export type { AskEditorModel } from './store/workspace';

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import type { Calls } from '../../engine';
+import { PROVIDERS, type Calls } from '../../engine';
 import { explain, logError, notify, withProgress } from '../shell/commands';
 import type { Services } from '../shell/services';
-import { saveSetting, setting, type ProviderChoice } from '../shell/settings';
+import { saveSetting, setting } from '../shell/settings';
 import { capitalized, dotted, inertLabel } from '../shell/text';
-import { PROVIDER_NAMES, reviewerFor } from './reviewer';
+import { reviewerFor, type ProviderChoice } from './reviewer';
 
 interface Item extends vscode.QuickPickItem {
   provider?: ProviderChoice;
@@ -37,7 +37,7 @@ function signInState({ installed, signedIn, provisional }: Status): string {
 
 const cliItem = (status: Status): Item => ({
   provider: status.id,
-  label: PROVIDER_NAMES[status.id],
+  label: PROVIDERS[status.id].label,
   description: inertLabel(dotted(signInState(status), status.version)),
   detail: status.hint && inertLabel(status.hint),
   buttons: status.installed ? [TRY] : [],

@@ -1,11 +1,11 @@
 import path from 'node:path';
-import { plural, type Calls } from '../../engine';
+import { plural, PROVIDERS, type Calls } from '../../engine';
 import { notify, withProgress } from '../shell/commands';
 import { openCommand } from '../shell/navigation';
 import { workspaceRoots, type Services } from '../shell/services';
 import { capitalized, oneLine } from '../shell/text';
 import { agreedReviewer } from './consent';
-import { currentReviewer, PROVIDER_NAMES, requestFor, type Request } from './reviewer';
+import { currentReviewer, requestFor, type Request } from './reviewer';
 
 /** With an absolute `file`. */
 type Verdict = NonNullable<Calls['predict_failures']['reply']['results']>[number];
@@ -22,7 +22,7 @@ function reportOne({ file, status, line, reason, viaProvider, truncated, dismiss
   const name = path.basename(file);
   const partly = truncated ? ` Not all of it was reviewed: ${truncated}` : '';
   if (status === 'none') {
-    const who = capitalized(PROVIDER_NAMES[viaProvider]);
+    const who = capitalized(PROVIDERS[viaProvider].label);
     const said = viaProvider === 'local' ? 'proved no defect in' : 'predicts no failure in';
     return notify('information', `${who} ${said} ${name}.${partly}`);
   }
@@ -31,7 +31,7 @@ function reportOne({ file, status, line, reason, viaProvider, truncated, dismiss
   const { command, arguments: args = [] } = openCommand({ file, line: line ?? undefined });
   notify(
     status === 'actionable' && !dismissed ? 'warning' : 'information',
-    `${kind} in ${name}${line ? `, line ${line}` : ''}: ${oneLine(reason, 300)}${more}${partly} (By ${PROVIDER_NAMES[viaProvider]}.)`,
+    `${kind} in ${name}${line ? `, line ${line}` : ''}: ${oneLine(reason, 300)}${more}${partly} (By ${PROVIDERS[viaProvider].label}.)`,
     { 'Go to Line': [command, ...args], ...SHOW_ALL },
   );
 }

@@ -1,21 +1,13 @@
 import * as vscode from 'vscode';
-import { InputError, type Calls } from '../../engine';
+import { InputError, PROVIDERS, type Calls } from '../../engine';
 import type { Services } from '../shell/services';
-import { PROVIDER_CHOICES, setting } from '../shell/settings';
+import { setting } from '../shell/settings';
 import { findEditorModel } from './editor-model';
 
 export type Request = Calls['predict_failures']['input'] & { files: string[] };
-type Provider = NonNullable<Request['provider']>;
+export type ProviderChoice = 'auto' | keyof typeof PROVIDERS;
 
-export const PROVIDER_NAMES: Record<Provider, string> = {
-  local: 'the local detectors',
-  editor: "the editor's model",
-  claude: 'Claude Code',
-  codex: 'Codex',
-  copilot: 'Copilot CLI',
-};
-
-const SERVICES: Partial<Record<Provider, string>> = { claude: 'Anthropic', codex: 'OpenAI', copilot: 'GitHub' };
+const PROVIDER_CHOICES = ['auto', ...Object.keys(PROVIDERS)] as ProviderChoice[];
 
 /** Who will review, with the settings applied. */
 export interface Reviewer {
@@ -26,7 +18,7 @@ export interface Reviewer {
   destination?: { key: string; description: string };
 }
 
-export const LOCAL: Reviewer = { name: PROVIDER_NAMES.local, options: { provider: 'local' } };
+export const LOCAL: Reviewer = { name: PROVIDERS.local.label, options: { provider: 'local' } };
 
 async function editorReviewer(model: string | undefined): Promise<Reviewer> {
   const { id, name, vendor } = await findEditorModel(model);
@@ -45,9 +37,9 @@ export async function reviewerFor({ engine }: Services, choice: string, model: s
   if (known === 'editor' && isTrusted) return editorReviewer(model);
   const named = known === 'auto' ? undefined : known;
   const { provider, sendsCode, gateway } = await engine.call('chosenProvider', { provider: named, model });
-  const name = PROVIDER_NAMES[provider];
+  const { label: name, vendor } = PROVIDERS[provider];
   if (sendsCode) {
-    const description = `${gateway ?? `${SERVICES[provider]}, or the service that ${name} is set up to use`}, through your ${provider} command line`;
+    const description = `${gateway ?? `${vendor}, or the service that ${name} is set up to use`}, through your ${provider} command line`;
     return { name, options: { provider, model }, destination: { key: `${provider}:${gateway ?? ''}`, description } };
   }
   if (!named && isTrusted && (await vscode.lm.selectChatModels()).length > 0) return editorReviewer(model);

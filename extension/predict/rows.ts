@@ -1,9 +1,8 @@
-import { plural, type Mark, type SavedVerdict } from '../../engine';
+import { plural, PROVIDERS, type Mark, type SavedVerdict } from '../../engine';
 import { formatScore } from '../shell/heat';
 import { shortPlace, shownPath } from '../shell/navigation';
 import { ERROR_COLOR, icon, section, WARNING_COLOR, warningRow, type Row } from '../shell/row-tree';
 import { capitalized, dotted, lines } from '../shell/text';
-import { PROVIDER_NAMES } from './reviewer';
 import type { Failure, VerdictList } from '../shell/verdict-list';
 
 /** `markId` is what dismissing it takes. A row without one is taken off the list instead. */
@@ -26,7 +25,7 @@ function groupOf({ verdict }: SavedVerdict, { dismissed, actionable }: Mark): Gr
 }
 
 function reviewerOf({ verdict: { viaProvider, model } }: SavedVerdict): string {
-  const name = PROVIDER_NAMES[viaProvider];
+  const name = PROVIDERS[viaProvider].label;
   return model ? `${name} (${model})` : name;
 }
 

@@ -1,8 +1,5 @@
 import * as vscode from 'vscode';
 
-export const PROVIDER_CHOICES = ['auto', 'local', 'editor', 'claude', 'codex', 'copilot'] as const;
-export type ProviderChoice = (typeof PROVIDER_CHOICES)[number];
-
 /** The `faultline.*` settings, which package.json describes and gives defaults. */
 interface Settings {
   provider: string;

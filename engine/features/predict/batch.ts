@@ -5,6 +5,7 @@ import { consult, timeoutSeconds } from './consult';
 import { problemOf, ProviderFailure } from './failure';
 import type { Outcome } from './file-verdict';
 import type { Question } from './plan';
+import type { ProviderId } from './providers';
 import type { Reviewer } from './providers/provider';
 import { checkClaims } from './quote-check';
 import { answers } from './saved/answers';
@@ -20,7 +21,7 @@ export class Batch {
   private stoppedBy?: ProviderFailure;
 
   constructor(
-    private readonly reviewer: Reviewer,
+    private readonly reviewer: Reviewer<ProviderId>,
     private readonly refresh: boolean,
     private readonly task: Task,
   ) {}

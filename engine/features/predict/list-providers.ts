@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { defineTool } from '../../toolkit/tool';
 import { surroundingsOf } from './plan';
-import { CLI_IDS } from './providers/provider';
+import { CLI_IDS } from './providers';
 import { providerStatuses } from './providers/status';
 
 export const listProviders = defineTool({

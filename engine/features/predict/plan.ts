@@ -11,7 +11,7 @@ import type { Material } from './context/material';
 import { MAX_SOURCE_CHARACTERS, sliceSource } from './context/slice';
 import { buildPrompt, type Prompt } from './prompt';
 import { chooseProvider, escapedFor, type Choice, type Surroundings } from './providers/choose';
-import type { ProviderId } from './providers/provider';
+import type { ProviderId } from './providers';
 import { answerKey } from './saved/answers';
 import { subjectsOf, type Failure, type Subject } from './subjects';
 

@@ -5,7 +5,7 @@ import { defineTool } from '../../toolkit/tool';
 import { PATTERNS, findingSchema } from '../findings';
 import { REVIEW_REMINDER } from './instructions';
 import { predict } from './predict';
-import { PROVIDER_IDS } from './providers/provider';
+import { PROVIDER_IDS } from './providers';
 import { failureRows } from './subjects';
 import { STATUSES } from './verdict';
 

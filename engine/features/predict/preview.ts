@@ -4,7 +4,7 @@ import { checkInput, type InputOf } from '../../toolkit/tool';
 import { planReview } from './plan';
 import { filesOf, predictFailures } from './predict-failures';
 import { wholePrompt } from './prompt';
-import type { ProviderId } from './providers/provider';
+import type { ProviderId } from './providers';
 import { answers } from './saved/answers';
 import { failureRows, type FailureRow } from './subjects';
 

@@ -10,7 +10,7 @@ import type { predictFailures } from './predict-failures';
 import { previewPrompts, type Preview } from './preview';
 import { realPath } from './process/search-path';
 import { chooseProvider } from './providers/choose';
-import type { ProviderId } from './providers/provider';
+import type { ProviderId } from './providers';
 import { setDismissed } from './saved/dismissals';
 import { verdictFolder } from './saved/files';
 import { LATEST_FOLDER, latestOf, saveLatest } from './saved/latest';

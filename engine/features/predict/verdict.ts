@@ -1,6 +1,6 @@
 import type { Finding, Pattern } from '../findings';
 import { rounded } from '../ranking';
-import type { ProviderId } from './providers/provider';
+import type { ProviderId } from './providers';
 import type { Prediction } from './quote-check';
 
 export const STATUSES = ['actionable', 'uncertain', 'none', 'unavailable'] as const;

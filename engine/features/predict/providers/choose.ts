@@ -1,14 +1,9 @@
 import { badArgument } from '../../../base/errors';
 import { findProgram } from '../process/find-program';
 import { NESTED_VARIABLE, Sandbox } from '../process/sandbox';
-import { claude } from './claude';
-import { codex } from './codex';
-import { copilot } from './copilot';
+import { CLI_IDS, CLIS, type CliId, type ProviderId } from '.';
 import { editorReviewer, type AskEditor } from './editor';
-import type { Cli, ProviderId, Reviewer } from './provider';
-
-/** In order of preference. */
-export const CLIS: readonly Cli[] = [claude, codex, copilot];
+import type { Cli, Reviewer } from './provider';
 
 export interface Surroundings {
   /** Folders from which no program may be taken. */
@@ -19,12 +14,14 @@ export interface Surroundings {
 
 /** Who answers. Without a reviewer that is the detectors, and `obstacle` says why if a model was wanted. */
 export type Choice =
-  | { id: Reviewer['id']; reviewer: Reviewer; obstacle?: undefined }
+  | { id: ProviderId; reviewer: Reviewer<ProviderId>; obstacle?: undefined }
   | { id: ProviderId; reviewer?: undefined; obstacle?: string };
 
 const UNTRUSTED = 'The workspace is not trusted, so no model is asked. Trust it, or use the provider "local".';
 
 export const installHint = ({ npmPackage }: Cli): string => `Install it with \`npm install -g ${npmPackage}\`.`;
+
+const anyOf = (names: string[]): string => new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(names);
 
 const whereSought = (): string =>
   process.env.FAULTLINE_PROVIDER_PATH === undefined ? 'installed' : 'installed in FAULTLINE_PROVIDER_PATH';
@@ -37,7 +34,7 @@ function checkModel(model: string | undefined): void {
     });
 }
 
-function cliReviewer(cli: Cli, projects: readonly string[], model?: string): Reviewer | undefined {
+function cliReviewer(cli: Cli<CliId>, projects: readonly string[], model?: string): Reviewer<CliId> | undefined {
   const program = findProgram(cli.id, projects);
   if (!program) return undefined;
   const { model: usual, url = '' } = cli.configured();
@@ -67,7 +64,7 @@ export function chooseProvider(
   if (named === 'editor') {
     return askEditor
       ? { id: 'editor', reviewer: editorReviewer(askEditor, model) }
-      : blocked('The provider "editor" works only inside the editor. Name claude, codex, copilot or local.');
+      : blocked(`The provider "editor" works only inside the editor. Name ${anyOf([...CLI_IDS, 'local'])}.`);
   }
   checkModel(model);
   const wanted = CLIS.find(({ id }) => id === named);
@@ -78,7 +75,7 @@ export function chooseProvider(
   return blocked(
     wanted
       ? `${wanted.id} is not ${whereSought()}. ${installHint(wanted)} The provider "local" needs no model.`
-      : `No model CLI is ${whereSought()}. Install claude, codex or copilot, or use the provider "local" for the detectors alone.`,
+      : `No model CLI is ${whereSought()}. Install ${anyOf(CLI_IDS)}, or use the provider "local" for the detectors alone.`,
   );
 }
 

@@ -40,8 +40,11 @@ const settingsShape = z.object({
   env: z.object({ ANTHROPIC_MODEL: z.string(), ANTHROPIC_BASE_URL: z.string() }).partial().optional(),
 });
 
-export const claude: Cli = {
+export const claude: Cli<'claude'> = {
   id: 'claude',
+  label: 'Claude Code',
+  description: 'The Claude Code command line, with its sign-in.',
+  vendor: 'Anthropic',
   npmPackage: '@anthropic-ai/claude-code',
   signIn: 'Run `claude auth login` in a terminal, or check ANTHROPIC_API_KEY.',
 

@@ -63,8 +63,11 @@ function serversOff(): string[] {
   return entries.length > 0 ? [`mcp_servers={${entries.join(',')}}`] : [];
 }
 
-export const codex: Cli = {
+export const codex: Cli<'codex'> = {
   id: 'codex',
+  label: 'Codex',
+  description: 'The Codex command line, with its sign-in.',
+  vendor: 'OpenAI',
   npmPackage: '@openai/codex',
   signIn: 'Run `codex login` in a terminal, or check CODEX_API_KEY.',
 

@@ -41,8 +41,11 @@ async function serverNames(sandbox: Sandbox): Promise<string[]> {
   return Object.keys(listed?.mcpServers ?? {});
 }
 
-export const copilot: Cli = {
+export const copilot: Cli<'copilot'> = {
   id: 'copilot',
+  label: 'Copilot CLI',
+  description: 'The GitHub Copilot command line, with its sign-in.',
+  vendor: 'GitHub',
   npmPackage: '@github/copilot',
   signIn: 'Run `copilot login` in a terminal, or check COPILOT_GITHUB_TOKEN.',
 

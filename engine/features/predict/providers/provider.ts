@@ -1,12 +1,6 @@
 import type { Sandbox } from '../process/sandbox';
 import type { Prompt } from '../prompt';
 
-export const CLI_IDS = ['claude', 'codex', 'copilot'] as const;
-export const PROVIDER_IDS = [...CLI_IDS, 'local', 'editor'] as const;
-
-export type CliId = (typeof CLI_IDS)[number];
-export type ProviderId = (typeof PROVIDER_IDS)[number];
-
 export interface Request extends Prompt {
   model?: string;
 }
@@ -31,9 +25,18 @@ export interface SignIn {
   hint?: string;
 }
 
-/** What is known of one model CLI. */
-export interface Cli {
-  id: CliId;
+export interface Provider<Id extends string = string> {
+  id: Id;
+  /** Its name in the middle of a sentence. */
+  label: string;
+  /** For the list of choices in the editor's settings. */
+  description: string;
+  /** Who gets the code, unless the user has set a gateway. */
+  vendor?: string;
+}
+
+/** What is known of one model CLI. Its `id` is the name of its program. */
+export interface Cli<Id extends string = string> extends Provider<Id> {
   npmPackage: string;
   /** How to sign in, as a sentence. */
   signIn: string;
@@ -47,8 +50,8 @@ export interface Cli {
 }
 
 /** A model that is ready to be asked. */
-export interface Reviewer {
-  id: CliId | 'editor';
+export interface Reviewer<Id extends string = string> {
+  id: Id;
   /** For messages. */
   name: string;
   signIn: string;

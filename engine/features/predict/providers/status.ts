@@ -2,8 +2,9 @@ import { withDeadline } from '../consult';
 import { ProviderFailure } from '../failure';
 import { findProgram } from '../process/find-program';
 import { Sandbox } from '../process/sandbox';
-import { CLIS, installHint, type Surroundings } from './choose';
-import type { Cli, CliId, SignIn } from './provider';
+import { CLIS, type CliId } from '.';
+import { installHint, type Surroundings } from './choose';
+import type { Cli, SignIn } from './provider';
 
 export interface ProviderStatus extends SignIn {
   id: CliId;
@@ -18,7 +19,7 @@ function hintFor(cli: Cli, { signedIn }: SignIn): string | undefined {
   return signedIn ? undefined : cli.signIn;
 }
 
-async function statusOf(cli: Cli, { projects, trusted }: Surroundings, stop?: AbortSignal): Promise<ProviderStatus> {
+async function statusOf(cli: Cli<CliId>, { projects, trusted }: Surroundings, stop?: AbortSignal): Promise<ProviderStatus> {
   const program = findProgram(cli.id, projects);
   if (!program) return { id: cli.id, installed: false, signedIn: false, hint: installHint(cli) };
   const unknown = { id: cli.id, installed: true, signedIn: null };

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { PATTERNS } from '../../findings';
-import { PROVIDER_IDS } from '../providers/provider';
+import { PROVIDER_IDS } from '../providers';
 import { STATUSES, type Verdict } from '../verdict';
 import { lastingDigest } from './answers';
 import { Shelf } from './files';
