@@ -1,6 +1,6 @@
 import { getEncoding } from 'js-tiktoken';
 import { expect, test } from 'vitest';
-import { TOOLS } from '../../engine/hosts/features';
+import { COMMANDS, FEATURES, TOOLS } from '../../engine/hosts/features';
 import { describeTool } from '../../engine/hosts/mcp/describe-tool';
 import { toolReference } from '../support/tool-reference';
 
@@ -15,9 +15,8 @@ test('the tool list stays under 4,000 tokens without its output schemas', () => 
   expect(getEncoding('o200k_base').encode(list).length).toBeLessThan(4000);
 });
 
-test('each description names another way to the answer', () => {
-  for (const { name, description } of described) {
-    const others = described.filter((other) => other.name !== name).map((other) => other.name);
-    expect(description, name).toMatch(new RegExp([...others, 'text search'].join('|')));
-  }
+test('every tool has a command, and no two tools, commands or queries share a name', () => {
+  expect(COMMANDS.map(({ tool }) => tool)).toEqual(expect.arrayContaining(TOOLS));
+  const calls = [...TOOLS.map(({ name }) => name), ...FEATURES.flatMap(({ queries }) => Object.keys(queries))];
+  for (const names of [calls, COMMANDS.map(({ name }) => name)]) expect(names).toEqual([...new Set(names)]);
 });

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { parseAnswer } from '../../../engine/features/predict/answer';
 import { ProviderFailure } from '../../../engine/features/predict/failure';
+import { combinedScore } from '../../../engine/features/predict/verdict';
 import { writeFiles } from '../../support/project';
 import { tangled as tangledFunction } from '../../support/sources';
 import { setEnv } from './fake-cli';
@@ -186,24 +187,35 @@ describe('combinedScore', () => {
   const tangled = PRICE + Array.from({ length: 12 }, (_, i) => tangledFunction(`f${i}`)).join('');
   const trace = (root) => `TypeError: Cannot read properties of undefined\n    at price (${root}/a.js:3:25)\n`;
 
-  test('is 0.9 of the score and 0.1 of the static risk, and does not open the gate', async () => {
+  test('puts the riskier of two like verdicts first, but never above a much likelier defect', async () => {
     const verdict = await verdictOn(answer(claim({ score: 0.69 })), {}, tangled);
-    expect(verdict.staticRisk).toBeGreaterThan(0.3);
-    expect(Math.abs(verdict.combinedScore - (0.9 * 0.69 + 0.1 * verdict.staticRisk))).toBeLessThan(0.006);
+    const calm = await verdictOn(answer(claim({ score: 0.69 })));
+    const likelier = await verdictOn(answer(claim({ score: 0.85 })));
+    expect(verdict.combinedScore).toBeGreaterThan(calm.combinedScore);
+    expect(verdict.combinedScore).toBeLessThan(likelier.combinedScore);
+    expect(verdict.status).toBe('uncertain');
     expect(verdict).not.toHaveProperty('metrics');
     expect(verdict).not.toHaveProperty('logRisk');
   });
 
-  test('gives a log 0.15, favours the file that its errors pass through, and never sends it', async () => {
+  test('favours the file that a log\'s errors pass through, without opening the gate or sending the log', async () => {
     const { root, predict, model } = reviewProject({ 'a.js': PRICE, 'b.js': PRICE }, answer(claim({ score: 0.69 })));
     writeFiles(root, { 'app.log': `INFO started for customer-4711\n${trace(root)}` });
     const [named, other] = (await predict({ files: ['a.js', 'b.js'], logFile: 'app.log', verbose: true })).results;
     expect(named.logRisk).toBeGreaterThan(0.5);
     expect(other).toMatchObject({ logRisk: 0, logs: [] });
-    for (const { combinedScore, staticRisk, logRisk } of [named, other])
-      expect(Math.abs(combinedScore - (0.85 * (0.9 * 0.69 + 0.1 * staticRisk) + 0.15 * logRisk))).toBeLessThan(0.007);
+    expect(named.combinedScore).toBeGreaterThan(other.combinedScore);
     expect(named).toMatchObject({ status: 'uncertain', logs: [{ sourceLine: 3 }], metrics: { functions: 1 } });
     expect(JSON.stringify(model.requests)).not.toMatch(/customer-4711|Cannot read properties/);
+  });
+
+  test.each([
+    [1, 0, undefined, 0.9],
+    [0, 1, undefined, 0.1],
+    [0, 0, 1, 0.15],
+    [1, 1, 0, 0.85],
+  ])('has the published weights: score %s, static risk %s and log risk %s give %s', (score, risk, log, expected) => {
+    expect(combinedScore(score, risk, log)).toBe(expected);
   });
 
   test('gives an unreadable log no weight, and says why', async () => {

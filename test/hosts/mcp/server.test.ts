@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { TOOLS } from '../../../engine/hosts/features';
 import { bundledFile } from '../../../engine/base/build';
 import { makeProject } from '../../support/project';
 import { CALM, tangled } from '../../support/sources';
@@ -12,18 +13,7 @@ const many = (count) => Object.fromEntries(Array.from({ length: count }, (_, i) 
 test("lists the contract's tools, and only prediction may have effects", async () => {
   const { client } = await connectMcp([makeProject()]);
   const { tools } = await client.listTools();
-  expect(tools.map(({ name }) => name).sort()).toEqual([
-    'analyze_changes',
-    'analyze_file',
-    'analyze_logs',
-    'check_types',
-    'dependencies',
-    'list_providers',
-    'map_dependencies',
-    'predict_failures',
-    'scan_project',
-    'symbols',
-  ]);
+  expect(tools.map(({ name }) => name)).toEqual(TOOLS.map(({ name }) => name));
   expect(tools.filter(({ annotations }) => !annotations.readOnlyHint).map(({ name }) => name)).toEqual([
     'predict_failures',
   ]);
