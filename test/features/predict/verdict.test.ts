@@ -198,7 +198,7 @@ describe('combinedScore', () => {
     expect(verdict).not.toHaveProperty('logRisk');
   });
 
-  test('favours the file that a log\'s errors pass through, without opening the gate or sending the log', async () => {
+  test("favours the file that a log's errors pass through, without opening the gate or sending the log", async () => {
     const { root, predict, model } = reviewProject({ 'a.js': PRICE, 'b.js': PRICE }, answer(claim({ score: 0.69 })));
     writeFiles(root, { 'app.log': `INFO started for customer-4711\n${trace(root)}` });
     const [named, other] = (await predict({ files: ['a.js', 'b.js'], logFile: 'app.log', verbose: true })).results;

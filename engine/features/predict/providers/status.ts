@@ -19,7 +19,11 @@ function hintFor(cli: Cli, { signedIn }: SignIn): string | undefined {
   return signedIn ? undefined : cli.signIn;
 }
 
-async function statusOf(cli: Cli<CliId>, { projects, trusted }: Surroundings, stop?: AbortSignal): Promise<ProviderStatus> {
+async function statusOf(
+  cli: Cli<CliId>,
+  { projects, trusted }: Surroundings,
+  stop?: AbortSignal,
+): Promise<ProviderStatus> {
   const program = findProgram(cli.id, projects);
   if (!program) return { id: cli.id, installed: false, signedIn: false, hint: installHint(cli) };
   const unknown = { id: cli.id, installed: true, signedIn: null };
