@@ -1,9 +1,19 @@
+import fs from 'node:fs';
 import path from 'node:path';
 
 /** The one spelling of an absolute path. Windows hands out both `d:` and `D:` for one drive. */
 export function absolutePath(base: string, file = '.', flavour: path.PlatformPath = path): string {
   const resolved = flavour.resolve(base, file);
   return flavour.sep === '\\' ? resolved.replace(/^[a-z]:/, (drive) => drive.toUpperCase()) : resolved;
+}
+
+/** With links resolved, or as it is if it leads nowhere. */
+export function realPath(file: string): string {
+  try {
+    return fs.realpathSync.native(file);
+  } catch {
+    return file;
+  }
 }
 
 /** A path as replies spell it: relative to `root`, with forward slashes. */

@@ -11,16 +11,21 @@ export interface TreeEntry {
   id: string;
 }
 
-/** The files of a commit under the project's folder, or just one of them, by path from that folder. */
-export async function treeOf(git: Git, commit: string, only?: string): Promise<Map<string, TreeEntry>> {
-  const scope = only === undefined ? git.scope : ['--', `:(literal)${git.prefix}${only}`];
+/** The files of a tree by path, less the first `skip` characters. */
+export async function listTree(git: Git, args: readonly string[], skip = 0): Promise<Map<string, TreeEntry>> {
   const entries = new Map<string, TreeEntry>();
-  for (const row of (await git.read('ls-tree', ['-r', '-z', commit, ...scope])).toString().split('\0')) {
+  for (const row of (await git.read('ls-tree', ['-r', '-z', ...args])).toString().split('\0')) {
     const tab = row.indexOf('\t');
     const [mode = '', , id] = row.slice(0, tab).split(' ');
-    if (id) entries.set(row.slice(tab + 1 + git.prefix.length), { mode, id });
+    if (id) entries.set(row.slice(tab + 1 + skip), { mode, id });
   }
   return entries;
+}
+
+/** The files of a commit under the project's folder, or just one of them, by path from that folder. */
+export function treeOf(git: Git, commit: string, only?: string): Promise<Map<string, TreeEntry>> {
+  const scope = only === undefined ? git.scope : ['--', `:(literal)${git.prefix}${only}`];
+  return listTree(git, [commit, ...scope], git.prefix.length);
 }
 
 async function sizesOf(git: Git, commit: string, ids: readonly string[]): Promise<Map<string, number>> {

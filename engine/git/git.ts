@@ -2,9 +2,9 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { InputError, type WayOut } from '../base/errors';
 import { relativePath } from '../base/paths';
+import { locateProgram, type Program } from '../base/programs';
 import { readText } from '../base/read-text';
 import { findRepository } from '../project/repository';
-import { findGit, type GitProgram } from './git-program';
 
 /** Git is missing, may not run, or cannot read the repository. */
 export class GitError extends InputError {
@@ -50,6 +50,9 @@ const VARIABLES = {
   LC_ALL: 'C',
 };
 
+/** The user's own choice of settings files and installation. Every other variable of git's could redirect it. */
+const KEPT_VARIABLES = /^GIT_(?:EXEC_PATH|CONFIG_(?:GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_\d+|VALUE_\d+))$/;
+
 const MAX_OUTPUT_BYTES = 256 * 1024 * 1024;
 const TIME_LIMIT_MS = 120_000;
 
@@ -74,13 +77,13 @@ function complaint(stderr: string): string | undefined {
 /** The one place where git is started. It lasts for one request, whose signal ends it. */
 export class Git {
   private constructor(
-    private readonly program: GitProgram,
+    private readonly program: Program,
     /** The top of the work tree, where every command runs. */
     readonly root: string,
-    private readonly gitFolder: string,
+    readonly gitFolder: string,
     /** The project's folder in the repository: empty, or ending in `/`. */
     readonly prefix: string,
-    private readonly signal?: AbortSignal,
+    readonly signal?: AbortSignal,
   ) {}
 
   /** For a project, or for a repository `nested` in it. */
@@ -90,7 +93,9 @@ export class Git {
     const repository = findRepository(real);
     if (!repository)
       throw new GitError(`${folder} is not in a git repository.`, { give: 'a folder that is' }, 'run git init');
-    const program = findGit([repository.root, project, findRepository(project)?.root ?? project]);
+    const program = locateProgram('git', {
+      projects: [repository.root, project, findRepository(project)?.root ?? project],
+    });
     if (!program) throw new GitError('git was not found on PATH, outside the project. Install it, or add it to PATH.');
     const inside = relativePath(repository.root, real);
     return new Git(program, repository.root, repository.gitFolder, inside && `${inside}/`, signal);
@@ -111,22 +116,11 @@ export class Git {
     return this.prefix ? ['--', `:(literal)${this.prefix}`] : [];
   }
 
-  attempt(command: Command, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
-    return this.start([command, ...args], this.root, { GIT_WORK_TREE: this.root }, options);
-  }
-
   /** The output of a command that must succeed. */
   async read(command: Command, args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
     const { stdout, failure } = await this.attempt(command, args, options);
     if (failure !== undefined) throw this.error(failure);
     return stdout;
-  }
-
-  /** Compares the files `old` and `new` of a folder of ours, out of reach of the repository's settings. */
-  compareIn(folder: string, contextLines: number): Promise<GitResult> {
-    const flags = ['--no-index', '--no-ext-diff', '--no-textconv', '--no-color', '--text', '--inter-hunk-context=0'];
-    const args = ['-c', 'diff.suppressBlankEmpty=false', 'diff', ...flags, `-U${contextLines}`, '--', 'old', 'new'];
-    return this.start(args, folder, {}, {});
   }
 
   error(failure: string): GitError {
@@ -136,18 +130,28 @@ export class Git {
     return new GitError(`git could not read the repository at ${this.root}: ${failure.replace(/\.$/, '')}. ${wayOut}`);
   }
 
-  private async start(args: string[], cwd: string, env: NodeJS.ProcessEnv, options: GitOptions): Promise<GitResult> {
+  async attempt(command: Command, args: readonly string[], options: GitOptions = {}): Promise<GitResult> {
     const { input = '', timeLimitMs = TIME_LIMIT_MS } = options;
     const { execFile } = await import('node:child_process');
     this.signal?.throwIfAborted();
+    const inherited = Object.entries(process.env).filter(
+      ([name]) => !/^(?:GIT_|PATH$)/i.test(name) || KEPT_VARIABLES.test(name),
+    );
+    const env = {
+      ...Object.fromEntries(inherited),
+      ...VARIABLES,
+      PATH: this.program.path,
+      GIT_WORK_TREE: this.root,
+      // Without the ceiling, a damaged `.git` would send git on to a repository further up.
+      GIT_CEILING_DIRECTORIES: path.dirname(this.root),
+    };
     const result = await new Promise<GitResult>((resolve) => {
       const child = execFile(
         this.program.file,
-        ['--no-pager', ...SETTINGS, ...args],
+        ['--no-pager', ...SETTINGS, command, ...args],
         {
-          cwd,
-          // Without the ceiling, a damaged `.git` would send git on to a repository further up.
-          env: { ...this.program.env, ...VARIABLES, ...env, GIT_CEILING_DIRECTORIES: path.dirname(cwd) },
+          cwd: this.root,
+          env,
           encoding: 'buffer',
           maxBuffer: MAX_OUTPUT_BYTES,
           timeout: timeLimitMs,

@@ -1,15 +1,15 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { treeOf, type TreeEntry } from './blobs';
-import type { Git } from './git';
+import { messageOf } from '../base/errors';
+import { detailsOf, readIndex, type IndexDetails } from '../project/git-index';
+import { listTree, treeOf, type TreeEntry } from './blobs';
+import { GitError, type Git } from './git';
 
 // Git would run the repository's filters to compare a file's content, so it gives the lists and the comparing is done here.
 
 const SUBMODULE = '160000';
 const MAX_HASHED_BYTES = 64 * 1024 * 1024;
-const INDEX_ENTRY =
-  /(\S) (\d+) (\w+) (\d)\t([^\0]*)\0 {2}ctime: (\d+):(\d+)\n {2}mtime: (\d+):(\d+)\n.*\n.*\n {2}size: (\d+).*\n/g;
 
 export interface PathChange {
   /** From the project's folder. */
@@ -20,32 +20,22 @@ export interface PathChange {
   conflicted: boolean;
 }
 
-interface IndexEntry extends TreeEntry {
-  /** Left out of a sparse checkout. */
-  absent: boolean;
-  conflicted: boolean;
-  size: bigint;
-  changedNs: bigint;
-  modifiedNs: bigint;
-}
-
-const nanoseconds = (seconds = '0', rest = '0'): bigint => BigInt(seconds) * 1_000_000_000n + BigInt(rest);
-
-async function indexOf(git: Git): Promise<Map<string, IndexEntry>> {
-  const output = (await git.read('ls-files', ['-z', '-t', '--stage', '--debug', ...git.scope])).toString();
-  const entries = new Map<string, IndexEntry>();
-  for (const [, tag, mode = '', id = '', stage, file = '', ...stats] of output.matchAll(INDEX_ENTRY)) {
-    entries.set(file.slice(git.prefix.length), {
-      mode,
-      id,
-      absent: tag === 'S',
-      conflicted: stage !== '0',
-      changedNs: nanoseconds(stats[0], stats[1]),
-      modifiedNs: nanoseconds(stats[2], stats[3]),
-      size: BigInt(stats[4] ?? 0),
-    });
+async function indexOf(git: Git): Promise<Map<string, IndexDetails>> {
+  const entries = new Map<string, IndexDetails>();
+  const add = (file: string, details: IndexDetails): unknown =>
+    file.startsWith(git.prefix) && entries.set(file.slice(git.prefix.length), details);
+  try {
+    for (const entry of readIndex(git.gitFolder)) {
+      const details = detailsOf(entry);
+      if (!entry.path.endsWith('/')) add(entry.path, details);
+      else
+        for (const [file, inner] of await listTree(git, [details.id]))
+          add(entry.path + file, { ...inner, absent: true, conflicted: false });
+    }
+  } catch (error) {
+    git.signal?.throwIfAborted();
+    throw error instanceof GitError ? error : git.error(`its index cannot be read (${messageOf(error)})`);
   }
-  if (output && entries.size === 0) throw git.error('its list of tracked files has an unknown form');
   return entries;
 }
 
@@ -62,10 +52,11 @@ const sameTime = (indexed: bigint, actual: bigint): boolean =>
   indexed === actual || indexed === actual - (actual % 1_000_000_000n);
 
 /** Git's own rule: the stats decide, unless the file is as young as the index and could have changed within one tick. */
-function isAsIndexed(entry: IndexEntry, stats: fs.BigIntStats, indexTimeNs: bigint): boolean {
+function isAsIndexed({ stats: entry, conflicted }: IndexDetails, stats: fs.BigIntStats, indexTimeNs: bigint): boolean {
+  if (!entry || conflicted) return false;
   const settled = stats.mtimeNs / 1_000_000_000n < indexTimeNs / 1_000_000_000n;
   const sameTimes = sameTime(entry.modifiedNs, stats.mtimeNs) && sameTime(entry.changedNs, stats.ctimeNs);
-  return settled && sameTimes && entry.size === stats.size && !entry.conflicted;
+  return settled && sameTimes && entry.size === stats.size;
 }
 
 /** Whether a file holds this object, as it is or with the line ends that git would store. */

@@ -38,6 +38,19 @@ export function foreignFolder(folder: FolderFacts): 'dependencies' | 'build' | '
   return undefined;
 }
 
+/** Whether discovery would have left a deleted file out for its path. `present` has the paths of today's source. */
+export function isForeignPath(file: string, present: ReadonlyMap<string, unknown>): boolean {
+  return file.split('/').some((name, depth, parts) => {
+    const folder = `${parts.slice(0, depth + 1).join('/')}/`;
+    const list = (): string[] =>
+      [file, ...present.keys()].flatMap((other) =>
+        other.startsWith(folder) ? other.slice(folder.length).split('/', 1) : [],
+      );
+    const facts = { name, list, atRoot: depth === 0, atPackageRoot: false, tracked: () => true, kept: false };
+    return name.startsWith('.') || (depth < parts.length - 1 && foreignFolder(facts) !== undefined);
+  });
+}
+
 export type MachineMade = 'minified' | 'generated';
 
 export function machineMadeName(name: string): MachineMade | undefined {

@@ -1,4 +1,5 @@
 import pc from 'picocolors';
+import stringWidth from 'string-width';
 import { throttled, type Progress } from '../base/task';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
@@ -25,10 +26,6 @@ export interface Column<Row> {
   paint?(text: string, row: Row): string;
 }
 
-const WIDE = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{Emoji_Presentation}\uff01-\uff60]/gu;
-
-const widthOf = (text: string): number => [...text.replace(/\p{M}/gu, '')].length + (text.match(WIDE)?.length ?? 0);
-
 /** Aligned columns under a heading. Values are made safe here. */
 export function table<Row>(rows: readonly Row[], columns: Column<Row>[]): string {
   const lines = [undefined, ...rows].map((row) => ({
@@ -36,12 +33,12 @@ export function table<Row>(rows: readonly Row[], columns: Column<Row>[]): string
     cells: columns.map(({ title, value }) => (row === undefined ? title : plain(String(value(row) ?? '')))),
   }));
   const widths = columns.map((_, i) =>
-    lines.reduce((widest, { cells }) => Math.max(widest, widthOf(cells[i] ?? '')), 0),
+    lines.reduce((widest, { cells }) => Math.max(widest, stringWidth(cells[i] ?? '')), 0),
   );
   const format = ({ row, cells }: (typeof lines)[number]): string[] =>
     columns.map(({ right, paint }, i) => {
       const cell = cells[i] ?? '';
-      const padding = ' '.repeat((widths[i] ?? 0) - widthOf(cell));
+      const padding = ' '.repeat((widths[i] ?? 0) - stringWidth(cell));
       const painted = row === undefined ? color.bold(cell) : cell && (paint?.(cell, row) ?? cell);
       return right ? padding + painted : painted + padding;
     });

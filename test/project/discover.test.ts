@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { StampedCache } from '../../engine/base/stamp';
 import { discover } from '../../engine/project/discover';
-import { indexPaths } from '../../engine/project/git-index';
+import { parseIndex } from '../../engine/project/git-index';
 import { loadSettings } from '../../engine/project/settings';
 import { isTestPath } from '../../engine/project/test-paths';
 import { commitAll, git, makeProject } from '../support/project';
@@ -58,7 +58,9 @@ describe('ignore files', () => {
       fc.constantFrom(2, 4),
       fc.uint8Array({ maxLength: 900, size: 'max' }),
       (version, bytes) => {
-        expect([...indexPaths(Buffer.concat([header(version), bytes]))].length).toBeLessThanOrEqual(bytes.length / 62);
+        expect(parseIndex(Buffer.concat([header(version), bytes])).entries.length).toBeLessThanOrEqual(
+          bytes.length / 62,
+        );
       },
     );
     fc.assert(property, { seed: 1 });

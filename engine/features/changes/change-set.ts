@@ -8,7 +8,7 @@ import { diffTexts, touchedLines, type Hunk } from '../../git/line-diff';
 import { resolveBase, unfinishedOperation, type Base } from '../../git/refs';
 import { changedPaths, type PathChange } from '../../git/work-tree';
 import { dialectOf } from '../../project/dialect';
-import { machineMadeName } from '../../project/foreign-code';
+import { isForeignPath, machineMadeName } from '../../project/foreign-code';
 import type { IndexedFile } from '../../store/indexed-file';
 import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
@@ -17,9 +17,6 @@ import type { ChangedFile } from './changed-file';
 import { findRenames } from './renames';
 
 const CONTEXT_LINES = 3;
-
-/** Folders that discovery would have left out, had they not been deleted. */
-const FOREIGN_PATH = /(?:^|\/)(?:\.|(?:node_modules|dist|vendor|__generated__)\/)/;
 
 export interface ChangeSet {
   base: Base;
@@ -42,7 +39,7 @@ export interface FileDiff {
 function wasSource(snapshot: Snapshot, { file, before }: PathChange): boolean {
   const { settings, listing } = snapshot;
   if (!dialectOf(file) || !before?.mode.startsWith('100') || settings.excludesFile(file)) return false;
-  if (FOREIGN_PATH.test(file) || machineMadeName(file)) return false;
+  if (isForeignPath(file, snapshot.files) || machineMadeName(file)) return false;
   return !listing.skipped.some(({ path }) => path.endsWith('/') && file.startsWith(path));
 }
 
@@ -150,7 +147,7 @@ export async function diffSince(
   const moved = old
     ? undefined
     : (await changeSet(git, snapshot, base, task)).files.find((row) => row.file === file.path);
-  const hunks = await diffTexts(git, old?.text ?? moved?.before ?? '', snapshot.text(file).text ?? '', CONTEXT_LINES);
+  const hunks = diffTexts(old?.text ?? moved?.before ?? '', snapshot.text(file).text ?? '', CONTEXT_LINES);
   const change = !old ? (moved?.change ?? 'added') : hunks.length > 0 ? 'modified' : 'unchanged';
   return { base, change, hunks, touchedLines: touchedLines(hunks) };
 }

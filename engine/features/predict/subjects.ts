@@ -1,5 +1,5 @@
 import { badArgument, InputError, type Problem } from '../../base/errors';
-import { relativePath } from '../../base/paths';
+import { realPath, relativePath } from '../../base/paths';
 import { explainTo, type Task } from '../../base/task';
 import { dialectOf } from '../../project/dialect';
 import type { IndexedFile } from '../../store/indexed-file';
@@ -9,7 +9,6 @@ import { diffSince } from '../changes';
 import { type Finding, FINDING_LAYERS, findingsOf } from '../findings';
 import { changeOf, type Change } from './change';
 import { splitLines } from './context/listing';
-import { realPath } from './process/search-path';
 
 /** A file to review, with all that is known of it locally. */
 export interface Subject {

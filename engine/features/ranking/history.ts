@@ -153,7 +153,7 @@ async function blameLines(
   const ranges = await blame(git, head, now, file, isShallow(git));
   const atHead: BlamedCommit[] = [];
   for (const { line, count, commit } of ranges) for (let i = 0; i < count; i++) atHead[line + i] = commit;
-  const hunks = await diffTexts(git, committed.text, text, 0);
+  const hunks = diffTexts(committed.text, text, 0);
   return { now, lines: oldLineNumbers(hunks, text.split('\n').length).map((line) => atHead[line]) };
 }
 

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { promisify } from 'node:util';
-import { thisHost, variable, type Host } from './search-path';
+import { thisHost, variable, type Host } from '../../../base/programs';
 
 const GRACE_MS = 1000;
 const POLL_MS = 20;

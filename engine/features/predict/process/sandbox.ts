@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import type { Program } from '../../../base/programs';
 import { ProviderFailure } from '../failure';
-import type { Program } from './find-program';
 import { endTree, guardAgainstOrphans } from './process-tree';
 
 /** Set for every CLI we start. A Faultline that finds it set was started by a review, and asks no model. */

@@ -1,9 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { comparePaths, isInside, relativePath } from '../../../base/paths';
+import { comparePaths, isInside, realPath, relativePath } from '../../../base/paths';
 import type { Workspace } from '../../../store/workspace';
 import { splitLines } from '../context/listing';
-import { realPath } from '../process/search-path';
 import type { Prediction } from '../quote-check';
 import type { Verdict } from '../verdict';
 import { isDismissed } from './dismissals';
