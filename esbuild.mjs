@@ -25,7 +25,7 @@ function buildId() {
   const hash = createHash('sha1').update(JSON.stringify(manifest().devDependencies));
   const engine = path.join(root, 'engine');
   for (const file of fs.readdirSync(engine, { recursive: true, encoding: 'utf8' }).sort()) {
-    if (file.endsWith('.ts')) hash.update(fs.readFileSync(path.join(engine, file)));
+    if (/\.(?:ts|json)$/.test(file)) hash.update(fs.readFileSync(path.join(engine, file)));
   }
   return hash.digest('hex').slice(0, 12);
 }

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
 import picomatch from 'picomatch';
+import { z } from 'zod';
 import { ancestors, relativePath } from '../base/paths';
 import { readText } from '../base/read-text';
 import { isTestPath } from './test-paths';
@@ -23,7 +24,38 @@ export interface Settings {
   problems: string[];
 }
 
-const KEYS = ['include', 'exclude', 'tests', 'detectors'];
+const globSchema = z
+  .string()
+  .regex(/[^\s!]/)
+  .max(999)
+  .meta({
+    description:
+      'Relative to this file. A folder covers all that is in it, *.ext matches at any depth, ! takes back, and the last match wins.',
+    patternErrorMessage: 'A pattern cannot be empty.',
+  });
+const globList = z
+  .union([z.array(globSchema), globSchema])
+  .meta({ default: [] })
+  .optional();
+export const detectorSwitch = z.literal([false, true, 'off', 'on']).meta({ default: false });
+
+/** `npm run docs` writes media/faultline.schema.json from this, with the detectors' names filled in. */
+export const settingsSchema = z.strictObject({
+  $schema: z.string().optional(),
+  include: globList.describe(
+    'Only these files are read. A folder that a pattern spells out, such as vendor/ours, is read even if Faultline would leave it out.',
+  ),
+  exclude: globList.describe('These files are left out, as well as ignored, built, vendored and generated code.'),
+  tests: globList.describe(
+    'These files are tests too. A pattern that starts with ! makes production code of what the conventions call a test.',
+  ),
+  detectors: z
+    .union([z.record(z.string(), detectorSwitch), z.array(z.string())])
+    .optional()
+    .describe('Set a detector to false to switch it off. A list of names does the same.'),
+});
+
+const KEYS = Object.keys(settingsSchema.shape).filter((key) => key !== '$schema');
 
 function findSettings(root: string): string | undefined {
   for (const folder of ancestors(root)) {
@@ -31,6 +63,20 @@ function findSettings(root: string): string | undefined {
     if (fs.existsSync(path.join(folder, '.git'))) break;
   }
   return undefined;
+}
+
+/** One problem for each key that breaks the schema. A null counts as not given. */
+function problemsIn(values: Record<string, unknown>): string[] {
+  const issues = settingsSchema.safeParse(values, { jitless: true }).error?.issues ?? [];
+  const unknown = issues.flatMap((issue) => (issue.code === 'unrecognized_keys' ? issue.keys : []));
+  return [
+    ...unknown.map((key) => `has the unknown key ${JSON.stringify(key)}; the keys are ${KEYS.join(', ')}`),
+    ...KEYS.filter((key) => values[key] !== null && issues.some((issue) => issue.path[0] === key)).map((key) =>
+      key === 'detectors'
+        ? 'needs names with true or false in "detectors", as in { "undefined-name": false }'
+        : `needs a list of glob patterns in "${key}"`,
+    ),
+  ];
 }
 
 function parseSettings(text: string, problems: string[]): Record<string, unknown> {
@@ -41,22 +87,17 @@ function parseSettings(text: string, problems: string[]): Record<string, unknown
     const line = text.slice(0, error.offset).split('\n').length;
     problems.push(`is not valid JSON (${printParseErrorCode(error.error)} on line ${line}), so none of it applies`);
   } else if (typeof value === 'object' && value && !Array.isArray(value)) {
-    for (const key of Object.keys(value).filter((key) => key !== '$schema' && !KEYS.includes(key))) {
-      problems.push(`has the unknown key ${JSON.stringify(key)}; the keys are ${KEYS.join(', ')}`);
-    }
-    return value as Record<string, unknown>;
+    problems.push(...problemsIn({ ...value }));
+    return { ...value };
   } else if (value !== undefined) problems.push('must hold an object, so none of it applies');
   return {};
 }
 
-function globsOf(value: unknown, key: string, problems: string[]): string[] {
-  const list: unknown[] = [value ?? []].flat();
-  const globs = list.filter(
-    (glob): glob is string => typeof glob === 'string' && /[^\s!]/.test(glob) && glob.length < 1000,
-  );
-  if (globs.length < list.length) problems.push(`needs a list of glob patterns in "${key}"`);
-  return globs.map((glob) =>
-    glob
+/** The valid patterns among these, in one spelling. */
+function globsOf(value: unknown): string[] {
+  const valid = [value ?? []].flat().flatMap((entry) => globSchema.safeParse(entry).data ?? []);
+  return valid.map((pattern) =>
+    pattern
       .trim()
       .replaceAll('\\', '/')
       .replace(/^(!?)\.?\//, '$1')
@@ -75,18 +116,10 @@ function matcher(globs: string[]): (file: string) => boolean | undefined {
   return (file) => rules.find(({ matches }) => matches(file))?.verdict;
 }
 
-function disabledOf(value: unknown, problems: string[]): Set<string> {
-  const switches: [unknown, unknown][] = Array.isArray(value)
-    ? value.map((name) => [name, false])
-    : typeof value === 'object' || value === undefined
-      ? Object.entries(value ?? {})
-      : [[undefined, undefined]];
-  const valid = switches.filter(
-    ([name, state]) => typeof name === 'string' && [true, false, 'on', 'off'].includes(state as string),
-  );
-  if (valid.length < switches.length)
-    problems.push('needs names with true or false in "detectors", as in { "undefined-name": false }');
-  return new Set(valid.filter(([, state]) => state === false || state === 'off').map(([name]) => String(name)));
+function disabledOf(value: unknown): Set<string> {
+  if (Array.isArray(value)) return new Set(value.filter((name) => typeof name === 'string'));
+  const switches = Object.entries(value ?? {});
+  return new Set(switches.filter(([, state]) => state === false || state === 'off').map(([name]) => name));
 }
 
 /** The nearest `faultline.json` at or above `root`, within its repository. */
@@ -96,22 +129,21 @@ export function loadSettings(root: string): Settings {
   const problems = problem ? [problem] : [];
   const values = parseSettings(text, problems);
   const prefix = folder && folder !== root ? `${relativePath(folder, root)}/` : '';
-  const include = globsOf(values.include, 'include', problems);
-  const exclude = globsOf(values.exclude, 'exclude', problems);
+  const include = globsOf(values.include);
+  const exclude = globsOf(values.exclude);
   const included = matcher(include);
   const excluded = matcher(exclude);
-  const tests = matcher(globsOf(values.tests, 'tests', problems));
+  const tests = matcher(globsOf(values.tests));
   const wanted = include.filter((glob) => !glob.startsWith('!'));
   const spelled = wanted.map((glob) => `${picomatch.scan(glob).base}/`);
   const takesBack = exclude.some((glob) => glob.startsWith('!'));
-  const disabledDetectors = disabledOf(values.detectors, problems);
   return {
     identity: `${prefix}\n${problem}\n${text}`,
     excludesFile: (file) => excluded(prefix + file) === true || !(included(prefix + file) ?? wanted.length === 0),
     excludesFolder: (name) => !takesBack && excluded(prefix + name) === true,
     names: (name) => spelled.some((base) => base.startsWith(`${prefix}${name}/`)),
     isTest: (file) => tests(prefix + file) ?? isTestPath(file),
-    disabledDetectors,
+    disabledDetectors: disabledOf(values.detectors),
     problems: problems.map((cause) => `${SETTINGS_FILE} ${cause}.`),
   };
 }

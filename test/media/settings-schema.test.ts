@@ -1,28 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import Ajv from 'ajv';
-import { format } from 'prettier';
 import { expect, test } from 'vitest';
-import { DETECTORS } from '../../engine/features/findings/catalog';
 import { loadSettings } from '../../engine/project/settings';
 import { makeProject } from '../support/project';
 
 const FILE = path.join(import.meta.dirname, '../../media/faultline.schema.json');
 const schema = JSON.parse(fs.readFileSync(FILE, 'utf8'));
 const validate = new Ajv({ strict: false }).compile(schema);
-
-// After a change to the detectors, run this file with --update.
-test('the schema names and describes every detector, and no other', async () => {
-  const current = structuredClone(schema);
-  current.definitions.detectorName.enum = DETECTORS.map(({ name }) => name);
-  current.definitions.detectorName.enumDescriptions = DETECTORS.map(({ summary }) => summary);
-  current.properties.detectors.properties = Object.fromEntries(
-    DETECTORS.map(({ name, summary }) => [name, { description: summary, $ref: '#/definitions/switch' }]),
-  );
-  await expect(await format(JSON.stringify(current, null, 2), { parser: 'json', printWidth: 120 })).toMatchFileSnapshot(
-    FILE,
-  );
-});
 
 test.each([
   [{}, true],

@@ -56,6 +56,18 @@ test.each([
   expect(files).toHaveLength(count);
 });
 
+test('a null counts as not given, and each faulty key is reported once while its valid entries apply', () => {
+  const load = (values) => loadSettings(makeProject({ 'faultline.json': JSON.stringify(values) }));
+  expect(load({ $schema: 1, include: null, detectors: null }).problems).toEqual([]);
+  const { problems, disabledDetectors } = load({ detectors: { a: 0, b: 'off', c: 1 }, tests: [1, ' '], other: 1 });
+  expect([...disabledDetectors]).toEqual(['b']);
+  expect(problems).toEqual([
+    'faultline.json has the unknown key "other"; the keys are include, exclude, tests, detectors.',
+    'faultline.json needs a list of glob patterns in "tests".',
+    'faultline.json needs names with true or false in "detectors", as in { "undefined-name": false }.',
+  ]);
+});
+
 test('a change applies to the next call', async () => {
   const { root, call } = openProject(FILES);
   expect((await call('scan_project')).scanned).toBe(4);

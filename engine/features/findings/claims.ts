@@ -1,5 +1,4 @@
 import type { CalleeRef, FunctionSummary } from '../../semantics/effects/summary';
-import type { DetectorName } from './catalog';
 
 /** What must be true of a called function. `index` is that of an argument, and `given` their number. */
 export type CalleeCondition =
@@ -19,7 +18,7 @@ export type Condition =
 
 /** A finding as far as one file's text can show it. */
 export interface Claim {
-  detector: DetectorName;
+  detector: string;
   line: number;
   column: number;
   endColumn: number;
@@ -48,7 +47,7 @@ export interface FileClaims {
   /** What ignore comments silence, each as a line, a space and a detector. */
   ignored?: string[];
   /** Detectors that did not finish, each with the cause. */
-  failures?: [detector: DetectorName, cause: string][];
+  failures?: [detector: string, cause: string][];
   /** Ignore comments that name no detector. */
   unknownIgnores?: [line: number, name: string][];
 }

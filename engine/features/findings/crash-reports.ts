@@ -4,7 +4,7 @@ import type { Sinks } from '../../semantics/flow/nullness';
 import { withWrappers } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { ifCallee } from './callee-claims';
-import { quote, SCORE, type Report } from './report';
+import { quote, SCORE, type Report } from './detector';
 
 const PRIMITIVE_MEMBERS = new Set([String, Number].flatMap(({ prototype }) => Object.getOwnPropertyNames(prototype)));
 

@@ -1,13 +1,13 @@
 import ts from 'typescript';
 import { summariesOf } from '../../semantics/effects/summarize';
 import type { Source } from '../../syntax/parse';
-import type { DetectorName } from './catalog';
+import { isDetectorName } from './catalog';
 import { runContained } from './contain';
-import { IMPLEMENTATIONS } from './detectors';
+import { ALL_DETECTORS } from './detectors';
 import { globalNames } from './global-names';
 import { ignoreComments } from './ignore-comments';
 import type { Claim, FileClaims, FileSummaries } from './claims';
-import type { Detector, Report } from './report';
+import type { Report } from './detector';
 
 /** Well below the parser's watchdog, which would cost the file all its detectors. */
 const timeLimitMs = (source: Source): number => 1500 + source.text.length / 400;
@@ -19,7 +19,7 @@ function shortened(node: ts.Node, source: Source): ts.Node {
   return ts.isCallExpression(node) || ts.isAwaitExpression(node) ? shortened(node.expression, source) : node;
 }
 
-function claimOf(detector: DetectorName, { at, score, reason, evidence, when }: Report, source: Source): Claim {
+function claimOf(detector: string, { at, score, reason, evidence, when }: Report, source: Source): Claim {
   const node = shortened(at, source);
   const start = node.getStart(source.tree);
   const lineStart = start === 0 ? 0 : source.text.lastIndexOf('\n', start - 1) + 1;
@@ -44,17 +44,12 @@ export function extractSummaries(source: Source): FileSummaries {
  * Runs every detector on one file. One that throws loses its own findings and no others, and with `timed` so does one
  * that runs long. The timer costs a thread, which is more than the detectors need for most files.
  */
-export function extractClaims(
-  source: Source,
-  timed: boolean,
-  detectors: Partial<Record<DetectorName, Detector>> = IMPLEMENTATIONS,
-): FileClaims {
+export function extractClaims(source: Source, timed: boolean, detectors = ALL_DETECTORS): FileClaims {
   if (source.dialect === 'dts') return { claims: [] };
 
-  const entries = Object.entries(detectors) as [DetectorName, Detector][];
   const found: Claim[][] = [];
-  const steps = entries.map(([name, detect], index) => () => {
-    found[index] = Array.from(detect(source), (report) => claimOf(name, report, source));
+  const steps = detectors.map(({ name, check }, index) => () => {
+    found[index] = Array.from(check(source), (report) => claimOf(name, report, source));
   });
   // What all detectors share is built first, so that none is charged for it.
   summariesOf(source);
@@ -63,13 +58,13 @@ export function extractClaims(
   const comments = ignoreComments(source);
   const ignored = comments.flatMap(({ target, names }) => names.map((name) => `${target} ${name}`));
   const unknownIgnores = comments.flatMap(({ line, names }) =>
-    names.filter((name) => !Object.hasOwn(IMPLEMENTATIONS, name)).map((name): [number, string] => [line, name]),
+    names.filter((name) => !isDetectorName(name)).map((name): [number, string] => [line, name]),
   );
   return {
     claims: found.flat(),
     ignored: ignored.length > 0 ? ignored : undefined,
     failures: failures.size
-      ? entries.flatMap(([name], index) => (failures.has(index) ? [[name, failures.get(index) ?? '']] : []))
+      ? detectors.flatMap(({ name }, index) => (failures.has(index) ? [[name, failures.get(index) ?? '']] : []))
       : undefined,
     unknownIgnores: unknownIgnores.length > 0 ? unknownIgnores : undefined,
   };

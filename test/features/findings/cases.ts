@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from 'vitest';
-import type { DetectorName } from '../../../engine/features/findings/catalog';
+import catalog from '../../../engine/features/findings/catalog.json';
 import { findingsOf } from '../../../engine/features/findings/settle/findings';
 import { Workspace } from '../../../engine/store/workspace';
 import { makeProject } from '../../support/project';
@@ -14,7 +14,7 @@ interface Cases {
   leads?: Examples;
   /** Look-alikes that this detector must not report, and no other may call firm. */
   harmless?: Examples;
-  /** Look-alikes that may be leads, and that no detector may call firm. */
+  /** Look-alikes that this detector reports as leads, and that no detector may call firm. */
   unproven?: Examples;
 }
 
@@ -41,7 +41,19 @@ const markedIn = (files: Record<string, string>) =>
 
 const placesOf = (findings: { place: string }[]) => [...new Set(findings.map(({ place }) => place))].sort();
 
-export function testCases(detector: DetectorName, cases: Cases) {
+/** The whole test of one detector. */
+export function testCases(detector: string, cases: Cases) {
+  test('the cases have look-alikes, and bugs of the tier that the detector declares', () => {
+    const tier = catalog.find(({ name }) => name === detector)?.tier;
+    expect(tier, 'npm run docs adds a detector to the catalog').toBeDefined();
+    const has = (examples = {}) => Object.keys(examples).length > 0;
+    expect(has(cases.harmless)).toBe(true);
+    expect(has(cases.firm) ? 'firm' : has(cases.leads) && 'lead').toBe(tier);
+  });
+  testExamples(detector, cases);
+}
+
+export function testExamples(detector: string, cases: Cases) {
   for (const [kind, examples] of Object.entries(cases)) {
     test.each(Object.entries<Examples[string]>(examples))(`${kind}: %s`, async (_, example) => {
       const files = typeof example === 'string' ? { 'main.js': example } : example;
@@ -52,7 +64,8 @@ export function testCases(detector: DetectorName, cases: Cases) {
       const own = findings.filter((finding) => finding.detector === detector);
       expect(findings.filter(({ actionable, place }) => actionable && !marked.includes(place))).toEqual([]);
       if (kind === 'firm') expect(placesOf(own.filter(({ actionable }) => actionable))).toEqual(marked);
-      else if (kind !== 'unproven') expect(placesOf(own)).toEqual(marked);
+      else if (kind === 'unproven') expect(own, 'a look-alike that gives no lead is harmless').not.toEqual([]);
+      else expect(placesOf(own)).toEqual(marked);
 
       for (const { reason, evidence } of own) {
         expect(reason).toMatch(/^\S.{15,}\.$/);

@@ -1,28 +1,39 @@
 import fs from 'node:fs';
 import path from 'node:path';
+import Ajv from 'ajv';
 import { expect, test } from 'vitest';
 import { DETECTORS } from '../../../engine/features/findings/catalog';
+import schema from '../../../media/faultline.schema.json';
+import { openProject } from '../../support/tools';
 
-const root = path.join(import.meta.dirname, '../../..');
-const read = (file: string) => fs.readFileSync(path.join(root, file), 'utf8');
-const names = DETECTORS.map(({ name }) => name).sort();
+// Users have these in their settings and comments. One that is removed goes into RETIRED_DETECTORS, and stays here.
+const RELEASED = `undefined-name promise-used-as-value async-array-callback loop-bound-includes-length missing-export
+  use-before-initialisation assignment-to-constant use-then-check check-then-use unset-variable
+  nullable-platform-result nullable-project-result nullable-argument optional-or-late-field
+  typeof-object-null method-on-wrong-type call-or-member-mismatch lost-this ignored-error
+  dropped-inner-promise lost-update continues-after-reply release-after-replace constant-test
+  changed-while-iterated floating-promise search-or-split-result stale-across-yield
+  absent-value-converted async-callback-unheard unreleased-subscription unguarded-parse
+  unhandled-io-error unvalidated-input partial-guard optional-elsewhere unchecked-lookup`.split(/\s+/);
 
-test('each detector is one file', () => {
-  const files = fs
-    .readdirSync(path.join(root, 'engine/features/findings/detectors'))
-    .filter((file) => file !== 'index.ts');
-  expect(files.map((file) => path.parse(file).name).sort()).toEqual(names);
+test('each detector is one file and one test, both named after it', () => {
+  const names = DETECTORS.map(({ name }) => name);
+  const files = fs.readdirSync(path.join(import.meta.dirname, '../../../engine/features/findings/detectors'));
+  expect(files.sort()).toEqual([...names, 'index'].map((name) => `${name}.ts`).sort());
+  expect(fs.readdirSync(import.meta.dirname)).toEqual(expect.arrayContaining(names.map((name) => `${name}.test.ts`)));
 });
 
-test.each(DETECTORS)('$name has a test with look-alikes, and with a firm case if it can be firm', ({ name, tier }) => {
-  const cases = read(`test/features/findings/${name}.test.ts`);
-  expect(cases).toContain('  harmless: {');
-  expect(cases.includes('  firm: {')).toBe(tier === 'firm');
-});
-
-test('each detector has one row in the docs, with its tier', () => {
-  const rows = [...read('docs/detectors.md').matchAll(/^\| `([\w-]+)` +\| (Firm|Lead) /gm)];
-  expect(rows.map(([, name, tier]) => `${name} ${tier.toLowerCase()}`).sort()).toEqual(
-    DETECTORS.map(({ name, tier }) => `${name} ${tier}`).sort(),
-  );
+test('every released name is accepted in settings and in ignore comments, and no other', async () => {
+  const detectors = [...RELEASED, 'no-such'];
+  const { call } = openProject({
+    'faultline.json': JSON.stringify({ detectors }),
+    'main.js': `// faultline-ignore ${detectors.join(', ')}\nexport const one = 1;\n`,
+  });
+  expect((await call('analyze_file', { file: 'main.js' })).warnings).toEqual([
+    'main.js:1 ignores "no-such", which is not a detector.',
+    'faultline.json switches off "no-such", which is not a detector.',
+  ]);
+  const validate = new Ajv({ strict: false }).compile(schema);
+  const switches = Object.fromEntries(RELEASED.map((name) => [name, false]));
+  expect([validate({ detectors: RELEASED }), validate({ detectors: switches })]).toEqual([true, true]);
 });

@@ -16,11 +16,12 @@ test.each([
     /took too long/,
   ],
 ])('a detector that %s loses its own findings and no others', (_, timed, faulty, cause) => {
-  const { claims, failures } = extractClaims(source(), timed, {
-    'undefined-name': sound,
-    'lost-this': faulty,
-    'lost-update': sound,
-  });
+  const checks = Object.entries({ 'undefined-name': sound, 'lost-this': faulty, 'lost-update': sound });
+  const { claims, failures } = extractClaims(
+    source(),
+    timed,
+    checks.map(([name, check]) => ({ name, check })),
+  );
   expect(claims.map(({ detector }) => detector)).toEqual(['undefined-name', 'lost-update']);
   expect(failures).toEqual([['lost-this', expect.stringMatching(cause)]]);
 });

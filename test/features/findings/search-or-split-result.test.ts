@@ -39,6 +39,8 @@ testCases('search-or-split-result', {
       }`,
   },
   harmless: {
+    'a pattern that always matches': `
+      export const indentOf = (line) => line.match(/^\\s*/)[0].length;`,
     'a lookup that is told to throw': `
       export async function nameOf(users, id) {
         return (await users.findByPk(id, { rejectOnEmpty: true })).name;
@@ -85,7 +87,5 @@ testCases('search-or-split-result', {
         return user.name;
       }`,
     },
-    'a pattern that always matches': `
-      export const indentOf = (line) => line.match(/^\\s*/)[0].length;`,
   },
 });

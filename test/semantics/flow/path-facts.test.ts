@@ -1,9 +1,9 @@
 // What is known about a value on each path, as seen through the detector that relies on it most.
 import { describe } from 'vitest';
-import { testCases } from '../../features/findings/cases';
+import { testExamples } from '../../features/findings/cases';
 
 describe('guards', () => {
-  testCases('check-then-use', {
+  testExamples('check-then-use', {
     firm: {
       'a use after the guarded block': `
       export function f(user) {
@@ -72,7 +72,7 @@ describe('guards', () => {
 });
 
 describe('early exits', () => {
-  testCases('check-then-use', {
+  testExamples('check-then-use', {
     firm: {
       'a break that leaves only a switch': `
       export function f(user, mode) {
@@ -134,7 +134,7 @@ describe('early exits', () => {
 });
 
 describe('assertions', () => {
-  testCases('check-then-use', {
+  testExamples('check-then-use', {
     firm: {
       'an assertion about something else': `
       import assert from 'node:assert';
@@ -179,7 +179,7 @@ describe('assertions', () => {
 });
 
 describe('calls that never return', () => {
-  testCases('check-then-use', {
+  testExamples('check-then-use', {
     firm: {
       'a helper that only logs': `
       function complain(text) { console.error(text); }
@@ -259,7 +259,7 @@ describe('calls that never return', () => {
 });
 
 describe('flags', () => {
-  testCases('check-then-use', {
+  testExamples('check-then-use', {
     harmless: {
       'a flag that holds the test': `
       export function f(user) {
@@ -303,7 +303,7 @@ describe('flags', () => {
 });
 
 describe('correlated conditions', () => {
-  testCases('check-then-use', {
+  testExamples('check-then-use', {
     leads: {
       'the same condition leads to the use': `
       export function f(user, strict) {

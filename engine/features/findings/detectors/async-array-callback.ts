@@ -11,7 +11,7 @@ import {
 import { enclosingFunction, withWrappers, type FunctionNode } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, quote, SCORE, type Report } from '../detector';
 
 const CONSEQUENCES: Record<string, string> = {
   filter: 'every element is kept',
@@ -65,28 +65,35 @@ function dropMatters(source: Source, call: ts.CallExpression, callback: Function
   });
 }
 
-export function* asyncArrayCallback(source: Source): Generator<Report> {
-  if (source.all(ts.SyntaxKind.AsyncKeyword).length === 0) return;
-  for (const call of callsNamed(source, 'forEach', 'map', ...Object.keys(CONSEQUENCES))) {
-    const receiver = receiverOf(call);
-    const callback = call.arguments[0] && localFunction(source, call.arguments[0]);
-    if (!receiver || !callback || !isAsync(callback) || mayWait(source, call, receiver)) continue;
-    const name = calledName(call);
-    const at = ts.isPropertyAccessExpression(call.expression) ? call.expression.name : call;
-    const evidence: Report['evidence'] = [[callback, 'the callback is async']];
-    if (name in CONSEQUENCES) {
-      const reason = `The async callback gives \`${name}\` on ${quote(receiver)} a promise and not its answer, so ${CONSEQUENCES[name]}. Await the answers first.`;
-      yield { at, score: SCORE.certain, reason, evidence };
-      continue;
+export const asyncArrayCallback = defineDetector({
+  name: 'async-array-callback',
+  tier: 'firm',
+  pattern: 'async_misuse',
+  summary: 'An async callback is given to forEach, filter or another method that cannot wait for it.',
+  leavesAlone: '`map` inside `Promise.all`; libraries that wait',
+  *check(source) {
+    if (source.all(ts.SyntaxKind.AsyncKeyword).length === 0) return;
+    for (const call of callsNamed(source, 'forEach', 'map', ...Object.keys(CONSEQUENCES))) {
+      const receiver = receiverOf(call);
+      const callback = call.arguments[0] && localFunction(source, call.arguments[0]);
+      if (!receiver || !callback || !isAsync(callback) || mayWait(source, call, receiver)) continue;
+      const name = calledName(call);
+      const at = ts.isPropertyAccessExpression(call.expression) ? call.expression.name : call;
+      const evidence: Report['evidence'] = [[callback, 'the callback is async']];
+      if (name in CONSEQUENCES) {
+        const reason = `The async callback gives \`${name}\` on ${quote(receiver)} a promise and not its answer, so ${CONSEQUENCES[name]}. Await the answers first.`;
+        yield { at, score: SCORE.certain, reason, evidence };
+        continue;
+      }
+      const user = withWrappers(call).parent;
+      if (name === 'map' && !ts.isExpressionStatement(user) && !ts.isAwaitExpression(user)) continue;
+      if (ownNodes(source, callback, ts.SyntaxKind.AwaitExpression).length === 0) continue;
+      yield {
+        at,
+        score: dropMatters(source, call, callback) ? SCORE.firm : SCORE.lead,
+        reason: `Nothing waits for the async callback of \`${name}\` on ${quote(receiver)}, so the code after it runs before the work is done and a failure is an unhandled rejection. Use for…of, or Promise.all.`,
+        evidence,
+      };
     }
-    const user = withWrappers(call).parent;
-    if (name === 'map' && !ts.isExpressionStatement(user) && !ts.isAwaitExpression(user)) continue;
-    if (ownNodes(source, callback, ts.SyntaxKind.AwaitExpression).length === 0) continue;
-    yield {
-      at,
-      score: dropMatters(source, call, callback) ? SCORE.firm : SCORE.lead,
-      reason: `Nothing waits for the async callback of \`${name}\` on ${quote(receiver)}, so the code after it runs before the work is done and a failure is an unhandled rejection. Use for…of, or Promise.all.`,
-      evidence,
-    };
-  }
-}
+  },
+});

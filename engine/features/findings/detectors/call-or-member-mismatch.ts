@@ -15,7 +15,7 @@ import { isWritten } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { ifCallee } from '../callee-claims';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, quote, SCORE, type Report } from '../detector';
 
 const MAX_REPEATS_SHOWN = 4;
 
@@ -126,10 +126,20 @@ function* missingMethods(source: Source): Generator<Report> {
   }
 }
 
-export function* callOrMemberMismatch(source: Source): Generator<Report> {
-  // The compiler refuses all of these in TypeScript, where overloads and merged declarations would also mislead us.
-  if (source.typed) return;
-  yield* wrongCounts(source);
-  yield* shiftedArguments(source);
-  yield* missingMethods(source);
-}
+export const callOrMemberMismatch = defineDetector({
+  name: 'call-or-member-mismatch',
+  tier: 'firm',
+  pattern: 'type_mismatch',
+  typescriptCodes: [2339, 2551, 2554],
+  summary: 'A call does not fit its function, or names a method that is defined nowhere.',
+  details:
+    'Firm, in JavaScript, for a missing argument that is dereferenced, and for a misspelt method of the class. Extra or shifted arguments and other unknown methods are leads.',
+  leavesAlone: 'Optional and rest parameters; classes with a base or a mixin',
+  *check(source) {
+    // The compiler refuses all of these in TypeScript, where overloads and merged declarations would also mislead us.
+    if (source.typed) return;
+    yield* wrongCounts(source);
+    yield* shiftedArguments(source);
+    yield* missingMethods(source);
+  },
+});

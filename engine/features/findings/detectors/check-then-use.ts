@@ -20,7 +20,7 @@ import type { Source } from '../../../syntax/parse';
 import { ifCallee } from '../callee-claims';
 import { crashReport, suitsPrimitive } from '../crash-reports';
 import type { Condition } from '../claims';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, POSSIBLY_NULL, quote, SCORE, type Report } from '../detector';
 
 const ONLY_REPORTS =
   /^(?:log|warn|error|info|debug|trace|verbose|send|json|end|status|sendStatus|reject|resolve|next|done|cb|callback|alert|emit|set[A-Z]\w*)$/;
@@ -118,41 +118,50 @@ function* brokenChains(source: Source): Generator<Report> {
   }
 }
 
-export function* checkThenUse(source: Source): Generator<Report> {
-  yield* brokenChains(source);
-  for (const path of flowOf(source).paths.all) {
-    if ((!path.tests && !path.optionalAccesses) || path.kind === 'global') continue;
-    for (const test of [...(path.tests?.filter(admitsMissing) ?? []), ...(path.optionalAccesses ?? [])]) {
-      const missing = test.nullness === 'null' || test.nullness === 'undefined' ? test.nullness : undefined;
-      const sinks = findSinks(
-        source,
-        test,
-        path,
-        missing,
-        path.kind === 'variable' && test.kind === 'test' && !test.weak,
-      );
-      const used = sinks.dereference?.at.ast ?? sinks.escape?.call.arguments[sinks.escape.index];
-      if (!used || isSettled(path, test)) continue;
-      let score = scoreOf(path, test, sinks);
-      const when: Condition[] = [];
-      const exit = test.kind === 'test' ? lastCallOfBranch(test) : undefined;
-      if (exit && exit.end <= used.pos) {
-        const receiver = receiverOf(exit);
-        const harmless =
-          ONLY_REPORTS.test(calledName(exit)) &&
-          !(receiver?.kind === ts.SyntaxKind.ThisKeyword || /^(?:ctx|program)$/.test(lastName(receiver ?? exit)));
-        const returns = ifCallee(source, exit, { kind: 'returns' });
-        if (returns && !(harmless && receiver)) when.push(returns);
-        else if (!harmless) score = Math.min(score, SCORE.lead);
+export const checkThenUse = defineDetector({
+  name: 'check-then-use',
+  tier: 'firm',
+  pattern: 'null_reference',
+  typescriptCodes: POSSIBLY_NULL,
+  summary: 'A test admits that a value may be missing, and it is then dereferenced anyway.',
+  details: 'Examples are a guard with no `return`, and `(a || {}).b` beside `a.c`.',
+  leavesAlone: 'A default; an assertion; a flag that holds the test',
+  *check(source) {
+    yield* brokenChains(source);
+    for (const path of flowOf(source).paths.all) {
+      if ((!path.tests && !path.optionalAccesses) || path.kind === 'global') continue;
+      for (const test of [...(path.tests?.filter(admitsMissing) ?? []), ...(path.optionalAccesses ?? [])]) {
+        const missing = test.nullness === 'null' || test.nullness === 'undefined' ? test.nullness : undefined;
+        const sinks = findSinks(
+          source,
+          test,
+          path,
+          missing,
+          path.kind === 'variable' && test.kind === 'test' && !test.weak,
+        );
+        const used = sinks.dereference?.at.ast ?? sinks.escape?.call.arguments[sinks.escape.index];
+        if (!used || isSettled(path, test)) continue;
+        let score = scoreOf(path, test, sinks);
+        const when: Condition[] = [];
+        const exit = test.kind === 'test' ? lastCallOfBranch(test) : undefined;
+        if (exit && exit.end <= used.pos) {
+          const receiver = receiverOf(exit);
+          const harmless =
+            ONLY_REPORTS.test(calledName(exit)) &&
+            !(receiver?.kind === ts.SyntaxKind.ThisKeyword || /^(?:ctx|program)$/.test(lastName(receiver ?? exit)));
+          const returns = ifCallee(source, exit, { kind: 'returns' });
+          if (returns && !(harmless && receiver)) when.push(returns);
+          else if (!harmless) score = Math.min(score, SCORE.lead);
+        }
+        const because = `${quote(used)} can be missing here, as an earlier ${test.kind === 'optional-access' ? '`?.`' : 'test'} admits`;
+        const report = crashReport(source, sinks, {
+          score,
+          because,
+          evidence: [[test.ast, 'it is treated as optional here']],
+          when,
+        });
+        if (report) yield report;
       }
-      const because = `${quote(used)} can be missing here, as an earlier ${test.kind === 'optional-access' ? '`?.`' : 'test'} admits`;
-      const report = crashReport(source, sinks, {
-        score,
-        because,
-        evidence: [[test.ast, 'it is treated as optional here']],
-        when,
-      });
-      if (report) yield report;
     }
-  }
-}
+  },
+});

@@ -9,8 +9,7 @@ import {
   receiverOf,
 } from '../../../semantics/flow/expressions';
 import { unwrap, withWrappers } from '../../../syntax/nodes';
-import type { Source } from '../../../syntax/parse';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, quote, SCORE } from '../detector';
 
 const TYPE_NAMES = /^(?:undefined|object|boolean|number|bigint|string|symbol|function|unknown)$/;
 
@@ -55,35 +54,44 @@ function faultOf(node: ts.BinaryExpression): string | undefined {
     : undefined;
 }
 
-export function* constantTest(source: Source): Generator<Report> {
-  for (const node of source.all<ts.BinaryExpression>(ts.SyntaxKind.BinaryExpression)) {
-    const fault = faultOf(node);
-    if (fault)
-      yield { at: node, score: SCORE.certain, reason: `${quote(node)} always has the same outcome: ${fault}.` };
-  }
-  for (const call of callsNamed(source, 'keys', 'values', 'entries', 'filter', 'indexOf', 'findIndex')) {
-    const receiver = receiverOf(call);
-    const { parent } = withWrappers(call);
-    // `!a.indexOf(b)` is an old way to ask whether `a` starts with `b`, and `a && a.filter(…) && …` a chain of guards.
-    if (
-      !receiver ||
-      !isTested(call) ||
-      (isLogical(parent) && !isTested(parent)) ||
-      call.flags & ts.NodeFlags.OptionalChain
-    )
-      continue;
-    const name = calledName(call);
-    if (name === 'indexOf' || name === 'findIndex') {
-      if (ts.isPrefixUnaryExpression(parent) && name === 'indexOf') continue;
-      const reason = `${quote(call)} is -1 when nothing is found, which is truthy, and 0 for the first place, which is not. Compare it with -1.`;
-      yield { at: call, score: name === 'indexOf' ? SCORE.strongLead : SCORE.firm, reason };
-    } else if (
-      name === 'filter' ? call.arguments[0] && ts.isArrowFunction(call.arguments[0]) : lastName(receiver) === 'Object'
-    )
-      yield {
-        at: call,
-        score: SCORE.firm,
-        reason: `${quote(call)} is an array, which is truthy even when empty, so this test always has the same outcome. Test its length.`,
-      };
-  }
-}
+export const constantTest = defineDetector({
+  name: 'constant-test',
+  tier: 'firm',
+  pattern: 'logic_error',
+  typescriptCodes: [2367, 2839, 2845],
+  summary: 'A test can have only one outcome, or does not ask what it seems to.',
+  details: 'Examples are `!a === b`, `a !== 1 || a !== 2` and `=== NaN`.',
+  leavesAlone: '`x !== x`',
+  *check(source) {
+    for (const node of source.all<ts.BinaryExpression>(ts.SyntaxKind.BinaryExpression)) {
+      const fault = faultOf(node);
+      if (fault)
+        yield { at: node, score: SCORE.certain, reason: `${quote(node)} always has the same outcome: ${fault}.` };
+    }
+    for (const call of callsNamed(source, 'keys', 'values', 'entries', 'filter', 'indexOf', 'findIndex')) {
+      const receiver = receiverOf(call);
+      const { parent } = withWrappers(call);
+      // `!a.indexOf(b)` is an old way to ask whether `a` starts with `b`, and `a && a.filter(…) && …` a chain of guards.
+      if (
+        !receiver ||
+        !isTested(call) ||
+        (isLogical(parent) && !isTested(parent)) ||
+        call.flags & ts.NodeFlags.OptionalChain
+      )
+        continue;
+      const name = calledName(call);
+      if (name === 'indexOf' || name === 'findIndex') {
+        if (ts.isPrefixUnaryExpression(parent) && name === 'indexOf') continue;
+        const reason = `${quote(call)} is -1 when nothing is found, which is truthy, and 0 for the first place, which is not. Compare it with -1.`;
+        yield { at: call, score: name === 'indexOf' ? SCORE.strongLead : SCORE.firm, reason };
+      } else if (
+        name === 'filter' ? call.arguments[0] && ts.isArrowFunction(call.arguments[0]) : lastName(receiver) === 'Object'
+      )
+        yield {
+          at: call,
+          score: SCORE.firm,
+          reason: `${quote(call)} is an array, which is truthy even when empty, so this test always has the same outcome. Test its length.`,
+        };
+    }
+  },
+});

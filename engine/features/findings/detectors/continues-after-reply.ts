@@ -15,7 +15,7 @@ import { enclosingFunction, isFunction } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf, type Binding } from '../../../syntax/scopes';
 import { isStatement } from '../promise-chains';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, quote, SCORE } from '../detector';
 
 const CALLBACKS = ['callback', 'cb', 'done', 'next'];
 const REPLIES = ['send', 'json', 'sendStatus', 'redirect', 'render', 'sendFile'];
@@ -49,43 +49,50 @@ function isUnconditional(call: ts.Node, block: ts.Node): boolean {
   return true;
 }
 
-export function* continuesAfterReply(source: Source): Generator<Report> {
-  for (const call of callsNamed(source, ...CALLBACKS, ...REPLIES)) {
-    const branch = isStatement(call) ? branchEndedBy(call) : undefined;
-    const channel = branch && channelOf(source, call);
-    if (!branch || !channel) continue;
-    const isReply = receiverOf(call) !== undefined;
-    // A visitor's callback is called many times. One that is given an error is meant to be called once.
-    const middleware =
-      channel.name === 'next' &&
-      isFunction(channel.scope) &&
-      channel.scope.parameters.some(({ name }) => /^_?req/.test(name.getText()));
-    if (!isReply && !middleware && !/err|^e$/i.test(call.arguments[0]?.getText(source.tree) ?? '')) continue;
-    const fn = enclosingFunction(call);
-    if (
-      !fn ||
-      flowOf(source)
-        .cfgs.get(fn)
-        ?.nodes.find((cfgNode) => cfgNode.ast === call)?.reachable === false
-    )
-      continue;
-    const block = branch.parent;
-    const others = within<ts.CallExpression>(source, block, ts.SyntaxKind.CallExpression).filter((other) => {
-      if (other.pos < branch.end || !contains(block, other)) return false;
-      const later = channelOf(source, other);
-      return later === channel || ((isReply || middleware) && later?.scope === channel.scope);
-    });
-    const sure = others.find((other) => isUnconditional(other, block));
-    const second = sure ?? others[0];
-    if (!second) continue;
-    const effect = isReply
-      ? 'the request is handled although it was answered, and a second reply throws'
-      : `\`${channel.name}\` is called a second time`;
-    yield {
-      at: call,
-      score: sure ? SCORE.firm : SCORE.lead,
-      reason: `Nothing returns after ${quote(call)}, so ${effect}.`,
-      evidence: [[second, 'the code goes on to here']],
-    };
-  }
-}
+export const continuesAfterReply = defineDetector({
+  name: 'continues-after-reply',
+  tier: 'firm',
+  pattern: 'logic_error',
+  summary: 'A branch reports an error or sends a reply, does not return, and the code replies again.',
+  leavesAlone: 'A test of `headersSent`',
+  *check(source) {
+    for (const call of callsNamed(source, ...CALLBACKS, ...REPLIES)) {
+      const branch = isStatement(call) ? branchEndedBy(call) : undefined;
+      const channel = branch && channelOf(source, call);
+      if (!branch || !channel) continue;
+      const isReply = receiverOf(call) !== undefined;
+      // A visitor's callback is called many times. One that is given an error is meant to be called once.
+      const middleware =
+        channel.name === 'next' &&
+        isFunction(channel.scope) &&
+        channel.scope.parameters.some(({ name }) => /^_?req/.test(name.getText()));
+      if (!isReply && !middleware && !/err|^e$/i.test(call.arguments[0]?.getText(source.tree) ?? '')) continue;
+      const fn = enclosingFunction(call);
+      if (
+        !fn ||
+        flowOf(source)
+          .cfgs.get(fn)
+          ?.nodes.find((cfgNode) => cfgNode.ast === call)?.reachable === false
+      )
+        continue;
+      const block = branch.parent;
+      const others = within<ts.CallExpression>(source, block, ts.SyntaxKind.CallExpression).filter((other) => {
+        if (other.pos < branch.end || !contains(block, other)) return false;
+        const later = channelOf(source, other);
+        return later === channel || ((isReply || middleware) && later?.scope === channel.scope);
+      });
+      const sure = others.find((other) => isUnconditional(other, block));
+      const second = sure ?? others[0];
+      if (!second) continue;
+      const effect = isReply
+        ? 'the request is handled although it was answered, and a second reply throws'
+        : `\`${channel.name}\` is called a second time`;
+      yield {
+        at: call,
+        score: sure ? SCORE.firm : SCORE.lead,
+        reason: `Nothing returns after ${quote(call)}, so ${effect}.`,
+        evidence: [[second, 'the code goes on to here']],
+      };
+    }
+  },
+});

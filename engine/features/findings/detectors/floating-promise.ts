@@ -15,7 +15,7 @@ import { enclosingFunction, isFunction, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { ifCallee } from '../callee-claims';
 import { handlesRejection, isStatement } from '../promise-chains';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, quote, SCORE, type Report } from '../detector';
 
 const FIRE_AND_FORGET = /^(?:log\w*|warn|info|debug|trace|track\w*|report\w*|record\w*|capture\w*|metrics?|main|run)$/;
 
@@ -97,15 +97,23 @@ function* statements(source: Source): Generator<Report> {
   }
 }
 
-export function* floatingPromise(source: Source): Generator<Report> {
-  yield* statements(source);
-  for (const call of callsNamed(source, 'then')) {
-    if (!isStatement(call) || handlesRejection(call) || !ts.isPropertyAccessExpression(call.expression)) continue;
-    let start = call;
-    for (let link = receiverOf(start); calledName(start) === 'then' && link && isCall(link); link = receiverOf(start))
-      start = link;
-    if (start === call || /^(?:resolve|nextTick|sleep|delay)$/.test(calledName(start))) continue;
-    const reason = `The chain on ${quote(start)} has no \`catch\`, so a failure is an unhandled rejection and its callbacks never run.`;
-    yield { at: start, score: SCORE.weakLead, reason };
-  }
-}
+export const floatingPromise = defineDetector({
+  name: 'floating-promise',
+  tier: 'firm',
+  pattern: 'async_misuse',
+  summary: 'A promise is neither awaited nor given a handler, or escapes the try around it.',
+  details: 'Firm where it escapes the `try` written for it.',
+  leavesAlone: '`void`; a callee that catches everything; logging',
+  *check(source) {
+    yield* statements(source);
+    for (const call of callsNamed(source, 'then')) {
+      if (!isStatement(call) || handlesRejection(call) || !ts.isPropertyAccessExpression(call.expression)) continue;
+      let start = call;
+      for (let link = receiverOf(start); calledName(start) === 'then' && link && isCall(link); link = receiverOf(start))
+        start = link;
+      if (start === call || /^(?:resolve|nextTick|sleep|delay)$/.test(calledName(start))) continue;
+      const reason = `The chain on ${quote(start)} has no \`catch\`, so a failure is an unhandled rejection and its callbacks never run.`;
+      yield { at: start, score: SCORE.weakLead, reason };
+    }
+  },
+});

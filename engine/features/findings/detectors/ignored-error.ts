@@ -7,7 +7,7 @@ import type { Cfg } from '../../../semantics/flow/cfg';
 import { isFunction, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { crashReport, subjectOf } from '../crash-reports';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, quote, SCORE, type Report } from '../detector';
 
 const LOGS =
   /^(?:log|warn|error|info|debug|reject|alert|captureException|set[A-Z]\w*|callback|cb|done|next|send|json)$/;
@@ -88,12 +88,19 @@ function* afterCatchClause(source: Source, { tryBlock, catchClause }: ts.TryStat
   }
 }
 
-export function* ignoredError(source: Source): Generator<Report> {
-  const reports = [
-    ...Array.from(flowOf(source).cfgs.values(), (cfg) => inCallback(source, cfg)),
-    ...callsNamed(source, 'catch').map((call) => afterCatchCall(source, call)),
-  ];
-  yield* reports.filter((report) => report !== undefined);
-  for (const statement of source.all<ts.TryStatement>(ts.SyntaxKind.TryStatement))
-    yield* afterCatchClause(source, statement);
-}
+export const ignoredError = defineDetector({
+  name: 'ignored-error',
+  tier: 'firm',
+  pattern: 'null_reference',
+  summary: 'An error is logged or overlooked, and the result that never came is used.',
+  leavesAlone: 'A branch that returns, throws or exits',
+  *check(source) {
+    const reports = [
+      ...Array.from(flowOf(source).cfgs.values(), (cfg) => inCallback(source, cfg)),
+      ...callsNamed(source, 'catch').map((call) => afterCatchCall(source, call)),
+    ];
+    yield* reports.filter((report) => report !== undefined);
+    for (const statement of source.all<ts.TryStatement>(ts.SyntaxKind.TryStatement))
+      yield* afterCatchClause(source, statement);
+  },
+});

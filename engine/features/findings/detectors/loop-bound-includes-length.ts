@@ -11,7 +11,7 @@ import {
 import { isWritten, unwrap, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, quote, SCORE } from '../detector';
 
 type Loop = ts.ForStatement | ts.WhileStatement;
 
@@ -87,30 +87,39 @@ function expectsTheEnd(source: Source, loop: Loop, { index, list }: Overrun, rea
   return compares === true || resized || tested;
 }
 
-export function* loopBoundIncludesLength(source: Source): Generator<Report> {
-  const loops = [ts.SyntaxKind.ForStatement, ts.SyntaxKind.WhileStatement] as const;
-  for (const loop of loops.flatMap((kind) => source.all<Loop>(kind))) {
-    const condition = ts.isForStatement(loop) ? loop.condition : loop.expression;
-    const overrun = (condition && upward(source, condition)) ?? downward(source, loop);
-    if (!overrun) continue;
-    const { index, list, bound } = overrun;
-    const reads = within<ts.ElementAccessExpression>(
-      source,
-      loop.statement,
-      ts.SyntaxKind.ElementAccessExpression,
-    ).filter(
-      ({ expression, argumentExpression: key }) =>
-        ts.isIdentifier(key) &&
-        key.text === index.text &&
-        unwrap(expression).getText(source.tree) === list.getText(source.tree),
-    );
-    if (!reads[0] || expectsTheEnd(source, loop, overrun, reads)) continue;
-    const effect = reads.some((read) => isAccess(withWrappers(read).parent)) ? ', and using it throws a TypeError' : '';
-    yield {
-      at: bound,
-      score: SCORE.certain,
-      reason: `${quote(index)} reaches the length of ${quote(list)}, one past its last element, so ${quote(reads[0])} is undefined in that round${effect}.`,
-      evidence: [[reads[0], 'the element is read here']],
-    };
-  }
-}
+export const loopBoundIncludesLength = defineDetector({
+  name: 'loop-bound-includes-length',
+  tier: 'firm',
+  pattern: 'off_by_one',
+  summary: "A loop's index reaches an array's length and reads the element there.",
+  leavesAlone: 'Counting from one; a last round that is tested',
+  *check(source) {
+    const loops = [ts.SyntaxKind.ForStatement, ts.SyntaxKind.WhileStatement] as const;
+    for (const loop of loops.flatMap((kind) => source.all<Loop>(kind))) {
+      const condition = ts.isForStatement(loop) ? loop.condition : loop.expression;
+      const overrun = (condition && upward(source, condition)) ?? downward(source, loop);
+      if (!overrun) continue;
+      const { index, list, bound } = overrun;
+      const reads = within<ts.ElementAccessExpression>(
+        source,
+        loop.statement,
+        ts.SyntaxKind.ElementAccessExpression,
+      ).filter(
+        ({ expression, argumentExpression: key }) =>
+          ts.isIdentifier(key) &&
+          key.text === index.text &&
+          unwrap(expression).getText(source.tree) === list.getText(source.tree),
+      );
+      if (!reads[0] || expectsTheEnd(source, loop, overrun, reads)) continue;
+      const effect = reads.some((read) => isAccess(withWrappers(read).parent))
+        ? ', and using it throws a TypeError'
+        : '';
+      yield {
+        at: bound,
+        score: SCORE.certain,
+        reason: `${quote(index)} reaches the length of ${quote(list)}, one past its last element, so ${quote(reads[0])} is undefined in that round${effect}.`,
+        evidence: [[reads[0], 'the element is read here']],
+      };
+    }
+  },
+});

@@ -19,7 +19,7 @@ import type { Cfg, CfgNode } from '../../../semantics/flow/cfg';
 import { unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, quote, SCORE, type Report } from '../detector';
 
 const SERIALISED =
   /\b(?:\w*(?:mutex|semaphore|transaction)\w*|\w*Lock\w*|lock\w*|acquire|runExclusive|enqueue|busy|in_?flight|inProgress)\b/i;
@@ -135,16 +135,27 @@ function setter(source: Source, cfgNode: CfgNode, store: AccessPath): Report | u
   return report(source, cfgNode, target, read, true) ?? report(source, cfgNode, target, read, false);
 }
 
-export function* lostUpdate(source: Source): Generator<Report> {
-  for (const cfg of source.all(ts.SyntaxKind.AwaitExpression).length > 0 ? flowOf(source).cfgs.values() : []) {
-    let paused = false;
-    for (const cfgNode of isAsync(cfg.ast) ? cfg.nodes : []) {
-      const { kind, path, ast: node } = cfgNode;
-      paused ||= kind === 'await';
-      if (!paused || !path || (kind !== 'write' && kind !== 'call') || !isShared(path, cfg)) continue;
-      const found =
-        kind === 'write' ? assignment(source, cfgNode, path) : isCall(node) ? setter(source, cfgNode, path) : undefined;
-      if (found) yield found;
+export const lostUpdate = defineDetector({
+  name: 'lost-update',
+  tier: 'firm',
+  pattern: 'race_condition',
+  summary: 'Shared state is read before an await and written back after it.',
+  leavesAlone: 'Locals; a value that is saved and restored',
+  *check(source) {
+    for (const cfg of source.all(ts.SyntaxKind.AwaitExpression).length > 0 ? flowOf(source).cfgs.values() : []) {
+      let paused = false;
+      for (const cfgNode of isAsync(cfg.ast) ? cfg.nodes : []) {
+        const { kind, path, ast: node } = cfgNode;
+        paused ||= kind === 'await';
+        if (!paused || !path || (kind !== 'write' && kind !== 'call') || !isShared(path, cfg)) continue;
+        const found =
+          kind === 'write'
+            ? assignment(source, cfgNode, path)
+            : isCall(node)
+              ? setter(source, cfgNode, path)
+              : undefined;
+        if (found) yield found;
+      }
     }
-  }
-}
+  },
+});

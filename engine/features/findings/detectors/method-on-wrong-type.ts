@@ -5,7 +5,7 @@ import { reachingWrites } from '../../../semantics/flow/cfg';
 import { unwrap, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, quote, SCORE } from '../detector';
 
 const PROTOTYPES = {
   'a number': Number.prototype,
@@ -52,37 +52,45 @@ function typeOf(source: Source, expression: ts.Expression | undefined): Type | u
   return name === 'Map' || name === 'Set' ? `a ${name}` : undefined;
 }
 
-export function* methodOnWrongType(source: Source): Generator<Report> {
-  for (const path of flowOf(source).paths.all) {
-    if (path.kind !== 'variable' || !path.dereferences || !path.writes?.some(({ value }) => typeOf(source, value)))
-      continue;
-    // The one value of a constant holds in every function that sees it.
-    const constant = path.binding?.writes.length === 0 && path.writes.length === 1 ? path.writes : undefined;
-    const known = path.writes.flatMap(({ value }) => typeOf(source, value) ?? []);
-    for (const use of path.dereferences) {
-      const access = withWrappers(use.ast).parent;
-      if (!ts.isPropertyAccessExpression(access) || !isCall(access.parent) || access.parent.expression !== access)
+export const methodOnWrongType = defineDetector({
+  name: 'method-on-wrong-type',
+  tier: 'firm',
+  pattern: 'type_mismatch',
+  typescriptCodes: [2339, 2349, 2551],
+  summary: 'A method is called on a value whose type does not have it.',
+  leavesAlone: 'Any value of unknown type',
+  *check(source) {
+    for (const path of flowOf(source).paths.all) {
+      if (path.kind !== 'variable' || !path.dereferences || !path.writes?.some(({ value }) => typeOf(source, value)))
         continue;
-      const method = access.name.text;
-      if (access.parent.questionDotToken || !isBuiltIn(method) || known.every((type) => method in PROTOTYPES[type]))
-        continue;
-      const member = path.children?.get(method);
-      if (
-        member?.writes ||
-        member?.tests ||
-        path.tests?.some(({ predicate: question }) => /typeof|instanceof/.test(question))
-      )
-        continue;
-      const writes = constant ?? reachingWrites(path, use) ?? [];
-      const types = writes.map(({ value }) => typeOf(source, value));
-      if (!types[0] || types.some((type) => !type || method in PROTOTYPES[type])) continue;
-      yield {
-        at: access,
-        score: SCORE.certain,
-        reason: `${quote(use.ast)} is ${[...new Set(types)].join(' or ')} here, which has no \`${method}\`, so this throws a TypeError.`,
-        evidence: writes.slice(0, 3).map(({ ast: node }) => [node, 'it is given that value here']),
-      };
-      break;
+      // The one value of a constant holds in every function that sees it.
+      const constant = path.binding?.writes.length === 0 && path.writes.length === 1 ? path.writes : undefined;
+      const known = path.writes.flatMap(({ value }) => typeOf(source, value) ?? []);
+      for (const use of path.dereferences) {
+        const access = withWrappers(use.ast).parent;
+        if (!ts.isPropertyAccessExpression(access) || !isCall(access.parent) || access.parent.expression !== access)
+          continue;
+        const method = access.name.text;
+        if (access.parent.questionDotToken || !isBuiltIn(method) || known.every((type) => method in PROTOTYPES[type]))
+          continue;
+        const member = path.children?.get(method);
+        if (
+          member?.writes ||
+          member?.tests ||
+          path.tests?.some(({ predicate: question }) => /typeof|instanceof/.test(question))
+        )
+          continue;
+        const writes = constant ?? reachingWrites(path, use) ?? [];
+        const types = writes.map(({ value }) => typeOf(source, value));
+        if (!types[0] || types.some((type) => !type || method in PROTOTYPES[type])) continue;
+        yield {
+          at: access,
+          score: SCORE.certain,
+          reason: `${quote(use.ast)} is ${[...new Set(types)].join(' or ')} here, which has no \`${method}\`, so this throws a TypeError.`,
+          evidence: writes.slice(0, 3).map(({ ast: node }) => [node, 'it is given that value here']),
+        };
+        break;
+      }
     }
-  }
-}
+  },
+});

@@ -1,9 +1,8 @@
 import ts from 'typescript';
 import { callsNamed, isCall, isTested, isLogical, receiverOf } from '../../../semantics/flow/expressions';
 import { isWritten, withWrappers } from '../../../syntax/nodes';
-import type { Source } from '../../../syntax/parse';
 import { scopesOf, type Binding } from '../../../syntax/scopes';
-import { SCORE, type Report } from '../report';
+import { defineDetector, SCORE, type Report } from '../detector';
 
 /** The code copes with the name being undefined. */
 function isProbed(use: ts.Node): boolean {
@@ -54,67 +53,75 @@ function* members(binding: Binding | undefined, specifier: string, via: 'import'
   }
 }
 
-export function* missingExport(source: Source): Generator<Report> {
-  const { bindingOf, free } = scopesOf(source);
-  const fails = 'the import fails, or is undefined';
-  for (const { importClause, moduleSpecifier } of source.all<ts.ImportDeclaration>(ts.SyntaxKind.ImportDeclaration)) {
-    if (!importClause || importClause.phaseModifier || !ts.isStringLiteral(moduleSpecifier)) continue;
-    const specifier = moduleSpecifier.text;
-    // A query makes a bundler give something other than the file's exports.
-    if (/[?!]/.test(specifier)) continue;
-    const { name, namedBindings } = importClause;
-    // TypeScript erases an import that is not used as a value.
-    const runs = (local: ts.Node): boolean => !source.typed || !!bindingOf(local)?.references.length;
-    if (name && runs(name)) yield report(name, 'default', specifier, 'import', SCORE.certain, fails);
-    if (namedBindings && ts.isNamespaceImport(namedBindings))
-      yield* members(bindingOf(namedBindings.name), specifier, 'import');
-    else
-      for (const element of namedBindings?.elements ?? []) {
-        const imported = element.propertyName ?? element.name;
-        if (runs(element.name)) yield report(imported, imported.text, specifier, 'import', SCORE.certain, fails);
-      }
-  }
-  for (const { exportClause, moduleSpecifier, isTypeOnly } of source.all<ts.ExportDeclaration>(
-    ts.SyntaxKind.ExportDeclaration,
-  )) {
-    if (
-      isTypeOnly ||
-      !moduleSpecifier ||
-      !ts.isStringLiteral(moduleSpecifier) ||
-      !exportClause ||
-      !ts.isNamedExports(exportClause)
-    )
-      continue;
-    for (const { propertyName, name, isTypeOnly: erased } of exportClause.elements)
-      if (!erased)
-        yield report(
-          propertyName ?? name,
-          (propertyName ?? name).text,
-          moduleSpecifier.text,
-          'import',
-          SCORE.certain,
-          fails,
-        );
-  }
-  for (const call of free.has('require') ? callsNamed(source, 'require') : []) {
-    const [argument] = call.arguments;
-    const { parent } = call;
-    if (!argument || !ts.isStringLiteral(argument) || receiverOf(call) || !ts.isVariableDeclaration(parent)) continue;
-    if (ts.isIdentifier(parent.name)) yield* members(bindingOf(parent.name), argument.text, 'require');
-    if (!ts.isObjectBindingPattern(parent.name)) continue;
-    for (const { propertyName, name, initializer, dotDotDotToken } of parent.name.elements) {
-      const key = propertyName ?? name;
-      const uses = bindingOf(name)?.references;
-      if (!ts.isIdentifier(key) || initializer || dotDotDotToken || uses?.length === 0 || uses?.some(isProbed))
-        continue;
-      yield report(
-        key,
-        key.text,
-        argument.text,
-        'require',
-        SCORE.certain,
-        'it is undefined here, and calling it throws a TypeError',
-      );
+export const missingExport = defineDetector({
+  name: 'missing-export',
+  tier: 'firm',
+  pattern: 'undefined_name',
+  typescriptCodes: [1192, 2305, 2339, 2459, 2460, 2551, 2613, 2614, 2724],
+  summary: 'An import or require takes a name that the module does not export.',
+  leavesAlone: 'Modules whose exports cannot all be listed',
+  *check(source) {
+    const { bindingOf, free } = scopesOf(source);
+    const fails = 'the import fails, or is undefined';
+    for (const { importClause, moduleSpecifier } of source.all<ts.ImportDeclaration>(ts.SyntaxKind.ImportDeclaration)) {
+      if (!importClause || importClause.phaseModifier || !ts.isStringLiteral(moduleSpecifier)) continue;
+      const specifier = moduleSpecifier.text;
+      // A query makes a bundler give something other than the file's exports.
+      if (/[?!]/.test(specifier)) continue;
+      const { name, namedBindings } = importClause;
+      // TypeScript erases an import that is not used as a value.
+      const runs = (local: ts.Node): boolean => !source.typed || !!bindingOf(local)?.references.length;
+      if (name && runs(name)) yield report(name, 'default', specifier, 'import', SCORE.certain, fails);
+      if (namedBindings && ts.isNamespaceImport(namedBindings))
+        yield* members(bindingOf(namedBindings.name), specifier, 'import');
+      else
+        for (const element of namedBindings?.elements ?? []) {
+          const imported = element.propertyName ?? element.name;
+          if (runs(element.name)) yield report(imported, imported.text, specifier, 'import', SCORE.certain, fails);
+        }
     }
-  }
-}
+    for (const { exportClause, moduleSpecifier, isTypeOnly } of source.all<ts.ExportDeclaration>(
+      ts.SyntaxKind.ExportDeclaration,
+    )) {
+      if (
+        isTypeOnly ||
+        !moduleSpecifier ||
+        !ts.isStringLiteral(moduleSpecifier) ||
+        !exportClause ||
+        !ts.isNamedExports(exportClause)
+      )
+        continue;
+      for (const { propertyName, name, isTypeOnly: erased } of exportClause.elements)
+        if (!erased)
+          yield report(
+            propertyName ?? name,
+            (propertyName ?? name).text,
+            moduleSpecifier.text,
+            'import',
+            SCORE.certain,
+            fails,
+          );
+    }
+    for (const call of free.has('require') ? callsNamed(source, 'require') : []) {
+      const [argument] = call.arguments;
+      const { parent } = call;
+      if (!argument || !ts.isStringLiteral(argument) || receiverOf(call) || !ts.isVariableDeclaration(parent)) continue;
+      if (ts.isIdentifier(parent.name)) yield* members(bindingOf(parent.name), argument.text, 'require');
+      if (!ts.isObjectBindingPattern(parent.name)) continue;
+      for (const { propertyName, name, initializer, dotDotDotToken } of parent.name.elements) {
+        const key = propertyName ?? name;
+        const uses = bindingOf(name)?.references;
+        if (!ts.isIdentifier(key) || initializer || dotDotDotToken || uses?.length === 0 || uses?.some(isProbed))
+          continue;
+        yield report(
+          key,
+          key.text,
+          argument.text,
+          'require',
+          SCORE.certain,
+          'it is undefined here, and calling it throws a TypeError',
+        );
+      }
+    }
+  },
+});

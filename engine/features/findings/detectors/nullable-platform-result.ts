@@ -14,7 +14,7 @@ import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { crashReport, subjectOf } from '../crash-reports';
 import { sinksOfMember, memberValues } from '../member-values';
-import { SCORE, type Report } from '../report';
+import { defineDetector, POSSIBLY_NULL, SCORE } from '../detector';
 import { isRequest, memberRead, outsideCollection } from '../request-values';
 
 type Api = [score: number, missing: 'null' | 'undefined', when: string];
@@ -66,57 +66,68 @@ const COLLECTIONS = {
   env: [SCORE.lead, 'that variable is not set'],
 } as const;
 
-export function* nullablePlatformResult(source: Source): Generator<Report> {
-  for (const call of callsNamed(source, 'get', 'header', 'getItem', 'prompt', ...DOM)) {
-    const api = apiOf(source, call);
-    if (!api) continue;
-    const [score, missing, when] = api;
-    const value = throughParsing(call);
-    const sinks = sinksOfResult(source, value, missing, true);
-    if (
-      !(sinks.dereference ?? sinks.escape) ||
-      wasConsulted(source, call, receiverOf(call), ['has', 'set', 'append', 'setItem', 'hasAttribute'])
-    )
-      continue;
-    if (value !== call && wasConsulted(source, call, receiverOf(call), ['getItem'])) continue;
-    const excused = isAsserted(value) || isAsserted(call) || mayHaveBeenTested(source, call);
-    const because = `${subjectOf(sinks, value)} is ${missing} when ${when}`;
-    const report = crashReport(source, sinks, {
-      score: excused ? Math.min(score, SCORE.lead) : score,
-      because,
-      evidence: [[call, 'the value comes from here']],
-    });
-    if (report) yield report;
-  }
-  for (const { node, from, key } of source.text.includes('useRef') ? memberValues(source) : []) {
-    const ref = key === 'current' ? seenThrough(source, from) : undefined;
-    if (!ref || !isCall(ref) || calledName(ref) !== 'useRef' || !ref.arguments.every(nullishName)) continue;
-    const sinks = sinksOfMember(source, node);
-    const because = `${subjectOf(sinks, node)} is null before the element mounts and after it unmounts`;
-    const report = crashReport(source, sinks, {
-      score: SCORE.weakLead,
-      because,
-      evidence: [[ref, 'the ref starts empty']],
-    });
-    if (report) yield report;
-  }
-  // A schema or a validating middleware may have made the values certain.
-  const validates = /validat|schema|celebrate/i.test(source.text);
-  for (const { node, from, key } of /\.(?:query|headers|cookies|env)\b/.test(source.text) ? memberValues(source) : []) {
-    const collection = outsideCollection(source, from);
-    if (!collection || collection === 'body' || !key || key === 'host' || key in Map.prototype || key === 'append')
-      continue;
-    const sinks = sinksOfMember(source, node);
-    if (!sinks.dereference) continue;
-    const [score, when] = COLLECTIONS[collection];
-    const ofReply = collection === 'headers' && !isRequest(source, memberRead(source, from)?.from ?? from);
-    const excused = isAsserted(node) || ofReply || (collection === 'query' && (validates || source.typed));
-    const because = `${subjectOf(sinks, node)} is undefined when ${when}`;
-    const report = crashReport(source, sinks, {
-      score: excused ? SCORE.lead : score,
-      because,
-      evidence: [[node, 'the value comes from here']],
-    });
-    if (report) yield report;
-  }
-}
+export const nullablePlatformResult = defineDetector({
+  name: 'nullable-platform-result',
+  tier: 'firm',
+  pattern: 'null_reference',
+  typescriptCodes: POSSIBLY_NULL,
+  summary: 'A header, query parameter, stored item or other optional platform value is used unchecked.',
+  details: '`prompt` counts too. DOM lookups, refs and environment variables are leads.',
+  leavesAlone: 'A `has`, a `set` or a test of the same call before it',
+  *check(source) {
+    for (const call of callsNamed(source, 'get', 'header', 'getItem', 'prompt', ...DOM)) {
+      const api = apiOf(source, call);
+      if (!api) continue;
+      const [score, missing, when] = api;
+      const value = throughParsing(call);
+      const sinks = sinksOfResult(source, value, missing, true);
+      if (
+        !(sinks.dereference ?? sinks.escape) ||
+        wasConsulted(source, call, receiverOf(call), ['has', 'set', 'append', 'setItem', 'hasAttribute'])
+      )
+        continue;
+      if (value !== call && wasConsulted(source, call, receiverOf(call), ['getItem'])) continue;
+      const excused = isAsserted(value) || isAsserted(call) || mayHaveBeenTested(source, call);
+      const because = `${subjectOf(sinks, value)} is ${missing} when ${when}`;
+      const report = crashReport(source, sinks, {
+        score: excused ? Math.min(score, SCORE.lead) : score,
+        because,
+        evidence: [[call, 'the value comes from here']],
+      });
+      if (report) yield report;
+    }
+    for (const { node, from, key } of source.text.includes('useRef') ? memberValues(source) : []) {
+      const ref = key === 'current' ? seenThrough(source, from) : undefined;
+      if (!ref || !isCall(ref) || calledName(ref) !== 'useRef' || !ref.arguments.every(nullishName)) continue;
+      const sinks = sinksOfMember(source, node);
+      const because = `${subjectOf(sinks, node)} is null before the element mounts and after it unmounts`;
+      const report = crashReport(source, sinks, {
+        score: SCORE.weakLead,
+        because,
+        evidence: [[ref, 'the ref starts empty']],
+      });
+      if (report) yield report;
+    }
+    // A schema or a validating middleware may have made the values certain.
+    const validates = /validat|schema|celebrate/i.test(source.text);
+    for (const { node, from, key } of /\.(?:query|headers|cookies|env)\b/.test(source.text)
+      ? memberValues(source)
+      : []) {
+      const collection = outsideCollection(source, from);
+      if (!collection || collection === 'body' || !key || key === 'host' || key in Map.prototype || key === 'append')
+        continue;
+      const sinks = sinksOfMember(source, node);
+      if (!sinks.dereference) continue;
+      const [score, when] = COLLECTIONS[collection];
+      const ofReply = collection === 'headers' && !isRequest(source, memberRead(source, from)?.from ?? from);
+      const excused = isAsserted(node) || ofReply || (collection === 'query' && (validates || source.typed));
+      const because = `${subjectOf(sinks, node)} is undefined when ${when}`;
+      const report = crashReport(source, sinks, {
+        score: excused ? SCORE.lead : score,
+        because,
+        evidence: [[node, 'the value comes from here']],
+      });
+      if (report) yield report;
+    }
+  },
+});

@@ -17,7 +17,7 @@ import { perSource, type Source } from '../../../syntax/parse';
 import { ifCallee } from '../callee-claims';
 import { crashReport, subjectOf } from '../crash-reports';
 import { isEnumerated } from '../enumerated-keys';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, POSSIBLY_NULL, quote, SCORE, type Report } from '../detector';
 
 const LOOKUP_NAME = /^_?(?:get|find|load|read|fetch|lookup|resolve|query|select)/;
 
@@ -129,7 +129,15 @@ function* deliveries(source: Source): Generator<Report> {
   }
 }
 
-export function* nullableProjectResult(source: Source): Generator<Report> {
-  yield* results(source);
-  yield* deliveries(source);
-}
+export const nullableProjectResult = defineDetector({
+  name: 'nullable-project-result',
+  tier: 'firm',
+  pattern: 'null_reference',
+  typescriptCodes: POSSIBLY_NULL,
+  summary: 'A project function can return nothing, and its caller does not check.',
+  leavesAlone: 'A branch that the arguments rule out; a method to override',
+  *check(source) {
+    yield* results(source);
+    yield* deliveries(source);
+  },
+});

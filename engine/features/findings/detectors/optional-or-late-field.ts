@@ -11,7 +11,7 @@ import { functionName } from '../../../syntax/function-names';
 import { enclosingFunction, isFunction } from '../../../syntax/nodes';
 import { perSource, type Source } from '../../../syntax/parse';
 import { crashReport } from '../crash-reports';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, POSSIBLY_NULL, quote, SCORE, type Report } from '../detector';
 
 const TEARDOWN =
   /(?:^|\.)_?(?:on)?(?:stop|close|destroy|dispose|disconnect|shutdown|teardown|cleanup|unload|deactivate|end)\w*$/i;
@@ -248,13 +248,22 @@ function* sharedVariables(source: Source, path: AccessPath): Generator<Report> {
   }
 }
 
-export function* optionalOrLateField(source: Source): Generator<Report> {
-  const fields = flowOf(source).paths.all.filter(
-    (path) => path.parent?.kind === 'this' && path.kind === 'member' && path.dereferences && path.writes,
-  );
-  for (const field of fields) yield* optionalUses(source, field, field.dereferences?.[0] as CfgNode);
-  for (const path of flowOf(source).paths.all)
-    if (path.dereferences && path.binding?.writes.length) yield* sharedVariables(source, path);
-  yield* earlyListeners(source);
-  yield* usesBeforeSetUp(source);
-}
+export const optionalOrLateField = defineDetector({
+  name: 'optional-or-late-field',
+  tier: 'firm',
+  pattern: 'null_reference',
+  typescriptCodes: POSSIBLY_NULL,
+  summary: 'A field that is optional, or set in a later step, is dereferenced where it may be unset.',
+  details: 'The sign is that a sibling method guards it.',
+  leavesAlone: 'Injected fields; helpers whose callers all guard',
+  *check(source) {
+    const fields = flowOf(source).paths.all.filter(
+      (path) => path.parent?.kind === 'this' && path.kind === 'member' && path.dereferences && path.writes,
+    );
+    for (const field of fields) yield* optionalUses(source, field, field.dereferences?.[0] as CfgNode);
+    for (const path of flowOf(source).paths.all)
+      if (path.dereferences && path.binding?.writes.length) yield* sharedVariables(source, path);
+    yield* earlyListeners(source);
+    yield* usesBeforeSetUp(source);
+  },
+});

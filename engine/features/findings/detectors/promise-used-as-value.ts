@@ -20,7 +20,7 @@ import { scopesOf } from '../../../syntax/scopes';
 import { awaitedNamesake } from '../awaited-calls';
 import { ifCallee } from '../callee-claims';
 import type { Condition } from '../claims';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, quote, SCORE, type Report } from '../detector';
 
 const isIndex = (key: ts.Expression): boolean =>
   ts.isNumericLiteral(key) || (ts.isIdentifier(key) && /^(?:[ijn]|key|name)$|i(?:nde|d)x$|[iI]d$/.test(key.text));
@@ -163,32 +163,41 @@ function* awaitedElsewhere(source: Source, call: ts.CallExpression): Generator<R
   yield { at: call, score: SCORE.lead, reason, evidence: [[awaited, 'it is awaited here']], when };
 }
 
-export function* promiseUsedAsValue(source: Source): Generator<Report> {
-  for (const call of source.all<ts.CallExpression>(ts.SyntaxKind.CallExpression)) {
-    const { kind } = call.parent;
-    if (
-      kind === ts.SyntaxKind.ExpressionStatement ||
-      kind === ts.SyntaxKind.AwaitExpression ||
-      kind === ts.SyntaxKind.ReturnStatement
-    )
-      continue;
-    const last = call.arguments.at(-1);
-    // With a callback, many async functions do not return their result.
-    if (last && (isFunction(last) || /^(?:cb|callback|next|done)$/.test(lastName(last)))) continue;
-    const condition = ifCallee(source, call, { kind: 'promise' });
-    yield* awaitedElsewhere(source, call);
-    if (!condition && !isPlatformPromise(source, call)) continue;
-    const when = condition && !isPlatformPromise(source, call) ? [condition] : [];
-    const uses = usesOf(source, call);
-    // Code that awaits a variable and also tests it knows that it holds a promise.
-    const known =
-      uses.some(isWaitedFor) || (uses[0] !== call && /promise|pending/i.test(uses[0]?.getText(source.tree) ?? ''));
-    const use = uses.find((node) => misuseAt(node) && !(known && !isAccess(node.parent)));
-    if (use) {
-      const evidence: Report['evidence'] = use === call ? undefined : [[use, 'the promise is used as its value here']];
-      const reason = `${quote(call)} is not awaited: ${misuseAt(use)}.`;
-      yield { at: call, score: known ? SCORE.lead : SCORE.certain, reason, evidence, when };
-    } else if (!known && source.all(ts.SyntaxKind.AwaitExpression).length > 0 && enclosingFunction(call))
-      yield* handedOn(source, call, uses, when);
-  }
-}
+export const promiseUsedAsValue = defineDetector({
+  name: 'promise-used-as-value',
+  tier: 'firm',
+  pattern: 'async_misuse',
+  typescriptCodes: [2339, 2362, 2363, 2365, 2367, 2488, 2801],
+  summary: 'The result of an async call is tested, compared or read without await.',
+  leavesAlone: 'One that is awaited later, or given to a combinator',
+  *check(source) {
+    for (const call of source.all<ts.CallExpression>(ts.SyntaxKind.CallExpression)) {
+      const { kind } = call.parent;
+      if (
+        kind === ts.SyntaxKind.ExpressionStatement ||
+        kind === ts.SyntaxKind.AwaitExpression ||
+        kind === ts.SyntaxKind.ReturnStatement
+      )
+        continue;
+      const last = call.arguments.at(-1);
+      // With a callback, many async functions do not return their result.
+      if (last && (isFunction(last) || /^(?:cb|callback|next|done)$/.test(lastName(last)))) continue;
+      const condition = ifCallee(source, call, { kind: 'promise' });
+      yield* awaitedElsewhere(source, call);
+      if (!condition && !isPlatformPromise(source, call)) continue;
+      const when = condition && !isPlatformPromise(source, call) ? [condition] : [];
+      const uses = usesOf(source, call);
+      // Code that awaits a variable and also tests it knows that it holds a promise.
+      const known =
+        uses.some(isWaitedFor) || (uses[0] !== call && /promise|pending/i.test(uses[0]?.getText(source.tree) ?? ''));
+      const use = uses.find((node) => misuseAt(node) && !(known && !isAccess(node.parent)));
+      if (use) {
+        const evidence: Report['evidence'] =
+          use === call ? undefined : [[use, 'the promise is used as its value here']];
+        const reason = `${quote(call)} is not awaited: ${misuseAt(use)}.`;
+        yield { at: call, score: known ? SCORE.lead : SCORE.certain, reason, evidence, when };
+      } else if (!known && source.all(ts.SyntaxKind.AwaitExpression).length > 0 && enclosingFunction(call))
+        yield* handedOn(source, call, uses, when);
+    }
+  },
+});

@@ -23,7 +23,7 @@ import { isFunction, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { crashReport, subjectOf, type Cause } from '../crash-reports';
 import { sinksOfMember, memberValues } from '../member-values';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, POSSIBLY_NULL, quote, SCORE } from '../detector';
 
 const RECORD_SEARCHES = [
   'findOne',
@@ -182,9 +182,18 @@ function* gaps(source: Source): Generator<Found> {
   }
 }
 
-export function* searchOrSplitResult(source: Source): Generator<Report> {
-  for (const [sinks, cause] of [...searches(source), ...pieces(source), ...gaps(source)]) {
-    const report = crashReport(source, sinks, cause);
-    if (report) yield report;
-  }
-}
+export const searchOrSplitResult = defineDetector({
+  name: 'search-or-split-result',
+  tier: 'firm',
+  pattern: 'null_reference',
+  typescriptCodes: POSSIBLY_NULL,
+  summary: 'The result of a search, a match or a split is assumed to be there.',
+  details: 'Firm for `findOne` and its like. `find`, `match`, pieces of a `split` and gaps left by `map` are leads.',
+  leavesAlone: 'An earlier `some`, `includes` or length test',
+  *check(source) {
+    for (const [sinks, cause] of [...searches(source), ...pieces(source), ...gaps(source)]) {
+      const report = crashReport(source, sinks, cause);
+      if (report) yield report;
+    }
+  },
+});

@@ -13,7 +13,7 @@ import type { AccessPath } from '../../../semantics/flow/access-paths';
 import { admitsMissing, dominates, nodesBetween, type CfgNode } from '../../../semantics/flow/cfg';
 import { isFunction } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, quote, SCORE, type Report } from '../detector';
 
 const isPause = ({ kind, ast: node }: CfgNode): boolean =>
   kind === 'await' || (kind === 'call' && isCall(node) && calledName(node) === 'emit');
@@ -111,12 +111,20 @@ function* concurrentReads(source: Source): Generator<Report> {
   }
 }
 
-export function* staleAcrossYield(source: Source): Generator<Report> {
-  for (const path of flowOf(source).paths.all) {
-    const { root } = path;
-    if (root.kind !== 'this' && root.binding?.scope !== source.tree) continue;
-    if (path.dereferences) yield* vanishing(source, path);
-    if (path.tests) yield* doubleCreation(path);
-  }
-  yield* concurrentReads(source);
-}
+export const staleAcrossYield = defineDetector({
+  name: 'stale-across-yield',
+  tier: 'lead',
+  pattern: 'race_condition',
+  summary: 'Something is tested or read, other code gets to run, and the old answer is relied on.',
+  details: 'Other code runs at an `await` or an `emit`.',
+  leavesAlone: 'A repeated test; a copy in a local',
+  *check(source) {
+    for (const path of flowOf(source).paths.all) {
+      const { root } = path;
+      if (root.kind !== 'this' && root.binding?.scope !== source.tree) continue;
+      if (path.dereferences) yield* vanishing(source, path);
+      if (path.tests) yield* doubleCreation(path);
+    }
+    yield* concurrentReads(source);
+  },
+});

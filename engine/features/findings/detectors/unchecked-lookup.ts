@@ -16,7 +16,7 @@ import type { Source } from '../../../syntax/parse';
 import { crashReport, subjectOf } from '../crash-reports';
 import { isEnumerated } from '../enumerated-keys';
 import { memberValues } from '../member-values';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, POSSIBLY_NULL, quote, SCORE } from '../detector';
 
 /** The file fills, empties or tests the table, so its entries come and go. */
 function isChanging(table: AccessPath): boolean {
@@ -65,46 +65,54 @@ function entryScore(source: Source, node: ts.ElementAccessExpression): number | 
     : undefined;
 }
 
-export function* uncheckedLookup(source: Source): Generator<Report> {
-  const { paths } = flowOf(source);
-  const lookups: [ts.Expression, ts.Expression, number | undefined][] = [];
-  for (const { node, from, key } of memberValues(source))
-    if (!key && ts.isElementAccessExpression(node)) lookups.push([node, from, entryScore(source, node)]);
-  const maps = new Set(callsNamed(source, 'set', 'has', 'delete').map((call) => paths.of(receiverOf(call) ?? call)));
-  for (const call of callsNamed(source, 'get')) {
-    const [key] = call.arguments;
-    const map = receiverOf(call);
-    if (
-      !key ||
-      !map ||
-      call.arguments.length > 1 ||
-      ts.isLiteralExpression(key) ||
-      !paths.of(map) ||
-      !maps.has(paths.of(map))
-    )
-      continue;
-    if (!isAsserted(call) || !isEnumerated(paths.of(key))) lookups.push([call, map, SCORE.weakLead]);
-  }
-  for (const call of source.typed ? [] : callsNamed(source, 'pop', 'shift', 'at')) {
-    const list = receiverOf(call);
-    const value = list && seenThrough(source, list);
-    if (list && value && !isCounted(paths.of(list)) && !(isCall(value) && calledName(value) === 'split'))
-      lookups.push([call, list, SCORE.weakLead]);
-  }
-  const reported = new Set<string>();
-  for (const [node, table, score] of lookups) {
-    const sinks = score ? sinksOfResult(source, node, 'undefined', true) : {};
-    if (!score || !(sinks.dereference ?? sinks.escape)) continue;
-    const place = `${enclosingFunction(node)?.pos} ${paths.of(table)?.id}`;
-    if (reported.has(place)) continue;
-    if (wasConsulted(source, node, table, ['has', 'set', 'hasOwnProperty', 'push'])) continue;
-    if (!isFirstOfTestedList(source, node) && mayHaveBeenTested(source, node)) continue;
-    reported.add(place);
-    const report = crashReport(source, sinks, {
-      score,
-      because: `${subjectOf(sinks, node)} is undefined when ${quote(table)} has no such entry`,
-      evidence: [[node, 'the lookup']],
-    });
-    if (report) yield report;
-  }
-}
+export const uncheckedLookup = defineDetector({
+  name: 'unchecked-lookup',
+  tier: 'lead',
+  pattern: 'null_reference',
+  typescriptCodes: POSSIBLY_NULL,
+  summary: 'An entry of a table, a map or a list is assumed to exist.',
+  leavesAlone: 'A key from the same table; a `has` or length test',
+  *check(source) {
+    const { paths } = flowOf(source);
+    const lookups: [ts.Expression, ts.Expression, number | undefined][] = [];
+    for (const { node, from, key } of memberValues(source))
+      if (!key && ts.isElementAccessExpression(node)) lookups.push([node, from, entryScore(source, node)]);
+    const maps = new Set(callsNamed(source, 'set', 'has', 'delete').map((call) => paths.of(receiverOf(call) ?? call)));
+    for (const call of callsNamed(source, 'get')) {
+      const [key] = call.arguments;
+      const map = receiverOf(call);
+      if (
+        !key ||
+        !map ||
+        call.arguments.length > 1 ||
+        ts.isLiteralExpression(key) ||
+        !paths.of(map) ||
+        !maps.has(paths.of(map))
+      )
+        continue;
+      if (!isAsserted(call) || !isEnumerated(paths.of(key))) lookups.push([call, map, SCORE.weakLead]);
+    }
+    for (const call of source.typed ? [] : callsNamed(source, 'pop', 'shift', 'at')) {
+      const list = receiverOf(call);
+      const value = list && seenThrough(source, list);
+      if (list && value && !isCounted(paths.of(list)) && !(isCall(value) && calledName(value) === 'split'))
+        lookups.push([call, list, SCORE.weakLead]);
+    }
+    const reported = new Set<string>();
+    for (const [node, table, score] of lookups) {
+      const sinks = score ? sinksOfResult(source, node, 'undefined', true) : {};
+      if (!score || !(sinks.dereference ?? sinks.escape)) continue;
+      const place = `${enclosingFunction(node)?.pos} ${paths.of(table)?.id}`;
+      if (reported.has(place)) continue;
+      if (wasConsulted(source, node, table, ['has', 'set', 'hasOwnProperty', 'push'])) continue;
+      if (!isFirstOfTestedList(source, node) && mayHaveBeenTested(source, node)) continue;
+      reported.add(place);
+      const report = crashReport(source, sinks, {
+        score,
+        because: `${subjectOf(sinks, node)} is undefined when ${quote(table)} has no such entry`,
+        evidence: [[node, 'the lookup']],
+      });
+      if (report) yield report;
+    }
+  },
+});

@@ -4,7 +4,7 @@ import { enclosingFunction, isWritten, withWrappers } from '../../../syntax/node
 import type { Source } from '../../../syntax/parse';
 import { scopesOf, type Binding } from '../../../syntax/scopes';
 import { globalNames, isModule, isProvided, isStrict } from '../global-names';
-import { SCORE, type Report } from '../report';
+import { defineDetector, SCORE, type Report } from '../detector';
 
 /** Properties of `window` that are far more often a variable that someone forgot to declare. */
 const CONFUSING =
@@ -73,39 +73,48 @@ function* leakedGlobals(source: Source): Generator<Report> {
   }
 }
 
-export function* undefinedName(source: Source): Generator<Report> {
-  const { free, bindings } = scopesOf(source);
-  yield* leakedGlobals(source);
-  const names = [...free.keys()].filter((name) => !isProvided(name, source) || CONFUSING.test(name));
-  if (names.length === 0 || /\/\*\s{0,9}eslint-disable\s[^*]{0,200}no-undef\b/.test(source.text)) return;
-  const declared = new Set([
-    ...declaredInComments(source.text),
-    ...globalNames(source).created,
-    ...globalMembers(source),
-  ]);
+export const undefinedName = defineDetector({
+  name: 'undefined-name',
+  tier: 'firm',
+  pattern: 'undefined_name',
+  typescriptCodes: [2304, 2552, 2570, 2580, 2581, 2582, 2591, 2592, 2593, 2662, 2663, 18004],
+  summary: 'A name is used that no scope, runtime or project file declares.',
+  details: 'An assignment that makes a global by accident counts too.',
+  leavesAlone: '`typeof` probes; declared globals; a name that three files read',
+  *check(source) {
+    const { free, bindings } = scopesOf(source);
+    yield* leakedGlobals(source);
+    const names = [...free.keys()].filter((name) => !isProvided(name, source) || CONFUSING.test(name));
+    if (names.length === 0 || /\/\*\s{0,9}eslint-disable\s[^*]{0,200}no-undef\b/.test(source.text)) return;
+    const declared = new Set([
+      ...declaredInComments(source.text),
+      ...globalNames(source).created,
+      ...globalMembers(source),
+    ]);
 
-  for (const name of names) {
-    const uses = free.get(name) ?? [];
-    if (!uses[0] || declared.has(name) || uses.some((use) => isExcused(source, use))) continue;
-    const twin = twinOf(bindings, uses[0]);
-    const shadowsWindow = isProvided(name, source);
-    if (shadowsWindow && !twin && !runsInNode(source)) continue;
-    // A plain script may get the name from another script tag, unless the file shows it to be a local of its own.
-    const ownName = isModule(source) || source.typed || twin !== undefined;
-    const proved = shadowsWindow ? runsInNode(source) : ownName && !free.has('eval');
-    const reason =
-      shadowsWindow && !proved
-        ? `\`${name}\` is not declared here, so this reads the global of that name, if there is one, and not the variable meant.`
-        : `\`${name}\` is not declared in this scope or imported, so this throws a ReferenceError when it runs.`;
-    // The first use that no `catch` hides stands for the name; the others are its evidence.
-    const first = uses.find((use) => !isCaught(use)) ?? uses[0];
-    const others = uses.filter((use) => use !== first).slice(0, 4);
-    yield {
-      at: first,
-      score: proved ? (twin ? SCORE.certain : SCORE.firm) : SCORE.lead,
-      reason,
-      evidence: [...(twin ? [twin] : []), ...others.map((use): [ts.Node, string] => [use, 'also used here'])],
-      when: [{ kind: 'no-global', name }],
-    };
-  }
-}
+    for (const name of names) {
+      const uses = free.get(name) ?? [];
+      if (!uses[0] || declared.has(name) || uses.some((use) => isExcused(source, use))) continue;
+      const twin = twinOf(bindings, uses[0]);
+      const shadowsWindow = isProvided(name, source);
+      if (shadowsWindow && !twin && !runsInNode(source)) continue;
+      // A plain script may get the name from another script tag, unless the file shows it to be a local of its own.
+      const ownName = isModule(source) || source.typed || twin !== undefined;
+      const proved = shadowsWindow ? runsInNode(source) : ownName && !free.has('eval');
+      const reason =
+        shadowsWindow && !proved
+          ? `\`${name}\` is not declared here, so this reads the global of that name, if there is one, and not the variable meant.`
+          : `\`${name}\` is not declared in this scope or imported, so this throws a ReferenceError when it runs.`;
+      // The first use that no `catch` hides stands for the name; the others are its evidence.
+      const first = uses.find((use) => !isCaught(use)) ?? uses[0];
+      const others = uses.filter((use) => use !== first).slice(0, 4);
+      yield {
+        at: first,
+        score: proved ? (twin ? SCORE.certain : SCORE.firm) : SCORE.lead,
+        reason,
+        evidence: [...(twin ? [twin] : []), ...others.map((use): [ts.Node, string] => [use, 'also used here'])],
+        when: [{ kind: 'no-global', name }],
+      };
+    }
+  },
+});

@@ -9,8 +9,7 @@ import {
   seenThrough,
 } from '../../../semantics/flow/expressions';
 import { enclosingFunction } from '../../../syntax/nodes';
-import type { Source } from '../../../syntax/parse';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, quote, SCORE } from '../detector';
 
 /** Words for text that comes from outside the program. */
 const OUTSIDE =
@@ -43,21 +42,29 @@ function faultOf(call: ts.CallExpression | ts.NewExpression, text: string): stri
   }
 }
 
-export function* unguardedParse(source: Source): Generator<Report> {
-  const constructions = source
-    .all<ts.NewExpression>(ts.SyntaxKind.NewExpression)
-    .filter((node) => /^(?:URL|RegExp)$/.test(calledName(node)));
-  for (const call of [...callsNamed(source, 'parse', 'decodeURIComponent', 'decodeURI', 'atob'), ...constructions]) {
-    const argument = call.arguments?.[0];
-    if (!argument || ts.isLiteralExpression(argument)) continue;
-    const text = seenThrough(source, argument).getText(source.tree);
-    const fault = faultOf(call, text);
-    const outside = calledName(call).startsWith('decode') || OUTSIDE.test(`${argument.getText(source.tree)} ${text}`);
-    if (!fault || !outside || isHandled(call)) continue;
-    yield {
-      at: call,
-      score: SCORE.weakLead,
-      reason: `${quote(call.expression)} throws when ${quote(argument)} ${fault}, and nothing here catches that.`,
-    };
-  }
-}
+export const unguardedParse = defineDetector({
+  name: 'unguarded-parse',
+  tier: 'lead',
+  pattern: 'unhandled_error',
+  summary: 'Outside input is parsed by a function that throws, and nothing catches it.',
+  details: 'Examples are `JSON.parse` and `new URL`.',
+  leavesAlone: 'A `try`; constant text',
+  *check(source) {
+    const constructions = source
+      .all<ts.NewExpression>(ts.SyntaxKind.NewExpression)
+      .filter((node) => /^(?:URL|RegExp)$/.test(calledName(node)));
+    for (const call of [...callsNamed(source, 'parse', 'decodeURIComponent', 'decodeURI', 'atob'), ...constructions]) {
+      const argument = call.arguments?.[0];
+      if (!argument || ts.isLiteralExpression(argument)) continue;
+      const text = seenThrough(source, argument).getText(source.tree);
+      const fault = faultOf(call, text);
+      const outside = calledName(call).startsWith('decode') || OUTSIDE.test(`${argument.getText(source.tree)} ${text}`);
+      if (!fault || !outside || isHandled(call)) continue;
+      yield {
+        at: call,
+        score: SCORE.weakLead,
+        reason: `${quote(call.expression)} throws when ${quote(argument)} ${fault}, and nothing here catches that.`,
+      };
+    }
+  },
+});

@@ -11,7 +11,7 @@ import {
 } from '../../../semantics/flow/expressions';
 import { isFunction, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, quote, SCORE } from '../detector';
 
 const SUBSCRIBES = /^(?:addEventListener|addListener|on|subscribe|observe|setInterval|watch|listen|on[A-Z]\w+)$/;
 const RELEASES =
@@ -29,34 +29,42 @@ function subscriptionsIn(source: Source, fn: ts.Node): ts.CallExpression[] {
   });
 }
 
-export function* unreleasedSubscription(source: Source): Generator<Report> {
-  for (const effect of callsNamed(source, 'useEffect', 'useLayoutEffect')) {
-    const fn = effect.arguments[0] && unwrap(effect.arguments[0]);
-    if (
-      !fn ||
-      !isFunction(fn) ||
-      returnsOf(source, fn).some(({ value }) => value) ||
-      RELEASES.test(fn.getText(source.tree))
-    )
-      continue;
-    for (const at of subscriptionsIn(source, fn).slice(0, 1)) {
-      const reason = `The effect returns no clean-up for ${quote(at.expression)}, so each run adds another and they outlive the component.`;
-      yield { at, score: SCORE.strongLead, reason, evidence: [[effect, 'the effect']] };
+export const unreleasedSubscription = defineDetector({
+  name: 'unreleased-subscription',
+  tier: 'firm',
+  pattern: 'resource_leak',
+  summary: 'A listener or timer is set up and never taken down.',
+  details: 'Firm for a listener removed with a new function. Effects and components with no clean-up are leads.',
+  leavesAlone: 'Abort signals; one-shot listeners',
+  *check(source) {
+    for (const effect of callsNamed(source, 'useEffect', 'useLayoutEffect')) {
+      const fn = effect.arguments[0] && unwrap(effect.arguments[0]);
+      if (
+        !fn ||
+        !isFunction(fn) ||
+        returnsOf(source, fn).some(({ value }) => value) ||
+        RELEASES.test(fn.getText(source.tree))
+      )
+        continue;
+      for (const at of subscriptionsIn(source, fn).slice(0, 1)) {
+        const reason = `The effect returns no clean-up for ${quote(at.expression)}, so each run adds another and they outlive the component.`;
+        yield { at, score: SCORE.strongLead, reason, evidence: [[effect, 'the effect']] };
+      }
     }
-  }
-  for (const method of source.all<ts.MethodDeclaration>(ts.SyntaxKind.MethodDeclaration)) {
-    if (!MOUNTS.test((method.name as ts.Identifier).text) || RELEASES.test(source.text)) continue;
-    for (const at of subscriptionsIn(source, method).slice(0, 1))
-      yield {
-        at,
-        score: SCORE.lead,
-        reason: `Nothing in the component undoes ${quote(at.expression)}, so it outlives the component.`,
-      };
-  }
-  for (const call of callsNamed(source, 'removeEventListener', 'removeListener', 'off')) {
-    const listener = call.arguments.length >= 2 ? call.arguments[1] : undefined;
-    if (!listener || !(isFunction(listener) || (isCall(listener) && calledName(listener) === 'bind'))) continue;
-    const reason = `${quote(call.expression)} is given a new function, which is not the one that was added, so the listener stays.`;
-    yield { at: call, score: SCORE.firm, reason };
-  }
-}
+    for (const method of source.all<ts.MethodDeclaration>(ts.SyntaxKind.MethodDeclaration)) {
+      if (!MOUNTS.test((method.name as ts.Identifier).text) || RELEASES.test(source.text)) continue;
+      for (const at of subscriptionsIn(source, method).slice(0, 1))
+        yield {
+          at,
+          score: SCORE.lead,
+          reason: `Nothing in the component undoes ${quote(at.expression)}, so it outlives the component.`,
+        };
+    }
+    for (const call of callsNamed(source, 'removeEventListener', 'removeListener', 'off')) {
+      const listener = call.arguments.length >= 2 ? call.arguments[1] : undefined;
+      if (!listener || !(isFunction(listener) || (isCall(listener) && calledName(listener) === 'bind'))) continue;
+      const reason = `${quote(call.expression)} is given a new function, which is not the one that was added, so the listener stays.`;
+      yield { at: call, score: SCORE.firm, reason };
+    }
+  },
+});

@@ -10,7 +10,7 @@ import { reachingWrites, type CfgNode } from '../../../semantics/flow/cfg';
 import { hasModifier } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { crashReport } from '../crash-reports';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, POSSIBLY_NULL, quote, SCORE, type Report } from '../detector';
 
 /** What a write leaves in its target, if that is nothing. */
 function emptiedTo({ value, ast: node }: CfgNode): Missing {
@@ -144,12 +144,21 @@ function* inFirstRender(source: Source): Generator<Report> {
   }
 }
 
-export function* unsetVariable(source: Source): Generator<Report> {
-  for (const path of flowOf(source).paths.all) {
-    if (!path.dereferences || !path.writes || path.kind === 'global') continue;
-    yield* afterEmptying(source, path);
-    yield* afterChoice(source, path);
-  }
-  yield* optionalParameters(source);
-  yield* inFirstRender(source);
-}
+export const unsetVariable = defineDetector({
+  name: 'unset-variable',
+  tier: 'firm',
+  pattern: 'null_reference',
+  typescriptCodes: [2454, ...POSSIBLY_NULL],
+  summary: 'A variable is dereferenced while it still holds null or nothing.',
+  details: 'An optional parameter and a first React state count too.',
+  leavesAlone: 'Set and used under one condition',
+  *check(source) {
+    for (const path of flowOf(source).paths.all) {
+      if (!path.dereferences || !path.writes || path.kind === 'global') continue;
+      yield* afterEmptying(source, path);
+      yield* afterChoice(source, path);
+    }
+    yield* optionalParameters(source);
+    yield* inFirstRender(source);
+  },
+});

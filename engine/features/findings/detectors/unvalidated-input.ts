@@ -15,7 +15,7 @@ import { unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { crashReport, subjectOf, suitsPrimitive } from '../crash-reports';
 import { sinksOfMember, memberValues } from '../member-values';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, quote, SCORE, type Report } from '../detector';
 import { outsideCollection } from '../request-values';
 
 /** Where a variable's object comes from, if its shape is up to somebody else. */
@@ -99,32 +99,39 @@ function* borrowedMethods(source: Source): Generator<Report> {
   }
 }
 
-export function* unvalidatedInput(source: Source): Generator<Report> {
-  if (!source.typed) yield* textFields(source);
-  yield* borrowedMethods(source);
-  const { paths } = flowOf(source);
-  const reported = new Set<AccessPath>();
-  for (const { node, from, key } of memberValues(source)) {
-    const holder = key && key !== 'constructor' && key !== 'length' ? paths.of(from) : undefined;
-    if (!holder || holder.root.kind !== 'variable' || reported.has(holder)) continue;
-    const inBody = holder.name === 'body' && outsideCollection(source, from) === 'body';
-    const origin = inBody ? 'message' : holder === holder.root ? originOf(source, holder) : undefined;
-    if (!origin || isAsserted(node)) continue;
-    const sinks = sinksOfMember(source, node);
-    const used = sinks.dereference?.at;
-    if (!used || holder.tests?.some(({ predicate: question }) => question.includes('instanceof'))) continue;
-    // A test of a sibling, such as a type or a code, often says which fields there are.
-    const sorted = [...(holder.children?.values() ?? [])].some(({ tests }) =>
-      tests?.some((test) => test.id < used.id && test.predicate.startsWith('=')),
-    );
-    if (sorted && !suitsPrimitive(used.ast)) continue;
-    reported.add(holder);
-    const because = `${subjectOf(sinks, node)} may be undefined, as ${WHY[origin]}`;
-    const report = crashReport(source, sinks, {
-      score: inBody ? SCORE.lead : SCORE.weakLead,
-      because,
-      evidence: [[holder.root.binding?.declarations[0] ?? from, `${quote(from)} arrives here`]],
-    });
-    if (report) yield report;
-  }
-}
+export const unvalidatedInput = defineDetector({
+  name: 'unvalidated-input',
+  tier: 'lead',
+  pattern: 'null_reference',
+  summary: 'A field of a request, a message, a reply or a caught error is assumed to be there.',
+  leavesAlone: 'A default, a type test or a schema',
+  *check(source) {
+    if (!source.typed) yield* textFields(source);
+    yield* borrowedMethods(source);
+    const { paths } = flowOf(source);
+    const reported = new Set<AccessPath>();
+    for (const { node, from, key } of memberValues(source)) {
+      const holder = key && key !== 'constructor' && key !== 'length' ? paths.of(from) : undefined;
+      if (!holder || holder.root.kind !== 'variable' || reported.has(holder)) continue;
+      const inBody = holder.name === 'body' && outsideCollection(source, from) === 'body';
+      const origin = inBody ? 'message' : holder === holder.root ? originOf(source, holder) : undefined;
+      if (!origin || isAsserted(node)) continue;
+      const sinks = sinksOfMember(source, node);
+      const used = sinks.dereference?.at;
+      if (!used || holder.tests?.some(({ predicate: question }) => question.includes('instanceof'))) continue;
+      // A test of a sibling, such as a type or a code, often says which fields there are.
+      const sorted = [...(holder.children?.values() ?? [])].some(({ tests }) =>
+        tests?.some((test) => test.id < used.id && test.predicate.startsWith('=')),
+      );
+      if (sorted && !suitsPrimitive(used.ast)) continue;
+      reported.add(holder);
+      const because = `${subjectOf(sinks, node)} may be undefined, as ${WHY[origin]}`;
+      const report = crashReport(source, sinks, {
+        score: inBody ? SCORE.lead : SCORE.weakLead,
+        because,
+        evidence: [[holder.root.binding?.declarations[0] ?? from, `${quote(from)} arrives here`]],
+      });
+      if (report) yield report;
+    }
+  },
+});

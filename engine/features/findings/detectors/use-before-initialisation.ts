@@ -5,7 +5,7 @@ import { runsSynchronously } from '../../../semantics/flow/nullness';
 import { enclosingFunction, isFunction, isWritten, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf, type Binding } from '../../../syntax/scopes';
-import { SCORE, type Report } from '../report';
+import { defineDetector, SCORE, type Report } from '../detector';
 
 const MAX_CALL_DEPTH = 3;
 
@@ -62,35 +62,44 @@ function breaksOnUndefined(binding: Binding, use: ts.Node, declaration: ts.Node)
   );
 }
 
-export function* useBeforeInitialisation(source: Source): Generator<Report> {
-  for (const binding of scopesOf(source).bindings) {
-    const { kind, name, references, declarations } = binding;
-    const [declared] = declarations;
-    if (
-      (kind !== 'const' && kind !== 'let' && kind !== 'class' && kind !== 'var') ||
-      !declared ||
-      declarations.length > 1
-    )
-      continue;
-    const declaration = declared.parent;
-    // A later element of a pattern may use an earlier one, and a class may name itself in its members.
-    const ready = ts.isVariableDeclaration(declaration) ? declaration.end : declared.pos;
-    const home = enclosingFunction(declared);
-    if (!references.some((use) => use.pos < ready || (kind !== 'var' && !home))) continue;
-    if (source.typed && ts.getCombinedModifierFlags(declaration as ts.Declaration) & ts.ModifierFlags.Ambient) continue;
-    // A component's blocks run in another order than they are written.
-    if (source.dialect === 'vue' && !home && (source.text.match(/<script/g)?.length ?? 0) > 1) continue;
-    for (const use of references) {
-      const trigger = earlyTrigger(source, binding, use, ready);
-      if (!trigger || (kind === 'var' && (isWritten(use) || !breaksOnUndefined(binding, use, declaration)))) continue;
-      const effect =
-        kind === 'var'
-          ? 'is still undefined, so this throws a TypeError'
-          : 'is not initialised yet, so this throws a ReferenceError';
-      const evidence: Report['evidence'] = [[declared, 'it is declared here']];
-      if (trigger !== use) evidence.push([trigger, 'this call runs the use first']);
-      yield { at: use, score: SCORE.certain, reason: `\`${name}\` ${effect}. Move its declaration up.`, evidence };
-      break;
+export const useBeforeInitialisation = defineDetector({
+  name: 'use-before-initialisation',
+  tier: 'firm',
+  pattern: 'undefined_name',
+  typescriptCodes: [2448, 2449, 2450, 2454],
+  summary: 'A variable or class is read before its declaration has run.',
+  leavesAlone: 'A function that runs later',
+  *check(source) {
+    for (const binding of scopesOf(source).bindings) {
+      const { kind, name, references, declarations } = binding;
+      const [declared] = declarations;
+      if (
+        (kind !== 'const' && kind !== 'let' && kind !== 'class' && kind !== 'var') ||
+        !declared ||
+        declarations.length > 1
+      )
+        continue;
+      const declaration = declared.parent;
+      // A later element of a pattern may use an earlier one, and a class may name itself in its members.
+      const ready = ts.isVariableDeclaration(declaration) ? declaration.end : declared.pos;
+      const home = enclosingFunction(declared);
+      if (!references.some((use) => use.pos < ready || (kind !== 'var' && !home))) continue;
+      if (source.typed && ts.getCombinedModifierFlags(declaration as ts.Declaration) & ts.ModifierFlags.Ambient)
+        continue;
+      // A component's blocks run in another order than they are written.
+      if (source.dialect === 'vue' && !home && (source.text.match(/<script/g)?.length ?? 0) > 1) continue;
+      for (const use of references) {
+        const trigger = earlyTrigger(source, binding, use, ready);
+        if (!trigger || (kind === 'var' && (isWritten(use) || !breaksOnUndefined(binding, use, declaration)))) continue;
+        const effect =
+          kind === 'var'
+            ? 'is still undefined, so this throws a TypeError'
+            : 'is not initialised yet, so this throws a ReferenceError';
+        const evidence: Report['evidence'] = [[declared, 'it is declared here']];
+        if (trigger !== use) evidence.push([trigger, 'this call runs the use first']);
+        yield { at: use, score: SCORE.certain, reason: `\`${name}\` ${effect}. Move its declaration up.`, evidence };
+        break;
+      }
     }
-  }
-}
+  },
+});

@@ -8,7 +8,7 @@ import { admitsMissing, dominates, reachingWrites, nodesBetween, type CfgNode } 
 import { withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { actionOn, suitsPrimitive } from '../crash-reports';
-import { quote, SCORE, type Report } from '../report';
+import { defineDetector, POSSIBLY_NULL, quote, SCORE } from '../detector';
 
 function isUnchanged(source: Source, path: AccessPath, use: CfgNode, test: CfgNode): boolean {
   const loop = ts.findAncestor(test.ast, (node) =>
@@ -54,40 +54,50 @@ function isMadeHere(path: AccessPath, use: CfgNode): boolean {
   return !!reachingWrites(path, use)?.every(made);
 }
 
-export function* useThenCheck(source: Source): Generator<Report> {
-  for (const path of flowOf(source).paths.all) {
-    const { dereferences: uses, tests } = path;
-    if (!uses || !tests || path.kind === 'call' || path.kind === 'global') continue;
-    const reported = new Set<CfgNode>();
-    for (const test of tests) {
-      if (!admitsMissing(test) || test.weak || !test.reachable) continue;
-      const use = uses.find((cfgNode) => cfgNode.cfg === test.cfg && dominates(cfgNode, test));
-      if (!use || reported.has(use) || isCaught(use.ast) || !isUnchanged(source, path, use, test)) continue;
-      const earlier = [...tests, ...(path.optionalAccesses ?? [])].some(
-        (other) => other.id < use.id && (other.cfg === use.cfg || dominates(other, use, true)),
-      );
-      if (earlier || isMadeHere(path, use)) continue;
-      const allUses = uses.filter((cfgNode) => cfgNode.cfg === test.cfg && cfgNode.id < test.id);
-      const mayBeEmptyText = test.nullness === 'falsy' && allUses.every(({ ast: node }) => suitsPrimitive(node));
-      const user = withWrappers(use.ast).parent;
-      // `list && list.length` after `list.length` shows that the test is not about empty text.
-      const guardsMember =
-        isLogical(test.ast.parent) &&
-        isAccess(user) &&
-        lastName(user) !== '' &&
-        test.ast.parent.right.getText().startsWith(`${test.ast.getText()}.`);
-      if (mayBeEmptyText && !guardsMember && !isHandled(source, test)) continue;
-      reported.add(use);
-      const lookedUp = path.writes?.some(({ value }) => value && (isCall(value) || ts.isAwaitExpression(value)));
-      const inOneCondition = contains(constructOf(test.ast), use.ast);
-      const firm =
-        isHandled(source, test) || inOneCondition || (!source.typed && (lookedUp || ts.isIfStatement(test.ast.parent)));
-      yield {
-        at: use.ast,
-        score: firm && !mayBeEmptyText ? SCORE.firm : SCORE.lead,
-        reason: `${quote(use.ast)} is tested for being there only after this. If it can be missing, ${actionOn(use.ast)} throws a TypeError first; if not, the test is dead.`,
-        evidence: [[test.ast, 'the test comes here']],
-      };
+export const useThenCheck = defineDetector({
+  name: 'use-then-check',
+  tier: 'firm',
+  pattern: 'null_reference',
+  typescriptCodes: POSSIBLY_NULL,
+  summary: 'A value is dereferenced, and only later tested for being there.',
+  leavesAlone: 'A write or `await` between them; a lone `?.`',
+  *check(source) {
+    for (const path of flowOf(source).paths.all) {
+      const { dereferences: uses, tests } = path;
+      if (!uses || !tests || path.kind === 'call' || path.kind === 'global') continue;
+      const reported = new Set<CfgNode>();
+      for (const test of tests) {
+        if (!admitsMissing(test) || test.weak || !test.reachable) continue;
+        const use = uses.find((cfgNode) => cfgNode.cfg === test.cfg && dominates(cfgNode, test));
+        if (!use || reported.has(use) || isCaught(use.ast) || !isUnchanged(source, path, use, test)) continue;
+        const earlier = [...tests, ...(path.optionalAccesses ?? [])].some(
+          (other) => other.id < use.id && (other.cfg === use.cfg || dominates(other, use, true)),
+        );
+        if (earlier || isMadeHere(path, use)) continue;
+        const allUses = uses.filter((cfgNode) => cfgNode.cfg === test.cfg && cfgNode.id < test.id);
+        const mayBeEmptyText = test.nullness === 'falsy' && allUses.every(({ ast: node }) => suitsPrimitive(node));
+        const user = withWrappers(use.ast).parent;
+        // `list && list.length` after `list.length` shows that the test is not about empty text.
+        const guardsMember =
+          isLogical(test.ast.parent) &&
+          isAccess(user) &&
+          lastName(user) !== '' &&
+          test.ast.parent.right.getText().startsWith(`${test.ast.getText()}.`);
+        if (mayBeEmptyText && !guardsMember && !isHandled(source, test)) continue;
+        reported.add(use);
+        const lookedUp = path.writes?.some(({ value }) => value && (isCall(value) || ts.isAwaitExpression(value)));
+        const inOneCondition = contains(constructOf(test.ast), use.ast);
+        const firm =
+          isHandled(source, test) ||
+          inOneCondition ||
+          (!source.typed && (lookedUp || ts.isIfStatement(test.ast.parent)));
+        yield {
+          at: use.ast,
+          score: firm && !mayBeEmptyText ? SCORE.firm : SCORE.lead,
+          reason: `${quote(use.ast)} is tested for being there only after this. If it can be missing, ${actionOn(use.ast)} throws a TypeError first; if not, the test is dead.`,
+          evidence: [[test.ast, 'the test comes here']],
+        };
+      }
     }
-  }
-}
+  },
+});

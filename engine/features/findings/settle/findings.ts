@@ -3,7 +3,7 @@ import type { Task } from '../../../base/task';
 import { SETTINGS_FILE } from '../../../project/settings';
 import type { IndexedFile } from '../../../store/indexed-file';
 import type { Snapshot } from '../../../store/snapshot';
-import { DETECTORS } from '../catalog';
+import { DETECTORS, isDetectorName } from '../catalog';
 import type { Finding } from '../finding';
 import type { FileClaims } from '../claims';
 import { ClaimSettler, FINDING_LAYERS } from './claims';
@@ -19,8 +19,6 @@ export interface FileFindings {
 
 const FILES_BETWEEN_PAUSES = 50;
 const ORDER = new Map(DETECTORS.map(({ name }, index) => [name, index]));
-
-const isDetector = (name: string): boolean => ORDER.has(name);
 
 function problemsOf(
   snapshot: Snapshot,
@@ -38,7 +36,7 @@ function problemsOf(
       .map(([name, cause]) => `The detector ${name} did not finish on ${file.path}: ${cause}.`),
     ...unknownIgnores.map(([line, name]) => `${file.path}:${line} ignores "${name}", which is not a detector.`),
     ...[...disabledDetectors]
-      .filter((name) => !isDetector(name))
+      .filter((name) => !isDetectorName(name))
       .map((name) => `${SETTINGS_FILE} switches off ${JSON.stringify(name)}, which is not a detector.`),
   ];
 }

@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import { unwrap } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
+import type { DetectorInfo } from './catalog';
 import type { Condition } from './claims';
 
 /** The scores that detectors give. The first two are firm. */
@@ -16,7 +17,17 @@ export interface Report {
   when?: Condition[];
 }
 
-export type Detector = (source: Source) => Iterable<Report>;
+export interface Detector extends DetectorInfo {
+  /** For docs/detectors.md: sentences to follow the summary, and the look-alikes that are not reported. */
+  details?: string;
+  leavesAlone: string;
+  check(source: Source): Iterable<Report>;
+}
+
+export const defineDetector = (detector: Detector): Detector => detector;
+
+/** TypeScript's codes for "is possibly null or undefined". */
+export const POSSIBLY_NULL = [2531, 2532, 2533, 18047, 18048, 18049];
 
 const MAX_QUOTE_LENGTH = 60;
 
