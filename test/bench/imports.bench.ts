@@ -3,7 +3,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import { importGraphOf } from '../../engine/semantics/symbols/graph';
+import { importGraphOf } from '../../engine/semantics/modules/graph';
 import { Workspace } from '../../engine/store/workspace';
 import { BENCH_FOLDER, CORPUS, once, peer, unpacked } from './packages';
 

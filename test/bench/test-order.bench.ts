@@ -9,7 +9,7 @@ import { changesSince } from '../../engine/features/changes/change-set';
 import { hasTestSuffix, isInTestFolder } from '../../engine/features/changes/test-names';
 import { dialectOf } from '../../engine/project/dialect';
 import { isTestPath } from '../../engine/project/test-paths';
-import { importGraphOf } from '../../engine/semantics/symbols/graph';
+import { importGraphOf } from '../../engine/semantics/modules/graph';
 import { Workspace } from '../../engine/store/workspace';
 import { printTable, sum } from './ranking/scoring';
 import { checkout, clonesFolder, rankingLabels } from './repositories';

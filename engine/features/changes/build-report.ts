@@ -1,7 +1,8 @@
 import { comparePaths } from '../../base/paths';
 import { plural } from '../../base/plural';
 import type { Task } from '../../base/task';
-import { callGraphOf, importGraphOf, lookupIn } from '../../semantics/symbols/graph';
+import { importGraphOf } from '../../semantics/modules/graph';
+import { callGraphOf, lookupIn } from '../../semantics/symbols/graph';
 import type { ImportGraph } from '../../semantics/modules/model';
 import type { IndexedFile } from '../../store/indexed-file';
 import type { Snapshot } from '../../store/snapshot';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { MAX_SOURCE_FILES } from '../../base/limits';
-import { importGraphOf } from '../../semantics/symbols/graph';
+import { importGraphOf } from '../../semantics/modules/graph';
 import { IMPORT_KINDS } from '../../syntax/imports/facts';
 import { Cuts, roomBeside, SIDE_LIST_ROOM } from '../../toolkit/fit';
 import { directoryParameter, fileParameter, unlessEmpty, warningsField } from '../../toolkit/schemas';

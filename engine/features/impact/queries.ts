@@ -3,9 +3,10 @@ import { InputError } from '../../base/errors';
 import { comparePaths } from '../../base/paths';
 import { plural } from '../../base/plural';
 import type { Task } from '../../base/task';
-import { callGraphOf, importGraphOf } from '../../semantics/symbols/graph';
+import { importGraphOf } from '../../semantics/modules/graph';
+import { callGraphOf } from '../../semantics/symbols/graph';
 import type { Issue } from '../../semantics/modules/model';
-import type { CallEdge, CallGraph, Definition, EdgeKind } from '../../semantics/symbols/model';
+import type { CallEdge, Definition, EdgeKind } from '../../semantics/symbols/model';
 import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
 import { locateOpenFile } from '../findings';
@@ -62,9 +63,9 @@ const HIDDEN_CALLERS = {
 
 const placeIn = ({ root }: Snapshot, file: string, line: number): Place => ({ file: path.join(root, file), line });
 
-function nodeOf(snapshot: Snapshot, { file, line, name }: Place & { name?: string }): ImpactNode {
+function nodeOf(snapshot: Snapshot, { file, line, name, id }: Place & Partial<Definition>): ImpactNode {
   const indexed = snapshot.files.get(file);
-  const own = name && indexed?.facts('functions')?.find((facts) => facts.name === name && facts.line === line);
+  const own = name && indexed?.facts('functions')?.find((facts) => facts.id === id);
   const summary = indexed?.summary?.error ? undefined : indexed?.summary;
   const risk = summary && (own ? functionRisk(own.metrics) : fileRisk(summary.metrics));
   return { ...placeIn(snapshot, file, line), name, score: risk && rounded(risk.riskDensity), test: !!indexed?.test };
@@ -79,12 +80,6 @@ function unread(issues: readonly Issue[]): string[] {
   return first
     ? [`${plural(issues.length, 'file')} could not be read in full, such as ${first.file}: ${first.reason}`]
     : [];
-}
-
-/** A symbol keeps its name while edits move it. */
-function definitionOf(graph: CallGraph, file: string, { name, line }: SymbolName): Definition | undefined {
-  const namesakes = graph.definitionsIn(file).filter((definition) => definition.name === name);
-  return namesakes.sort((a, b) => Math.abs(a.line - line) - Math.abs(b.line - line))[0];
 }
 
 /** What Show Impact is about: the symbols named at a place or around it, and else the file. */
@@ -108,7 +103,7 @@ async function symbolLinks(
   task: Task,
 ): Promise<Links> {
   const graph = await callGraphOf(snapshot, task);
-  const start = definitionOf(graph, file, symbol);
+  const start = graph.nearest(file, symbol.name, symbol.line);
   if (!start) throw new InputError(`${symbol.name} is no longer in ${file}.`);
   const isTest = (definition: Definition): boolean => !!snapshot.files.get(definition.file)?.test;
   const runs = ({ kind }: CallEdge): boolean => kind !== 'type_ref';
@@ -202,7 +197,7 @@ export async function countCallers(
 ): Promise<{ callers: number; complete: boolean }> {
   const { snapshot, file } = locateOpenFile({ file: symbol.file, reuseListing: true }, workspace);
   const graph = await callGraphOf(snapshot, task);
-  const definition = definitionOf(graph, file.path, symbol);
+  const definition = graph.nearest(file.path, symbol.name, symbol.line);
   if (!definition) return { callers: 0, complete: false };
   const hidden = definition.hiddenCallers ?? definition.callback;
   return {

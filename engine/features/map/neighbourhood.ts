@@ -2,9 +2,10 @@ import { InputError } from '../../base/errors';
 import { comparePaths } from '../../base/paths';
 import { plural } from '../../base/plural';
 import type { Task } from '../../base/task';
-import { callGraphOf, importGraphOf } from '../../semantics/symbols/graph';
+import { importGraphOf } from '../../semantics/modules/graph';
+import { callGraphOf } from '../../semantics/symbols/graph';
 import type { ImportEdge, ImportGraph, Issue } from '../../semantics/modules/model';
-import type { CallEdge, CallGraph, Definition, EdgeKind } from '../../semantics/symbols/model';
+import type { CallEdge, CallGraph, EdgeKind } from '../../semantics/symbols/model';
 import type { Snapshot } from '../../store/snapshot';
 import type { Neighbour, Neighbourhood, Side, Subject } from './model';
 
@@ -76,12 +77,7 @@ function ofFile(snapshot: Snapshot, graph: ImportGraph, subject: Subject): Neigh
 }
 
 function ofSymbol(snapshot: Snapshot, graph: CallGraph, subject: Subject): Neighbourhood {
-  // An edit above a function moves it, so among namesakes the nearest is the one.
-  const distance = ({ line }: Definition): number => Math.abs(line - (subject.line ?? 0));
-  const [definition] = graph
-    .definitionsIn(subject.path)
-    .filter(({ name }) => name === subject.symbol)
-    .sort((a, b) => distance(a) - distance(b));
+  const definition = graph.nearest(subject.path, subject.symbol ?? '', subject.line ?? 0);
   if (!definition) throw new InputError(`${subject.path} has no definition of ${subject.symbol} now.`);
   const side = (edges: CallEdge[], end: 'from' | 'to'): Side =>
     sideOf(

@@ -1,15 +1,15 @@
 import ts from 'typescript';
-import { functionName } from '../../syntax/function-names';
+import { functionName, identify } from '../../syntax/function-names';
 import { isFunction, unwrap, withWrappers, type FunctionNode } from '../../syntax/nodes';
 import { perSource, type Source } from '../../syntax/parse';
 import { scopesOf } from '../../syntax/scopes';
+import { valueParameters, writtenSignature } from '../../syntax/signature';
 import { flowOf } from '../flow/build-cfg';
 import { localFunction } from '../flow/callees';
 import { nullabilityOf } from './nullability';
 import {
   calledName,
   isAccess,
-  isAsync,
   isCall,
   isCaught,
   lastName,
@@ -103,7 +103,7 @@ function dependsOnOthers(use: CfgNode, parameter: AccessPath): boolean {
 
 function addParameters(source: Source, fn: FunctionNode, cfg: Cfg, summary: FunctionSummary): void {
   const { paths } = flowOf(source);
-  const parameters = fn.parameters.filter(({ name }) => (name as ts.Identifier).text !== 'this');
+  const parameters = valueParameters(fn);
   if (!parameters.at(-1)?.dotDotDotToken && cfg.nodes.length > 1) summary.takes = parameters.length;
   parameters.forEach(({ name, initializer, dotDotDotToken }, index) => {
     if (dotDotDotToken) return;
@@ -139,14 +139,13 @@ function isStub(fn: FunctionNode): boolean {
 }
 
 function summarize(source: Source, fn: FunctionNode, cfg: Cfg): FunctionSummary {
-  const named = functionName(fn);
-  const summary: FunctionSummary = { name: named?.name ?? '', line: source.lineOf(named?.at ?? fn) };
+  const summary: FunctionSummary = identify(source, functionName(fn) ?? { name: '', at: fn });
+  const { async, generator } = writtenSignature(source, fn);
   // A generator runs nothing when it is called, an accessor is not called, and a wrapper may change everything.
   const wrapped =
     isCall(withWrappers(fn).parent) && calledName(withWrappers(fn).parent as ts.CallExpression) !== 'useCallback';
-  if (fn.asteriskToken || ts.isAccessor(fn) || wrapped) return summary;
+  if (generator || ts.isAccessor(fn) || wrapped) return summary;
   const returns = returnsOf(source, fn);
-  const async = isAsync(fn);
   if (async || (!cfg.fallsOff && returns.length > 0 && returns.every(({ value }) => isPlainlyPromise(value)))) {
     summary.promise = true;
     const rejection = async ? rejectionIn(source, fn) : undefined;

@@ -1,3 +1,5 @@
+import type { NamedFunction } from '../../syntax/function-facts';
+
 /** A call that only the project's graph can resolve. `receiver` is the name of an object that was injected. */
 export type ForeignCallee = [reference: number, name: string, receiver?: string];
 
@@ -11,9 +13,7 @@ export type CalleeRef = number | ForeignCallee;
 export type Nullability = 'explicit' | 'argument-dependent' | 'lookup';
 
 /** What callers need to know of a function. Each number is a line unless it says otherwise. */
-export interface FunctionSummary {
-  name: string;
-  line: number;
+export interface FunctionSummary extends NamedFunction {
   /** The function is async, or all that it returns is plainly a promise. */
   promise?: true;
   /** The function awaits or throws outside any `try`. An async function without this catches everything. */

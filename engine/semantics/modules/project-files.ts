@@ -31,16 +31,28 @@ export const isOutside = (file: string): boolean => file === '..' || file.starts
 const sameKeys = (a: ReadonlyMap<string, unknown>, b: ReadonlyMap<string, unknown>): boolean =>
   a === b || (a.size === b.size && [...a.keys()].every((key) => b.has(key)));
 
+/** Shared by a run of snapshots in which every specifier resolves alike. */
+export interface Epoch {
+  /** The settings files that any of them has read. */
+  reads: Map<string, ReadResult>;
+  /** By the settings file that they are about. */
+  issues: Map<string, Issue>;
+}
+
 /** Paths and settings files as resolution sees them. Paths are relative to the root, and may lead above it. */
 export class ProjectFiles {
-  /** By the settings file that they are about. */
-  readonly issues = new Map<string, Issue>();
+  readonly epoch: Epoch = { reads: new Map(), issues: new Map() };
   private readonly reads = new Map<string, ReadResult>();
   private readonly parsed = new Map<string, Json | undefined>();
   private readonly chains = new Map<string, string[]>();
   private skipped?: Map<string, string>;
 
-  constructor(readonly host: ResolverHost) {}
+  constructor(
+    readonly host: ResolverHost,
+    earlier?: ProjectFiles,
+  ) {
+    if (earlier && this.continues(earlier)) this.epoch = earlier.epoch;
+  }
 
   has(file: string): boolean {
     return this.host.files.has(file);
@@ -78,6 +90,7 @@ export class ProjectFiles {
   read(file: string): ReadResult {
     let result = this.reads.get(file);
     if (!result) this.reads.set(file, (result = this.host.readConfig(file)));
+    if (!this.epoch.reads.has(file)) this.epoch.reads.set(file, result);
     return result;
   }
 
@@ -93,21 +106,20 @@ export class ProjectFiles {
   }
 
   report(file: string, reason: string): void {
-    this.issues.set(`${file}\0${reason}`, { file, reason });
+    this.epoch.issues.set(`${file}\0${reason}`, { file, reason });
   }
 
-  /** True if every answer that `earlier` led to would be the same now. Its reads and issues then become ours. */
-  continues(earlier: ProjectFiles): boolean {
+  /** True if every answer that `earlier` led to would be the same now. */
+  private continues(earlier: ProjectFiles): boolean {
     const [now, then] = [this.host, earlier.host];
-    const same =
+    return (
       sameKeys(now.files, then.files) &&
       sameKeys(now.listing.configs, then.listing.configs) &&
       (now.listing === then.listing || JSON.stringify(now.listing.skipped) === JSON.stringify(then.listing.skipped)) &&
-      [...earlier.reads].every(
+      [...earlier.epoch.reads].every(
         ([file, was]) => this.read(file).text === was.text && this.read(file).problem === was.problem,
-      );
-    if (same) for (const [key, issue] of earlier.issues) this.issues.set(key, issue);
-    return same;
+      )
+    );
   }
 
   private parseJson(file: string): Json | undefined {

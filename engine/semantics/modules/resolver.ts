@@ -5,7 +5,7 @@ import { CompilerConfigs, type CompilerSettings } from './compiler-settings';
 import { entryTargets, mappedTargets, sourceOfTargets } from './package-entries';
 import { Packages, type Package } from './packages';
 import { bestPattern, splitPackage, withStar } from './patterns';
-import { folderOf, isOutside, ProjectFiles, type ResolverHost } from './project-files';
+import { folderOf, isOutside, ProjectFiles, type Epoch, type ResolverHost } from './project-files';
 import { indexFile, PLAIN_ORDER, sourceFile } from './source-files';
 
 /** A source file, a package, why it is neither, or none of these for a stylesheet or other data. */
@@ -37,8 +37,8 @@ export class Resolver {
   private readonly configs: CompilerConfigs;
   private readonly settings = new Map<string, CompilerSettings[]>();
 
-  constructor(host: ResolverHost) {
-    this.files = new ProjectFiles(host);
+  constructor(host: ResolverHost, earlier?: Resolver) {
+    this.files = new ProjectFiles(host, earlier?.files);
     this.packages = new Packages(this.files);
     this.configs = new CompilerConfigs(this.files, (name, from) => this.packages.find(name, from)?.folder);
   }
@@ -48,12 +48,12 @@ export class Resolver {
     const folders = new Map([...this.files.host.files.keys()].map((file) => [folderOf(file), file]));
     for (const file of folders.values()) this.settingsFor(file);
     for (const file of this.files.host.listing.configs.keys()) if (file.endsWith('package.json')) this.files.json(file);
-    return [...this.files.issues].sort(([a], [b]) => comparePaths(a, b)).map(([, issue]) => issue);
+    return [...this.epoch.issues].sort(([a], [b]) => comparePaths(a, b)).map(([, issue]) => issue);
   }
 
-  /** True if all that an earlier resolver answered still holds. */
-  continues(earlier: Resolver): boolean {
-    return this.files.continues(earlier.files);
+  /** The same object as the earlier resolver's, if all that one answered still holds. */
+  get epoch(): Epoch {
+    return this.files.epoch;
   }
 
   resolve(from: string, written: string, required = false): Resolution {

@@ -1,47 +1,14 @@
 import type { Task } from '../../base/task';
-import type { IndexedFile } from '../../store/indexed-file';
 import type { Snapshot } from '../../store/snapshot';
-import { ProjectImports, resolveImports, type ResolvedImports } from '../modules/import-graph';
-import type { Resolver } from '../modules/resolver';
-import type { Module } from './calls/module';
+import { importGraphOf } from '../modules/graph';
+import { resolverOf } from '../modules/snapshot-files';
+import { buildCallGraph } from './build-call-graph';
 import { PartialProject } from './calls/partial-project';
-import { buildCallGraph } from './graph-calls';
-import { inPathOrder, issuesOf, moduleOf, resolverOf } from './graph-files';
 import { LazyLookup } from './lookup';
-import type { ImportGraph } from '../modules/model';
 import type { CallGraph, Lookup } from './model';
+import { moduleIn } from './snapshot-modules';
 
-const graphsOf = (): { imports?: ImportGraph; calls?: CallGraph; building?: Promise<unknown> } => ({});
-
-/** What the last import graph of a project was built from. */
-const earlierOf = (): { resolver?: Resolver; resolved?: Map<string, ResolvedImports> } => ({});
-
-function buildImportGraph(snapshot: Snapshot, files: readonly IndexedFile[]): ImportGraph {
-  const earlier = snapshot.project.lasting.get(earlierOf);
-  const resolver = snapshot.derived.get(resolverOf);
-  const before = earlier.resolver && resolver.continues(earlier.resolver) ? earlier.resolved : undefined;
-  const resolved = new Map<string, ResolvedImports>();
-  for (const file of files) {
-    const facts = file.facts('imports');
-    const known = before?.get(file.path);
-    if (facts) resolved.set(file.path, known?.facts === facts ? known : resolveImports(file.path, facts, resolver));
-  }
-  Object.assign(earlier, { resolver, resolved });
-  return new ProjectImports(resolved, issuesOf(snapshot, files, 'imports'));
-}
-
-/** Which file imports which, tests included. Built once for a snapshot. */
-export async function importGraphOf(snapshot: Snapshot, task: Task = {}): Promise<ImportGraph> {
-  const graphs = snapshot.derived.get(graphsOf);
-  if (graphs.imports) return graphs.imports;
-  await snapshot.load(snapshot.files.values(), ['imports'], task);
-  // Generated code is not worth ranking, but what it imports is as needed as any other file.
-  const files = snapshot.derived
-    .get(inPathOrder)
-    .map((file) => (file.skipped === 'generated' ? file.asWanted() : file));
-  await snapshot.load(files, ['imports'], task);
-  return (graphs.imports ??= buildImportGraph(snapshot, files));
-}
+const graphsOf = (): { calls?: CallGraph; building?: Promise<unknown> } => ({});
 
 /** Which symbol uses which, tests included. Built once for a snapshot, from what still holds of the last one. */
 export async function callGraphOf(snapshot: Snapshot, task: Task = {}): Promise<CallGraph> {
@@ -54,23 +21,11 @@ export async function callGraphOf(snapshot: Snapshot, task: Task = {}): Promise<
   return build;
 }
 
-/** Each keystroke makes a snapshot, which should not resolve the imports of every file it looks into again. */
-const lastLookupOf = (): { resolver?: Resolver; modules?: Map<string, Module | undefined> } => ({});
-
 function partialProjectOf(snapshot: Snapshot): PartialProject {
-  const last = snapshot.project.lasting.get(lastLookupOf);
-  const resolver = snapshot.derived.get(resolverOf);
-  const modules = new Map(last.resolver && resolver.continues(last.resolver) ? last.modules : []);
-  Object.assign(last, { resolver, modules });
   return new PartialProject({
     exists: (path) => snapshot.files.has(path),
     isLoaded: (path) => snapshot.files.get(path)?.has(['symbols']) ?? true,
-    module(path) {
-      const file = snapshot.files.get(path);
-      if (!file) return undefined;
-      if (modules.get(path)?.facts !== file.facts('symbols')) modules.set(path, moduleOf(file, resolver));
-      return modules.get(path);
-    },
+    module: (path) => moduleIn(snapshot, path),
   });
 }
 
@@ -95,7 +50,7 @@ export function lookupIn(snapshot: Snapshot, task: Task = {}): Lookup {
         ['symbols'],
         task,
       ),
-    resolveImport: (file, specifier) => snapshot.derived.get(resolverOf).resolve(file, specifier).file,
+    resolveImport: (file, specifier) => resolverOf(snapshot).resolve(file, specifier).file,
     dependents: (file) => dependentsOf(snapshot, file, task),
   });
 }

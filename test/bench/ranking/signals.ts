@@ -5,7 +5,7 @@ import { FINDING_LAYERS, findingsOf } from '../../../engine/features/findings/se
 import { CommitStore } from '../../../engine/git/commit-log';
 import { ageInDays, commitsByFile, summarize } from '../../../engine/git/file-history';
 import { Git } from '../../../engine/git/git';
-import { importGraphOf } from '../../../engine/semantics/symbols/graph';
+import { importGraphOf } from '../../../engine/semantics/modules/graph';
 import type { Snapshot } from '../../../engine/store/snapshot';
 import type { Sample } from './fit';
 import { shuffled, sum, type Unit } from './scoring';

@@ -6,6 +6,7 @@ import type { Listing } from '../../../project/discover';
 import type { CalleeRef, ForeignCallee, FunctionSummary } from '../../../semantics/effects/summary';
 import type { Lookup } from '../../../semantics/symbols/model';
 import type { IndexedFile } from '../../../store/indexed-file';
+import { perObject } from '../../../store/memo';
 import type { Snapshot } from '../../../store/snapshot';
 import type { CalleeCondition } from '../claims';
 import { followsForwarding, ruleOn, LEAD_LIMIT, type Ruling } from '../rulings';
@@ -23,14 +24,14 @@ export type PlacedRuling = Ruling & { file: string };
 const plainName = (name: string): string => name.replace(/[^a-z0-9]/gi, '').toLowerCase();
 
 /** By listing, which outlasts the snapshots that typing makes. */
-const pathsByName = new WeakMap<Listing, Map<string, string[]>>();
+const pathsByName = perObject((listing: Listing) => {
+  const byName = new Map<string, string[]>();
+  for (const file of listing.files.keys()) append(byName, plainName(path.posix.parse(file).name), file);
+  return byName;
+});
 
 function filesNamed({ listing, files }: Snapshot, name: string): IndexedFile[] {
-  let byName = pathsByName.get(listing);
-  if (!byName) {
-    pathsByName.set(listing, (byName = new Map<string, string[]>()));
-    for (const file of listing.files.keys()) append(byName, plainName(path.posix.parse(file).name), file);
-  }
+  const byName = pathsByName(listing);
   return (byName.get(plainName(name)) ?? []).flatMap((file) => files.get(file) ?? []).filter(({ test }) => !test);
 }
 
@@ -107,9 +108,9 @@ export class Callees {
         const definition = found[index]?.[place];
         const summary = home
           ?.facts('summaries')
-          ?.functions.find(({ name, line }) =>
+          ?.functions.find(({ id, name }) =>
             definition
-              ? line === definition.line && name === definition.name
+              ? id === definition.id
               : name.endsWith(`.${method}`) && plainName(name) === plainName(receiver + method),
           );
         return home && summary && { file: home, summary };

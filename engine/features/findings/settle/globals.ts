@@ -3,6 +3,7 @@ import { setImmediate } from 'node:timers/promises';
 import type { Task } from '../../../base/task';
 import type { Layer } from '../../../store/layer';
 import type { IndexedFile } from '../../../store/indexed-file';
+import { perObject } from '../../../store/memo';
 import type { Snapshot } from '../../../store/snapshot';
 
 /** A name that this many files read is a global that something outside the source provides. */
@@ -34,16 +35,15 @@ function hashWords(text: string, take: (hash: number) => void): void {
 }
 
 /** For each file, one bit for each of its words, so that typing a new name does not read the project again. */
-const wordBits = new WeakMap<IndexedFile, Uint8Array>();
+const wordBits = perObject((file: IndexedFile, snapshot: Snapshot) => {
+  const { text = '' } = snapshot.text(file);
+  const bits = new Uint8Array(256 + (text.length >>> 3));
+  hashWords(text, (hash) => (bits[(hash >>> 3) % bits.length] = bitsAt(bits, hash) | (1 << (hash & 7))));
+  return bits;
+});
 
 function mayMention(snapshot: Snapshot, file: IndexedFile, hashes: readonly number[]): boolean {
-  let bits = wordBits.get(file);
-  if (!bits) {
-    const { text = '' } = snapshot.text(file);
-    const filled = new Uint8Array(256 + (text.length >>> 3));
-    hashWords(text, (hash) => (filled[(hash >>> 3) % filled.length] = bitsAt(filled, hash) | (1 << (hash & 7))));
-    wordBits.set(file, (bits = filled));
-  }
+  const bits = wordBits(file, snapshot);
   return hashes.every((hash) => bitsAt(bits, hash) & (1 << (hash & 7)));
 }
 

@@ -1,106 +1,42 @@
+import type { Query, Read } from '../../../store/memo';
 import type { Slot } from '../extract/facts';
 import type { Module } from './module';
 import type { ProjectView } from './project-view';
 import type { Providers } from './star-exports';
 import type { Values } from './values';
 
-/** A result with all the answers that it was worked out from, so that after an edit only what that touched is redone. */
-export interface Tracked<Result> {
-  result: Result;
-  answers: Answers;
-}
-
-type Keys = readonly (string | Slot)[];
-
 const sameItems = (a: readonly unknown[], b: readonly unknown[]): boolean =>
   a.length === b.length && a.every((item, i) => item === b[i]);
 
-const essentials = ({ modules, foreign }: Providers): unknown[] => [foreign, ...modules];
+const MODULE: Query<ProjectView, string, Module | undefined> = { ask: (project, path) => project.module(path) };
 
-/** Plain lists, since a project has tens of thousands of these. None holds a project, so that an old one can be freed. */
-class Answers {
-  constructor(
-    /** A path stands for a file that had no facts. */
-    private readonly modules: (Module | string)[],
-    /** A bare name had no extenders. */
-    private readonly extenders: (string | [string, readonly Module[]])[],
-    private readonly passers: [Module, Keys, readonly Module[]][],
-    private readonly providers: [Module, string, unknown[]][],
-    private readonly passed: [Module, Slot, number, readonly Values[]][],
-  ) {}
-
-  /** True if the same work would give the same result in that project. */
-  holdIn(project: ProjectView): boolean {
-    return (
-      this.modules.every((each) =>
-        typeof each === 'string' ? !project.module(each) : project.module(each.path) === each,
-      ) &&
-      this.extenders.every((each) =>
-        typeof each === 'string'
-          ? project.extenders(each).length === 0
-          : sameItems(project.extenders(each[0]), each[1]),
-      ) &&
-      this.passers.every(([module, keys, modules]) => sameItems(project.passers(module, keys), modules)) &&
-      this.providers.every(([module, name, answer]) =>
-        sameItems(essentials(project.providers(module, name)), answer),
-      ) &&
-      this.passed.every(([module, slot, hops, values]) => project.passed(module, slot, hops) === values)
-    );
-  }
-}
-
-const EMPTY: never[] = [];
-
-/** These lists are kept for every module. One that grew item by item has spare room, and its copy has none. */
-const listOf = <Item>(items: Iterable<Item>): Item[] => {
-  const list = Array.from(items);
-  return list.length > 0 ? list.slice() : EMPTY;
+const EXTENDERS: Query<ProjectView, string, readonly Module[]> = {
+  ask: (project, name) => project.extenders(name),
+  same: sameItems,
 };
 
-/** Does some work about `subject`, and notes each answer that the project gave to it. */
-export function tracked<Result>(
-  project: ProjectView,
-  subject: Module,
-  work: (view: ProjectView) => Result,
-): Tracked<Result> {
-  const modules = new Set<Module | string>([subject]);
-  const extenders = new Map<string, string | [string, readonly Module[]]>();
-  const passers: [Module, Keys, readonly Module[]][] = [];
-  const providers: [Module, string, unknown[]][] = [];
-  const passed = new Map<Slot, [Module, Slot, number, readonly Values[]]>();
-  const result = work({
-    module(path) {
-      const found = project.module(path);
-      modules.add(found ?? path);
-      return found;
-    },
-    extenders(name) {
-      const found = project.extenders(name);
-      extenders.set(name, found.length > 0 ? [name, found] : name);
-      return found;
-    },
-    passers(module, keys) {
-      const found = project.passers(module, keys);
-      passers.push([module, keys, listOf(found)]);
-      return found;
-    },
-    providers(module, name) {
-      const found = project.providers(module, name);
-      providers.push([module, name, essentials(found)]);
-      return found;
-    },
-    passed(module, slot, hops) {
-      const found = project.passed(module, slot, hops);
-      passed.set(slot, [module, slot, hops, found]);
-      return found;
-    },
-  });
-  const answers = new Answers(
-    listOf(modules),
-    listOf(extenders.values()),
-    listOf(passers),
-    listOf(providers),
-    listOf(passed.values()),
-  );
-  return { result, answers };
+const PASSERS: Query<ProjectView, [Module, readonly (string | Slot)[]], readonly Module[]> = {
+  ask: (project, question) => project.passers(...question),
+  same: sameItems,
+};
+
+const PROVIDERS: Query<ProjectView, [Module, string], Providers> = {
+  ask: (project, question) => project.providers(...question),
+  same: (a, b) => a.foreign === b.foreign && sameItems(a.modules, b.modules),
+};
+
+const PASSED: Query<ProjectView, [Module, Slot, number], readonly Values[]> = {
+  ask: (project, question) => project.passed(...question),
+};
+
+/** The project for work about `subject`, with each answer recorded for a `TrackedMemo`. */
+export function trackedView(read: Read<ProjectView>, subject: Module): ProjectView {
+  read(MODULE, subject.path);
+  return {
+    module: (path) => read(MODULE, path),
+    extenders: (name) => read(EXTENDERS, name),
+    passers: (module, keys) => read(PASSERS, [module, keys]),
+    providers: (module, name) => read(PROVIDERS, [module, name]),
+    passed: (module, slot, hops) => read(PASSED, [module, slot, hops]),
+  };
 }

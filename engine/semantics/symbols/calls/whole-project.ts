@@ -1,14 +1,15 @@
 import { append } from '../../../base/multimap';
+import { TrackedMemo } from '../../../store/memo';
 import type { Slot } from '../extract/facts';
 import type { Module } from './module';
 import { passedArguments, sameArguments } from './passed-arguments';
 import type { ProjectView } from './project-view';
 import { StarExports, type Providers } from './star-exports';
-import { tracked, type Tracked } from './tracked';
+import { trackedView } from './tracked';
 import type { Values } from './values';
 
 /** By the number of hops, then by function. */
-export type PassedArguments = Map<Slot, Tracked<readonly Values[]>>[];
+export type PassedArguments = TrackedMemo<ProjectView, Slot, readonly Values[]>[];
 
 /** A project with the facts of all its files at hand. */
 export class WholeProject implements ProjectView {
@@ -16,12 +17,10 @@ export class WholeProject implements ProjectView {
   private readonly extending = new Map<string, Module[]>();
   private readonly stars = new Map<Module, StarExports>();
 
-  readonly passedArguments: PassedArguments = [];
-
   constructor(
     readonly modules: ReadonlyMap<string, Module>,
-    /** Those of an earlier version of the project, which are kept where they still hold. */
-    private readonly earlier: PassedArguments = [],
+    /** Shared by all versions of the project. */
+    private readonly passedByHops: PassedArguments,
   ) {
     for (const module of modules.values()) {
       for (const name of module.extensions) append(this.extending, name, module);
@@ -45,18 +44,8 @@ export class WholeProject implements ProjectView {
   }
 
   passed(module: Module, slot: Slot, hops: number): readonly Values[] {
-    const known = (this.passedArguments[hops] ??= new Map<Slot, Tracked<readonly Values[]>>());
-    let entry = known.get(slot);
-    if (!entry) {
-      const before = this.earlier[hops]?.get(slot);
-      entry = before?.answers.holdIn(this)
-        ? before
-        : tracked(this, module, (view) => passedArguments(view, module, slot, hops));
-      // An equal result stays the same object, so that what was built on it still holds.
-      if (before && sameArguments(before.result, entry.result)) entry.result = before.result;
-      known.set(slot, entry);
-    }
-    return entry.result;
+    const memo = (this.passedByHops[hops] ??= new TrackedMemo(sameArguments));
+    return memo.get(this, slot, (read) => passedArguments(trackedView(read, module), module, slot, hops));
   }
 
   providers(module: Module, name: string): Providers {

@@ -1,23 +1,25 @@
 import { comparePaths } from '../../base/paths';
 import type { IndexedFile } from '../../store/indexed-file';
+import type { Query } from '../../store/memo';
 import type { Snapshot } from '../../store/snapshot';
-import { Resolver } from '../modules/resolver';
-import { Module, resolveTerms } from './calls/module';
-import type { Issue } from '../modules/model';
+import type { Issue } from './model';
+import type { Epoch } from './project-files';
+import { Resolver } from './resolver';
 
-/** What both graphs and the lazy lookup take from a snapshot's files. */
+const latest = (): { resolver?: Resolver } => ({});
 
-export const resolverOf = (snapshot: Snapshot): Resolver => new Resolver(snapshot);
+function newResolver(snapshot: Snapshot): Resolver {
+  const last = snapshot.project.lasting.get(latest);
+  return (last.resolver = new Resolver(snapshot, last.resolver));
+}
+
+export const resolverOf = (snapshot: Snapshot): Resolver => snapshot.derived.get(newResolver);
+
+/** A tracked result that resolves specifiers reads this, in place of each resolution. */
+export const RESOLUTION: Query<Snapshot, undefined, Epoch> = { ask: (snapshot) => resolverOf(snapshot).epoch };
 
 export const inPathOrder = (snapshot: Snapshot): IndexedFile[] =>
   [...snapshot.files.values()].sort((a, b) => comparePaths(a.path, b.path));
-
-/** Undefined for a file that has no symbols loaded, or none to give. */
-export function moduleOf(file: IndexedFile, resolver: Resolver): Module | undefined {
-  const facts = file.facts('symbols');
-  const info = { path: file.path, test: file.test, partial: file.summary?.error !== undefined };
-  return facts && new Module(info, facts, resolveTerms(file.path, facts, resolver));
-}
 
 /** All that keeps a graph from being complete: limits and settings first, then files, and machine-made ones last. */
 export function issuesOf(snapshot: Snapshot, files: readonly IndexedFile[], layer: 'imports' | 'symbols'): Issue[] {
@@ -31,7 +33,7 @@ export function issuesOf(snapshot: Snapshot, files: readonly IndexedFile[], laye
   };
   return [
     ...snapshot.warnings.map((reason) => ({ file: '.', reason })),
-    ...snapshot.derived.get(resolverOf).issues(),
+    ...resolverOf(snapshot).issues(),
     ...snapshot.listing.unreadable,
     ...files.filter((file) => !file.skipped).flatMap(issueOf),
     ...files.filter((file) => file.skipped).flatMap(issueOf),

@@ -1,0 +1,31 @@
+import { TrackedMemo, type Query } from '../../store/memo';
+import type { Snapshot } from '../../store/snapshot';
+import { RESOLUTION, resolverOf } from '../modules/snapshot-files';
+import { Module, resolveTerms } from './calls/module';
+import type { SymbolFacts } from './extract/facts';
+
+const SYMBOLS: Query<Snapshot, string, SymbolFacts | undefined> = {
+  ask: (snapshot, path) => snapshot.files.get(path)?.facts('symbols'),
+};
+
+const sameModule = (a: Module, b: Module): boolean =>
+  a.facts === b.facts &&
+  [...a.targets].every(([id, { file, external, reason }]) => {
+    const other = b.targets.get(id);
+    return other?.file === file && other?.external === external && other?.reason === reason;
+  });
+
+export const moduleMemo = (): TrackedMemo<Snapshot, string, Module> => new TrackedMemo(sameModule);
+
+/** The call graph and the lookup share these, and so their definitions. Undefined for a file without loaded symbols. */
+export function moduleIn(snapshot: Snapshot, path: string): Module | undefined {
+  const file = snapshot.files.get(path);
+  const facts = file?.facts('symbols');
+  if (!file || !facts) return undefined;
+  return snapshot.project.lasting.get(moduleMemo).get(snapshot, path, (read) => {
+    read(SYMBOLS, path);
+    read(RESOLUTION, undefined);
+    const info = { path, test: file.test, partial: file.summary?.error !== undefined };
+    return new Module(info, facts, resolveTerms(path, facts, resolverOf(snapshot)));
+  });
+}
