@@ -17,12 +17,28 @@ export function digest(...parts: (string | Uint8Array)[]): string {
   return hash.digest('hex').slice(0, DIGEST_LENGTH);
 }
 
-/** Readers see the old content or the new, whatever happens to this process. `durable` also survives a power cut. */
-export function writeAtomically(file: string, content: string | Uint8Array, { durable = false } = {}): void {
+export interface WriteOptions {
+  /** Also survives a power cut. */
+  durable?: boolean;
+  mode?: number;
+  /** The file whose owner and permissions the new one takes. */
+  like?: fs.Stats;
+}
+
+/** Readers see the old content or the new, whatever happens to this process. */
+export function writeAtomically(
+  file: string,
+  content: string | Uint8Array,
+  { durable = false, mode, like }: WriteOptions = {},
+): void {
   fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
   const temporary = `${file}.${randomUUID()}.tmp`;
   try {
-    fs.writeFileSync(temporary, content, { flush: durable });
+    fs.writeFileSync(temporary, content, { flush: durable, mode });
+    if (like) {
+      fs.chownSync(temporary, like.uid, like.gid);
+      fs.chmodSync(temporary, like.mode);
+    }
     fs.renameSync(temporary, file);
   } catch (error) {
     fs.rmSync(temporary, { force: true });

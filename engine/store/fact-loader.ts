@@ -6,6 +6,7 @@ import { digest } from '../base/storage';
 import type { Task } from '../base/task';
 import type { Layer } from './layer';
 import { machineMadeText } from '../project/foreign-code';
+import { FileChanged } from './consistency';
 import type { FactStore } from './fact-store';
 import type { Content, IndexedFile } from './indexed-file';
 import type { PackedLayer } from './parse-job';
@@ -26,6 +27,8 @@ export const contentKey = (file: IndexedFile, text: string): string => digest(fi
 export class FactLoader {
   /** What is known of each content, so that a renamed or touched file is not parsed again. */
   readonly contents = new Map<string, Content>();
+  /** A file was found to have changed, so the last listing is out of date, whatever a watcher has said so far. */
+  sawChange = false;
   private readonly running = new Map<IndexedFile, Promise<void>>();
 
   constructor(
@@ -35,8 +38,29 @@ export class FactLoader {
     private readonly onChange: () => void,
   ) {}
 
+  /** What stands at the file's path now. */
   read(file: IndexedFile): ReadResult {
     return file.overlay === undefined ? readText(path.join(this.root, file.path)) : { text: file.overlay };
+  }
+
+  /** The text that the file's facts come from. The first reading fixes it, and any other text after that throws. */
+  text(file: IndexedFile): ReadResult {
+    if (file.unreadable !== undefined) return { problem: file.unreadable };
+    const result = this.read(file);
+    const key = result.text === undefined ? undefined : contentKey(file, result.text);
+    if (file.content && file.content.key !== key) {
+      file.doubtful = this.sawChange = true;
+      throw new FileChanged(file.path);
+    }
+    file.unreadable = result.problem;
+    if (file.content || key === undefined) return result;
+    file.content = this.contents.get(key) ?? { key, machineMade: machineMadeText(result.text ?? '') };
+    if (file.overlay === undefined) {
+      file.doubtful = isTooRecent(file.stamp);
+      this.contents.set(key, file.content);
+      this.onChange();
+    }
+    return result;
   }
 
   isMachineMade(file: IndexedFile): boolean {
@@ -59,9 +83,9 @@ export class FactLoader {
       };
       await Promise.all(Array.from({ length: Math.min(batch.length, this.pool.size * JOBS_AHEAD) }, work));
     };
-    if (total <= LARGE_BATCH_FILES || !layers.includes('symbols')) return fillAll(pending);
+    if (total <= LARGE_BATCH_FILES || layers.length === 0) return fillAll(pending);
     // A worker keeps the memory that it has grown into. So giants go first, while little else is held, and the workers
-    // are ended after them, and again before anything is built from a whole project's symbols.
+    // are ended after them, and again before anything is built from a whole project's facts.
     const isGiant = ({ stamp }: IndexedFile): boolean => sizeIn(stamp) > GIANT_BYTES;
     for (const batch of [pending.filter(isGiant), pending.filter((file) => !isGiant(file))]) {
       await fillAll(batch);
@@ -89,22 +113,11 @@ export class FactLoader {
 
   private async compute(file: IndexedFile, layers: readonly Layer[], left: number): Promise<void> {
     if (this.takeCached(file, layers)) return;
-    const { text, problem } = this.read(file);
-    if (text === undefined) {
-      file.unreadable = problem;
-      return;
-    }
-    const onDisk = file.overlay === undefined;
-    const key = contentKey(file, text);
-    const content = this.contents.get(key) ?? { key, machineMade: machineMadeText(text) };
-    file.doubtful = onDisk && (isTooRecent(file.stamp) || (file.content ?? content).key !== key);
-    file.setContent(content);
-    if (onDisk) {
-      this.contents.set(key, content);
-      this.onChange();
-    }
-    if (this.takeCached(file, layers)) return;
+    const { text } = this.text(file);
+    const { content } = file;
+    if (text === undefined || !content || this.takeCached(file, layers)) return;
 
+    const onDisk = file.overlay === undefined;
     this.pool.expect(left);
     const missing = layers.filter((layer) => !file.has([layer]));
     const result = await this.pool.parse({ text, dialect: file.dialect, layers: missing }, left <= URGENT_FILES);
@@ -113,7 +126,7 @@ export class FactLoader {
       content.summary = result.summary;
       for (const [layer, packed] of Object.entries(result.layers) as [Layer, PackedLayer][]) {
         file.setLayer(layer, packed);
-        if (onDisk) this.store.set(layer, key, packed);
+        if (onDisk) this.store.set(layer, content.key, packed);
       }
     }
     if (onDisk) this.onChange();

@@ -85,11 +85,6 @@ export class IndexedFile {
     return (this.twin ??= Object.assign(new IndexedFile(path, stamp, test, overlay), { content, wanted: true }));
   }
 
-  setContent(content: Content): void {
-    if (this.content?.key !== content.key) this.layers = {};
-    this.content = content;
-  }
-
   setLayer(layer: Layer, packed: PackedLayer): void {
     this.layers[layer] = packed;
   }

@@ -8,7 +8,7 @@ export interface ParseJob {
   text: string;
   dialect: Dialect;
   layers: Layer[];
-  /** The detectors hung on an earlier attempt, so each now gets a time limit of its own. */
+  /** A layer hung on an earlier attempt. One that has parts, such as detectors, now gives each its own time limit. */
   timed?: boolean;
 }
 

@@ -39,6 +39,8 @@ export class ParserPool {
     this.limits = {
       script: bundledFile('parser-worker.js'),
       heapMb: 1024,
+      // A larger stack only makes an overflow slower and dearer.
+      stackMb: 16,
       timeoutMs: (characters) => 5000 + characters / 100,
       ...limits,
     };
@@ -66,7 +68,7 @@ export class ParserPool {
 
   /** Ends the workers that have nothing to do, and gives their memory back. */
   async release(): Promise<void> {
-    await Promise.all(this.threads.filter((thread) => thread.jobs === 0).map((thread) => thread.end()));
+    await Promise.all(this.threads.filter((thread) => thread.jobs === 0).map((thread) => thread.worker.end()));
   }
 
   dispose(): void {
@@ -88,7 +90,7 @@ export class ParserPool {
   private dispatch(): void {
     clearTimeout(this.retirement);
     if (this.disposed) return;
-    this.threads = this.threads.filter((thread) => thread.alive);
+    this.threads = this.threads.filter((thread) => !thread.worker.stop);
     for (let next = this.waiting[0]; next; next = this.waiting[0]) {
       const thread = this.threadWithRoom();
       if (!thread) return;
@@ -111,7 +113,7 @@ export class ParserPool {
 
   private retire(): void {
     clearTimeout(this.retirement);
-    for (const thread of this.threads.splice(0)) void thread.end();
+    for (const thread of this.threads.splice(0)) void thread.worker.end();
     this.allowed = 1;
   }
 }

@@ -59,7 +59,7 @@ export class ProjectIndex implements ProjectState {
   }
 
   snapshot(view: View): Snapshot {
-    const plain = view.reuseListing && this.plain ? this.plain : this.refresh(view.maxFiles);
+    const plain = view.reuseListing && this.plain && !this.loader.sawChange ? this.plain : this.refresh(view.maxFiles);
     const special = this.specialFiles(view, plain.settings);
     this.saveSoon();
     if (special.size === 0) return plain;
@@ -97,6 +97,7 @@ export class ProjectIndex implements ProjectState {
   private refresh(maxFiles: number | undefined): Snapshot {
     const settings = loadSettings(this.root);
     const listing = discover(this.root, settings, this.stamped, maxFiles);
+    this.loader.sawChange = false;
     const { plain } = this;
     const sameSettings = plain?.settings.identity === settings.identity;
     const manifest = plain ? undefined : readManifest(this.manifestFile);

@@ -46,9 +46,9 @@ export class Snapshot {
     return this.project.loader.load(files, layers, task);
   }
 
-  /** A file's normalised text, with unsaved edits. */
+  /** A file's normalised text, with unsaved edits. Like `load`, it throws `FileChanged` and never mixes two versions. */
   text(file: IndexedFile): ReadResult {
-    return this.project.loader.read(file);
+    return this.project.loader.text(file);
   }
 
   /** Reads a file that is not source, such as a tsconfig. A change to it, or its arrival, ends this snapshot. */

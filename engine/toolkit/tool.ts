@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { badArgument } from '../base/errors';
 import type { Task } from '../base/task';
+import { consistently } from '../store/consistency';
 import type { Workspace } from '../store/workspace';
 
 /** A tool is declared once. The MCP server, the command line, the editor and docs/tools.md all read this. */
@@ -93,5 +94,5 @@ export async function callTool<T extends Tool>(
   workspace: Workspace,
   task: Task = {},
 ): Promise<ReplyOf<T>> {
-  return (await tool.run(checkInput(tool, input), workspace, task)) as ReplyOf<T>;
+  return (await consistently(() => tool.run(checkInput(tool, input), workspace, task))) as ReplyOf<T>;
 }

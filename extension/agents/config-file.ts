@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { codeOf, messageOf } from '../../engine';
+import { codeOf, messageOf, writeAtomically } from '../../engine';
 import { ConfigProblem } from './config-format';
 
 /** The text with its byte order mark, or undefined if there is no such file. */
@@ -28,17 +28,10 @@ function linkTarget(file: string): string {
 
 /** False if a new file could not stand in for the old one, which is then left as it was. */
 function replaceFile(file: string, text: string, old: fs.Stats | undefined): boolean {
-  const temporary = `${file}.${randomUUID()}.tmp`;
   try {
-    fs.writeFileSync(temporary, text, { mode: 0o600, flush: true });
-    if (old) {
-      fs.chownSync(temporary, old.uid, old.gid);
-      fs.chmodSync(temporary, old.mode);
-    }
-    fs.renameSync(temporary, file);
+    writeAtomically(file, text, { durable: true, mode: 0o600, like: old });
     return true;
   } catch (error) {
-    fs.rmSync(temporary, { force: true });
     // Another's file, or one that is mounted into a container.
     if (old && ['EPERM', 'EBUSY'].includes(codeOf(error) ?? '')) return false;
     throw error;
@@ -65,7 +58,6 @@ export function writeConfig(file: string, text: string): void {
     if (old && (old.mode & 0o222) === 0) throw new Error('it is read-only');
     if (old) fs.accessSync(file, fs.constants.W_OK);
     const target = linkTarget(file);
-    fs.mkdirSync(path.dirname(target), { recursive: true, mode: 0o700 });
     const hasHardLinks = old !== undefined && old.nlink > 1;
     if (hasHardLinks || !replaceFile(target, text, old)) overwriteFile(target, text);
   } catch (error) {

@@ -1,6 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
+import { writeAtomically } from '../../engine';
 import type { ServerCommand } from './agents';
 
 // The extension's folder is named for its version, and on a remote host the editor's runtime moves with each update
@@ -61,16 +61,10 @@ ELECTRON_RUN_AS_NODE=1 exec "$runtime" ${shellWord(scriptPath(installation))} "$
 `;
 }
 
-/** By rename, because an agent may be starting from the file at this moment. */
+/** Atomically, because an agent may be starting from the file at this moment. */
 function writeProgram(file: string, text: string): void {
   if (fs.existsSync(file) && fs.readFileSync(file, 'utf8') === text) return;
-  const temporary = `${file}.${randomUUID()}.tmp`;
-  try {
-    fs.writeFileSync(temporary, text, { mode: 0o700 });
-    fs.renameSync(temporary, file);
-  } finally {
-    fs.rmSync(temporary, { force: true });
-  }
+  writeAtomically(file, text, { mode: 0o700 });
 }
 
 export function serverCommand(installation: Installation): ServerCommand {

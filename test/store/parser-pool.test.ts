@@ -27,7 +27,7 @@ function startPool(limits) {
 }
 
 const obedient = () =>
-  startPool({ script: path.join(makeProject({ 'worker.cjs': OBEDIENT }), 'worker.cjs'), timeoutMs: () => 2000 });
+  startPool({ script: path.join(makeProject({ 'worker.cjs': OBEDIENT }), 'worker.cjs'), timeoutMs: () => 1500 });
 
 test.each([
   ['exit', /ended the parser/],
@@ -74,4 +74,9 @@ test('a worker that cannot start is an error of ours, not of the file', async ()
   await expect(parse(CALM)).rejects.toThrow('parser could not start');
   fs.writeFileSync(script, OBEDIENT);
   expect(await parse('a')).toMatchObject({ summary: 'a' });
+});
+
+test('a worker that never becomes ready is ended', async () => {
+  const script = path.join(makeProject({ 'worker.cjs': 'for (;;);' }), 'worker.cjs');
+  await expect(startPool({ script, startMs: 50 })(CALM)).rejects.toThrow('could not start (not ready after 0.05 s)');
 });

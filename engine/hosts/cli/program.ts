@@ -1,5 +1,6 @@
 import { Command as Program, Option } from 'commander';
 import { VERSION } from '../../base/build';
+import { consistently } from '../../store/consistency';
 import { Workspace } from '../../store/workspace';
 import { EXIT, type Command, type Output } from '../../toolkit/command';
 import { progressLine } from '../../toolkit/terminal';
@@ -58,7 +59,7 @@ async function run(
   const progress = progressLine();
   const task = { signal, onProgress: progress.update };
   return withWorkspace([process.cwd()], async (workspace) => {
-    if (mode) return mode.run(input, workspace, task);
+    if (mode) return consistently(() => mode.run(input, workspace, task));
     const reply = await callTool(tool, input, workspace, options.json ? task : { ...task, wording: command.wording });
     return { text: options.json ? JSON.stringify(reply) : command.render(reply), exitCode: command.exitCode?.(reply) };
   }).finally(progress.clear);

@@ -1,8 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
-import { Worker } from 'node:worker_threads';
 import { createBirpc, type BirpcReturn } from 'birpc';
 import { bundledFile } from '../../base/build';
-import { InputError, messageOf } from '../../base/errors';
+import { InputError } from '../../base/errors';
+import { SupervisedWorker } from '../../base/supervised-worker';
 import type { Task } from '../../base/task';
 import type { AskEditorModel } from '../../store/workspace';
 import type { Calls, EngineSide, EngineState, HostSide } from './protocol';
@@ -14,7 +14,7 @@ export interface EngineOptions extends EngineState {
 }
 
 interface Connection {
-  worker: Worker;
+  worker: SupervisedWorker<unknown, unknown>;
   rpc: BirpcReturn<EngineSide, HostSide>;
 }
 
@@ -75,14 +75,23 @@ export class Engine {
     const { connection } = this;
     this.connection = undefined;
     await Promise.race([connection?.rpc.dispose(), setTimeout(SHUTDOWN_MS, undefined, { ref: false })]);
-    await connection?.worker.terminate();
+    await connection?.worker.end();
   }
 
   private start(): Connection {
-    const worker = new Worker(bundledFile('engine-thread.js'), {
-      workerData: this.state,
-      execArgv: [],
-      resourceLimits: { maxOldGenerationSizeMb: HEAP_MB },
+    let receive: (message: unknown) => void;
+    const worker: Connection['worker'] = new SupervisedWorker({
+      script: bundledFile('engine-thread.js'),
+      heapMb: HEAP_MB,
+      data: this.state,
+      onMessage: (message) => receive(message),
+      onStop: ({ detail }) => {
+        const message = `Faultline's engine stopped (${detail}). It restarts with the next request.`;
+        rpc.$close(new Error(message));
+        if (this.connection?.worker !== worker) return;
+        this.connection = undefined;
+        this.options.onCrash(message);
+      },
     });
     const host: HostSide = {
       progress: (id, progress) => this.tasks.get(id)?.onProgress?.(progress),
@@ -94,19 +103,11 @@ export class Engine {
       cancelEditorModel: (id) => this.modelRequests.get(id)?.abort(),
     };
     const rpc = createBirpc<EngineSide, HostSide>(host, {
-      post: (message) => worker.postMessage(message),
-      on: (receive) => worker.on('message', receive),
+      post: (message) => worker.post(message),
+      on: (listener) => void (receive = listener),
       eventNames: ['cancel', 'configure', 'setOverlay'],
       timeout: -1,
     });
-    const stopped = (cause: unknown): void => {
-      const message = `Faultline's engine stopped (${messageOf(cause)}). It restarts with the next request.`;
-      rpc.$close(new Error(message));
-      if (this.connection?.worker !== worker) return;
-      this.connection = undefined;
-      this.options.onCrash(message);
-    };
-    worker.on('error', stopped).on('exit', (code) => stopped(`exit code ${code}`));
     for (const [file, text] of this.overlays) void rpc.setOverlay(file, text);
     return { worker, rpc };
   }

@@ -1,7 +1,9 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { createBirpc } from 'birpc';
 import { InputError, messageOf } from '../../base/errors';
+import { announceReady } from '../../base/supervised-worker';
 import { throttled, type Task } from '../../base/task';
+import { consistently } from '../../store/consistency';
 import { Workspace } from '../../store/workspace';
 import type { Query } from '../../toolkit/feature';
 import { callTool, type Tool } from '../../toolkit/tool';
@@ -29,7 +31,7 @@ async function dispatch(name: string, input: unknown, task: Task): Promise<unkno
   if (tool) return callTool(tool, input as Record<string, unknown>, workspace, task);
   const query = (QUERIES as Record<string, Query>)[name];
   if (!query) throw new Error(`The engine has no call named ${name}.`);
-  return query(input as never, workspace, task);
+  return consistently(() => query(input as never, workspace, task));
 }
 
 const engine: EngineSide = {
@@ -65,3 +67,4 @@ const host = createBirpc<HostSide, EngineSide>(engine, {
   eventNames: ['progress', 'cancelEditorModel'],
   timeout: -1,
 });
+announceReady();

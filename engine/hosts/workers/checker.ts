@@ -1,4 +1,5 @@
 import { parentPort } from 'node:worker_threads';
+import { announceReady } from '../../base/supervised-worker';
 import { Check } from '../../semantics/types/check';
 import type { CheckRequest, WorkerMessage } from '../../semantics/types/checker';
 import { SourceCache } from '../../semantics/types/host';
@@ -12,3 +13,4 @@ parentPort?.on('message', (request: CheckRequest) => {
   for (const result of new Check(request, sources).results()) send(result);
   send('done');
 });
+announceReady();

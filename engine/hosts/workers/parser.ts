@@ -1,5 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../base/errors';
+import { announceReady } from '../../base/supervised-worker';
 import { PARSING_STAGE, type ParseJob, type ParseResult } from '../../store/parse-job';
 import { measure } from '../../syntax/measure';
 import { parse } from '../../syntax/parse';
@@ -35,4 +36,4 @@ parentPort?.on('message', (job: ParseJob) => {
     parentPort?.postMessage({ failure: causeOf(error) } satisfies ParseResult);
   }
 });
-parentPort?.postMessage('ready');
+announceReady();

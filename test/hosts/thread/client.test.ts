@@ -59,7 +59,7 @@ test('a dead engine thread fails its calls, and the next one starts with the uns
   const { root, engine, onCrash } = start({ 'a.js': CALM, 'slow.ts': 'async('.repeat(40) });
   engine.setOverlay(path.join(root, 'a.js'), tangled('unsaved'));
   const inFlight = expect(engine.call('analyze_file', { file: 'slow.ts' })).rejects.toThrow('engine stopped');
-  await (engine as any).connection.worker.terminate();
+  await (engine as any).connection.worker.worker.terminate();
   await inFlight;
   expect(onCrash).toHaveBeenCalledOnce();
   expect((await engine.call('analyze_file', { file: 'a.js' })).functions[0].name).toBe('unsaved');
