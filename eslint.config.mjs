@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import js from '@eslint/js';
 import { createNodeResolver, importX } from 'eslint-plugin-import-x';
 import globals from 'globals';
@@ -34,8 +35,19 @@ const floorZones = Object.entries(FLOORS).flatMap(([parent, folders]) =>
   })),
 );
 
+const extensionZones = fs
+  .readdirSync(new URL('extension', import.meta.url), { withFileTypes: true })
+  .filter((entry) => entry.isDirectory())
+  .map(({ name }) => ({
+    target: `extension/${name}`,
+    from: 'extension',
+    except: [...new Set([`./${name}`, './shell'])],
+    message: 'A feature imports only from shell, and shell from no feature.',
+  }));
+
 const zones = [
   ...floorZones,
+  ...extensionZones,
   { target: 'engine', from: ['extension', 'webview', 'test'] },
   { target: 'extension', from: 'engine', except: ['./index.ts'], message: "Use the engine's public entry." },
   { target: 'extension', from: 'webview', except: ['./messages.ts'] },
@@ -75,6 +87,10 @@ export default tseslint.config(
       'import-x/no-cycle': ['error', { ignoreExternal: true }],
       'import-x/no-restricted-paths': ['error', { basePath: import.meta.dirname, zones }],
     },
+  },
+  {
+    files: ['{extension,webview}/**/*.ts'],
+    rules: { 'import-x/no-cycle': ['error', { ignoreExternal: true, includeTypes: true }] },
   },
   { files: ['{engine,webview}/**'], rules: { 'no-restricted-imports': ['error', 'vscode'] } },
   { files: ['extension/**'], rules: { 'no-restricted-imports': ['error', 'typescript'] } },

@@ -2,22 +2,29 @@ import * as vscode from 'vscode';
 import { Engine, VERSION } from '../engine';
 import { registerAgentSetup } from './agents';
 import { registerChanges } from './changes';
-import { registerCommand } from './shell/commands';
 import { registerImpact } from './impact';
 import { registerLogs } from './logs';
 import { registerRiskMap } from './map';
 import { registerMcpServer } from './mcp';
 import { registerPredictions } from './predict';
 import { askEditorModel } from './predict/editor-model';
-import { VerdictList } from './shell/verdict-list';
+import { registerRanking } from './ranking';
+import { idle, track } from './shell/activity';
+import { logError, registerCommand } from './shell/commands';
 import { Preferences } from './shell/preferences';
 import { Problems } from './shell/problems';
 import { ProjectWatcher } from './shell/project-watcher';
-import { registerRanking } from './ranking';
 import { workspaceRoots, type Services } from './shell/services';
-import { registerSource } from './source';
 import { UnsavedText } from './shell/unsaved-text';
+import { VerdictList } from './shell/verdict-list';
 import { VirtualDocuments } from './shell/virtual-documents';
+import { registerSource } from './source';
+
+/** What the editor tests need, and no command gives. */
+interface TestHooks {
+  idle(): Promise<number>;
+  forgetChoices(): Promise<void>;
+}
 
 let running: Engine | undefined;
 
@@ -28,6 +35,8 @@ function createServices(context: vscode.ExtensionContext, watcher: ProjectWatche
     trusted: vscode.workspace.isTrusted,
   });
   const engine = new Engine({ ...state(), askEditorModel, onCrash: (message) => log.error(message) });
+  const call = engine.call.bind(engine);
+  engine.call = (name, input, task) => track(call(name, input, task));
   const reconfigure = (): void => {
     engine.configure(state());
     watcher.fireSoon();
@@ -36,7 +45,7 @@ function createServices(context: vscode.ExtensionContext, watcher: ProjectWatche
   const unsaved = new UnsavedText(engine);
   const texts = new VirtualDocuments();
   const onDidChangeProject = watcher.onDidChange;
-  const verdicts = new VerdictList({ engine, log, unsaved, onDidChangeProject });
+  const verdicts = new VerdictList(engine, unsaved, onDidChangeProject, (error) => logError({ log }, error));
   context.subscriptions.push(
     log,
     preferences,
@@ -49,7 +58,7 @@ function createServices(context: vscode.ExtensionContext, watcher: ProjectWatche
   return { context, engine, log, preferences, unsaved, texts, verdicts, onDidChangeProject };
 }
 
-export function activate(context: vscode.ExtensionContext): void {
+export function activate(context: vscode.ExtensionContext): TestHooks {
   const watcher = new ProjectWatcher();
   const problems = new Problems();
   context.subscriptions.push(watcher, problems);
@@ -70,6 +79,13 @@ export function activate(context: vscode.ExtensionContext): void {
   registerCommand(services, 'showOutput', () => services.log.show());
   registerCommand(services, 'runRowAction', (action: () => unknown) => action());
   services.log.info(`Faultline ${VERSION} started${vscode.workspace.isTrusted ? '' : ' in Restricted Mode'}.`);
+  return {
+    idle,
+    async forgetChoices() {
+      for (const key of context.workspaceState.keys()) await context.workspaceState.update(key, undefined);
+      await services.preferences.set({});
+    },
+  };
 }
 
 /** Saves the cache, and ends any model process that is still running. */

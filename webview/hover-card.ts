@@ -1,9 +1,9 @@
 import { findingMark, scoreBadge } from './badges';
 import { element, refill } from './dom';
-import type { Item } from './items';
+import { sizeOf, type Item } from './items';
 import type { Metric } from './messages';
 import type { Scale } from './palette';
-import { count, METRIC_NAMES, score, sizeOf } from './wording';
+import { count, METRIC_NAMES, score } from './wording';
 
 const MAX_FINDINGS = 3;
 const OFFSET = 14;

@@ -1,7 +1,7 @@
 import type { MapFile, MapFinding, MapFunction, Subject } from '../engine/features/map/model';
 import type { Metric } from './messages';
 import type { Project } from './project';
-import { folderName } from './wording';
+import { count, folderName, METRIC_NAMES, score } from './wording';
 
 /** Anything that has a tile. An `owner` is a class or an object; `rest` is a file's code outside its functions. */
 export interface Item {
@@ -163,3 +163,25 @@ export function leavesOf(item: Item, found: Item[] = []): Item[] {
 }
 
 export const byScore = (a: Item, b: Item): number => (b.score ?? -1) - (a.score ?? -1) || (a.id < b.id ? -1 : 1);
+
+/** How big a tile is, in words. */
+export function sizeOf(item: Item): string {
+  const lines = item.lines > 0 ? count(item.lines, 'line') : '';
+  const parts = { folder: count(item.leaves, 'file'), owner: count(item.leaves, 'member') }[item.kind as string];
+  return [parts, lines, item.test && 'test'].filter(Boolean).join(', ');
+}
+
+/** All that a tile shows by size, colour and marks, for a screen reader. */
+export function spoken(item: Item, metric: Metric): string {
+  const name = METRIC_NAMES[metric].toLowerCase();
+  const highest = item.children ? 'highest ' : '';
+  return [
+    item.kind === 'folder' ? `${item.name}, folder` : item.name,
+    item.score !== undefined && `${highest}${name} ${score(item.score)}`,
+    sizeOf(item),
+    item.findingCount > 0 && count(item.findingCount, 'finding'),
+    item.problem,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}

@@ -1,8 +1,8 @@
 import { findingMark, scoreBadge, whereabouts } from './badges';
 import { arrowKeys, button, element, refill } from './dom';
-import { byScore, leavesOf, type Item } from './items';
+import { byScore, leavesOf, spoken, type Item } from './items';
 import type { Picture } from './treemap';
-import { count, folderName, number, spoken } from './wording';
+import { count, folderName, number } from './wording';
 
 const MAX_ROWS = 50;
 

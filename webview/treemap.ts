@@ -1,10 +1,9 @@
 import { element } from './dom';
 import { HoverCard } from './hover-card';
-import { byScore, type Item } from './items';
+import { byScore, spoken, type Item } from './items';
 import { DIRECTIONS, heightOf, layOut, tileAt, tileToward, widthOf, type Tile } from './layout';
 import { paint } from './paint';
 import type { Scale } from './palette';
-import { spoken } from './wording';
 
 export interface TreemapActions {
   zoomIn(item: Item): void;

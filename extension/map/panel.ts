@@ -1,6 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Choices, FromPage, ToPage } from '../../webview/messages';
+import { Delay } from '../shell/activity';
 import { explain, logError, notify } from '../shell/commands';
 import { lineStart } from '../shell/navigation';
 import { workspaceRoots, type Services } from '../shell/services';
@@ -16,7 +17,7 @@ export class MapPanel {
   private ready = false;
   /** The project changed while the tab was hidden. */
   private stale = false;
-  private pause?: NodeJS.Timeout;
+  private readonly pause = new Delay(PAUSE_MS, () => this.refresh());
   private toReveal?: vscode.Uri;
 
   constructor(
@@ -31,14 +32,13 @@ export class MapPanel {
       webview.onDidReceiveMessage((message: FromPage) => this.receive(message)),
       panel.onDidChangeViewState(() => this.stale && this.refresh()),
       services.onDidChangeProject(() => this.refresh()),
-      unsaved.onDidSend(() => this.refreshAfterPause()),
-      services.verdicts.onDidChange(() => this.refreshAfterPause()),
+      unsaved.onDidSend(() => this.pause.restart()),
+      services.verdicts.onDidChange(() => this.pause.restart()),
       preferences.onDidChange(() => this.followChoices()),
     ];
     panel.onDidDispose(() => {
       this.ready = false;
-      clearTimeout(this.pause);
-      vscode.Disposable.from(this.data, ...listeners).dispose();
+      vscode.Disposable.from(this.pause, this.data, ...listeners).dispose();
     });
     const dist = vscode.Uri.joinPath(context.extensionUri, 'dist');
     const source = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
@@ -101,14 +101,9 @@ export class MapPanel {
   }
 
   private refresh(): void {
-    clearTimeout(this.pause);
+    this.pause.dispose();
     this.stale = !this.panel.visible;
     if (!this.stale) this.data.refresh();
-  }
-
-  private refreshAfterPause(): void {
-    clearTimeout(this.pause);
-    this.pause = setTimeout(() => this.refresh(), PAUSE_MS);
   }
 
   /** In another group, so that the map stays in view, and without taking the keyboard from it. */

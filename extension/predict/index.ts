@@ -1,9 +1,10 @@
 import type * as vscode from 'vscode';
 import { notify, registerCommand } from '../shell/commands';
+import { isSource } from '../shell/navigation';
 import type { Problems } from '../shell/problems';
 import { RowTree } from '../shell/row-tree';
 import { setContext, type Services } from '../shell/services';
-import { isSource, sourcePlace, type Target } from '../shell/targets';
+import { sourcePlace, type Target } from '../shell/targets';
 import { changedFiles, riskiestFiles, type Batch } from './batches';
 import { chooseProvider, tryProvider } from './choose-provider';
 import { forgetConsents, showPrompts } from './consent';

@@ -1,5 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { dialectOf } from '../../engine';
 
 export interface Place {
   /** Absolute. */
@@ -7,6 +8,9 @@ export interface Place {
   /** 1-based. */
   line?: number;
 }
+
+export const isSource = ({ scheme, fsPath }: vscode.Uri): boolean =>
+  scheme === 'file' && dialectOf(fsPath) !== undefined;
 
 export function lineStart(line: number): vscode.Range {
   const index = Math.max(0, line - 1);

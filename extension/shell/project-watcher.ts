@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { dialectOf } from '../../engine';
+import { Delay } from './activity';
 
 const SETTLE_MS = 400;
 
@@ -18,7 +19,7 @@ export class ProjectWatcher implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
   private readonly listeners: vscode.Disposable[];
-  private timer?: NodeJS.Timeout;
+  private readonly delay = new Delay(SETTLE_MS, () => this.changed.fire());
 
   constructor() {
     const files = vscode.workspace.createFileSystemWatcher('**/*');
@@ -39,14 +40,10 @@ export class ProjectWatcher implements vscode.Disposable {
 
   /** The wait is not renewed by later changes, or a build that never stops writing would put it off for ever. */
   fireSoon(): void {
-    this.timer ??= setTimeout(() => {
-      this.timer = undefined;
-      this.changed.fire();
-    }, SETTLE_MS);
+    this.delay.start();
   }
 
   dispose(): void {
-    clearTimeout(this.timer);
-    vscode.Disposable.from(this.changed, ...this.listeners).dispose();
+    vscode.Disposable.from(this.delay, this.changed, ...this.listeners).dispose();
   }
 }

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { plural } from '../../engine';
+import { Delay, track } from './activity';
 import { explain, logError } from './commands';
 import { openCommand, type Place } from './navigation';
 import { setContext, type Services } from './services';
@@ -52,12 +53,16 @@ export function moreRow(hidden: number, noun: string, showMore: () => void): Row
   return [{ label: 'Show more', description: `${plural(hidden, noun)} left`, icon: icon('ellipsis'), command }];
 }
 
+/** VS Code holds a change to a tree back for this long, and then replaces the rows and their commands. */
+const TREE_DEBOUNCE_MS = 200;
+
 /** The view `faultline.<name>`, showing rows. */
 export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable {
   readonly view: vscode.TreeView<Row>;
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChangeTreeData = this.changed.event;
   private readonly ids = new WeakMap<Row, string>();
+  private readonly redraw = new Delay(TREE_DEBOUNCE_MS);
   private rows: Row[] = [];
 
   constructor(
@@ -74,6 +79,7 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     this.view.description = description;
     this.view.message = message && inertMessage(message);
     this.changed.fire();
+    this.redraw.restart();
   }
 
   /** Brings out a view that is hidden until it has something to show. */
@@ -88,7 +94,7 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   }
 
   async getChildren(parent?: Row): Promise<Row[]> {
-    const rows = parent ? await this.childrenOf(parent) : this.rows;
+    const rows = await track(this.childrenOf(parent ?? { children: this.rows }));
     const seen = new Map<string, number>();
     for (const row of rows) {
       const key = row.key ?? row.label;
@@ -117,10 +123,10 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.view, this.changed).dispose();
+    vscode.Disposable.from(this.view, this.redraw, this.changed).dispose();
   }
 
-  private async childrenOf({ children = [] }: Row): Promise<Row[]> {
+  private async childrenOf({ children = [] }: Pick<Row, 'children'>): Promise<Row[]> {
     try {
       return typeof children === 'function' ? await children() : children;
     } catch (error) {

@@ -1,3 +1,5 @@
+import { track } from './activity';
+
 /** Runs one job at a time. Requests that arrive while it runs make it run once more, however many they are. */
 export class SingleJob {
   private running?: Promise<void>;
@@ -12,7 +14,7 @@ export class SingleJob {
   /** Resolves, and never rejects, once a run that began after this call has ended. */
   request(): Promise<void> {
     this.wanted = true;
-    return (this.running ??= this.drain());
+    return (this.running ??= track(this.drain()));
   }
 
   /** As `request`, but the result of the run under way is no longer wanted. */

@@ -1,15 +1,12 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { dialectOf, InputError, SOURCE_EXTENSIONS } from '../../engine';
-import type { Place } from './navigation';
+import { InputError, SOURCE_EXTENSIONS } from '../../engine';
+import { isSource, type Place } from './navigation';
 import type { Row } from './row-tree';
 import { workspaceRoots } from './services';
 
 /** What a command is run on: a file from a menu, a row of one of our views, or nothing from the palette. */
 export type Target = vscode.Uri | Pick<Row, 'place'> | undefined;
-
-export const isSource = ({ scheme, fsPath }: vscode.Uri): boolean =>
-  scheme === 'file' && dialectOf(fsPath) !== undefined;
 
 /** The source file that a command is about: the one given, else the one being edited. */
 export function sourcePlace(target: Target): Place {

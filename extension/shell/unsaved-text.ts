@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import type { Engine } from '../../engine';
-import { isSource } from './targets';
+import { Delay } from './activity';
+import { isSource } from './navigation';
 
 const TYPING_PAUSE_MS = 200;
 
@@ -11,7 +12,7 @@ export class UnsavedText implements vscode.Disposable {
   readonly onDidSend = this.sent.event;
   private readonly waiting = new Set<vscode.TextDocument>();
   private readonly listeners: vscode.Disposable[];
-  private timer?: NodeJS.Timeout;
+  private readonly pause = new Delay(TYPING_PAUSE_MS, () => this.flush());
 
   constructor(private readonly engine: Engine) {
     const ifDirty = (document: vscode.TextDocument): unknown => document.isDirty && this.sendSoon(document);
@@ -26,7 +27,7 @@ export class UnsavedText implements vscode.Disposable {
 
   /** Sends what is waiting for a pause in the typing. */
   flush(): void {
-    clearTimeout(this.timer);
+    this.pause.dispose();
     const documents = [...this.waiting];
     this.waiting.clear();
     for (const document of documents) {
@@ -37,14 +38,12 @@ export class UnsavedText implements vscode.Disposable {
   }
 
   dispose(): void {
-    clearTimeout(this.timer);
-    vscode.Disposable.from(this.sent, ...this.listeners).dispose();
+    vscode.Disposable.from(this.pause, this.sent, ...this.listeners).dispose();
   }
 
   private sendSoon(document: vscode.TextDocument): void {
     if (!isSource(document.uri)) return;
     this.waiting.add(document);
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.flush(), TYPING_PAUSE_MS);
+    this.pause.restart();
   }
 }

@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
-import type { SavedVerdict } from '../../engine';
-import { logError } from './commands';
-import type { Services } from './services';
+import type { Engine, SavedVerdict } from '../../engine';
 import { SingleJob } from './single-job';
+import type { UnsavedText } from './unsaved-text';
 
 /** A review that gave no verdict. The engine saves none of these, so they last as long as the window. */
 export interface Failure {
@@ -24,14 +23,18 @@ export class VerdictList implements vscode.Disposable {
   private readonly job: SingleJob;
   private readonly listeners: vscode.Disposable[];
 
-  constructor(private readonly services: Pick<Services, 'engine' | 'log' | 'unsaved' | 'onDidChangeProject'>) {
-    const log = (error: unknown): void => logError(services, error);
-    this.job = new SingleJob((signal) => this.read(signal), log);
+  constructor(
+    private readonly engine: Engine,
+    unsaved: UnsavedText,
+    onDidChangeProject: vscode.Event<void>,
+    onError: (error: unknown) => void,
+  ) {
+    this.job = new SingleJob((signal) => this.read(signal), onError);
     this.listeners = [
-      services.onDidChangeProject(() => this.refresh()),
-      services.unsaved.onDidSend(({ uri }) => this.of(uri) && this.refresh()),
+      onDidChangeProject(() => this.refresh()),
+      unsaved.onDidSend(({ uri }) => this.of(uri) && this.refresh()),
     ];
-    this.watchOtherProcesses().catch(log);
+    this.watchOtherProcesses().catch(onError);
     void this.refresh();
   }
 
@@ -49,7 +52,7 @@ export class VerdictList implements vscode.Disposable {
 
   /** An agent's verdicts are written by the MCP server or the command line. */
   private async watchOtherProcesses(): Promise<void> {
-    const folder = vscode.Uri.file(await this.services.engine.call('verdictFolder', {}));
+    const folder = vscode.Uri.file(await this.engine.call('verdictFolder', {}));
     const watcher = vscode.workspace.createFileSystemWatcher(new vscode.RelativePattern(folder, '*.json'));
     this.listeners.push(
       watcher,
@@ -59,7 +62,7 @@ export class VerdictList implements vscode.Disposable {
   }
 
   private async read(signal: AbortSignal): Promise<void> {
-    Object.assign(this, await this.services.engine.call('savedVerdicts', {}, { signal }));
+    Object.assign(this, await this.engine.call('savedVerdicts', {}, { signal }));
     for (const { file, savedAt } of this.verdicts) {
       if (savedAt > (this.failures.get(file)?.at ?? savedAt)) this.failures.delete(file);
     }

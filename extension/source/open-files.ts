@@ -4,7 +4,7 @@ import { explain, logError } from '../shell/commands';
 import type { Services } from '../shell/services';
 import { onDidChangeSettings, setting } from '../shell/settings';
 import { SingleJob } from '../shell/single-job';
-import { isSource } from '../shell/targets';
+import { isSource } from '../shell/navigation';
 import { lineMover } from '../shell/moved-line';
 
 const MAX_MARKS = 300;
