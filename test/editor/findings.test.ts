@@ -33,8 +33,7 @@ test('points at evidence in another file, and follows a change to that file', as
 test('has a quick fix that adds the ignore comment', async ({ editor }) => {
   await editor.open('src/orders.js', 'orderID');
   await expect.poll(() => detectors(editor, 'src/orders.js')).toContain('25 undefined-name');
-  await editor.command('editor.action.codeAction', { kind: 'quickfix.faultline', apply: 'first' });
-  await expect.poll(editor.activeText).toContain('faultline-ignore');
+  await editor.quickFix('Ignore undefined-name on this line');
   await editor.page.keyboard.type('set by the till');
   await expect
     .poll(editor.activeText)
@@ -58,7 +57,6 @@ test('does not repeat what TypeScript reports', async ({ editor }) => {
   await expect.poll(sources).toEqual(['2 Faultline', '3 ts']);
   await editor.set('typescript.validate.enable', false);
   await expect.poll(sources).toEqual(['2 Faultline', '3 Faultline']);
-  await editor.set('typescript.validate.enable', undefined);
 });
 
 test('takes its findings back when they are switched off', async ({ editor }) => {

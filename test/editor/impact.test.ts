@@ -54,17 +54,23 @@ test('shows a cycle once, and what could not be resolved', async ({ editor }) =>
   await editor.open('src/walk.js', 'walk(node)');
   await editor.command('faultline.showImpact');
   const rows = withoutScores(editor.view('Impact'));
-  await expect.poll(rows).toContain('    walk | # · walk.js:3 · cycle');
-  expect(await rows()).toEqual(
-    expect.arrayContaining(['    walk.js:5 | possible caller', '    1 call could not be resolved.']),
-  );
+  await expect
+    .poll(rows)
+    .toEqual(
+      expect.arrayContaining([
+        '    walk | # · walk.js:3 · cycle',
+        '    walk.js:5 | possible caller',
+        '    1 call could not be resolved.',
+      ]),
+    );
 });
 
 test('a CodeLens gives the risk and the callers, and leads to them', async ({ editor }) => {
   await editor.set('faultline.codeLens.enabled', true);
   await editor.open('src/pricing.js');
   await expect.poll(editor.lenses).toEqual(['2 callers', 'Predict Failures']);
-  expect(await editor.page.locator('.codelens-decoration').innerText()).toMatch(/^Risk\s0\.\d\d/);
+  await expect.poll(() => editor.page.locator('.codelens-decoration').innerText()).toMatch(/^Risk\s0\.\d\d/);
+  await editor.idle();
   await editor.page.locator('.codelens-decoration a', { hasText: /callers/ }).click();
   await expect.poll(editor.view('Impact').rows).toContain('  Callers | 2');
 });

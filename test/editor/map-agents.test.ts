@@ -62,7 +62,6 @@ test('Connect an Agent refuses a broken config with the cause, and opens it', as
   await press('Open Config');
   await expect.poll(editor.cursor).toMatch(/config\.toml:1$/);
   expect(fs.readFileSync(path.join(editor.home, '.codex/config.toml'), 'utf8')).toBe(broken);
-  fs.rmSync(path.join(editor.home, '.codex/config.toml'));
 });
 
 test('faultline.json is checked against its schema', async ({ editor }) => {

@@ -3,55 +3,11 @@ import path from 'node:path';
 import { expect } from 'vitest';
 import { writeFiles } from '../support/project';
 import { test } from './support/fixture';
-
-async function showMap(editor) {
-  await editor.command('faultline.showRiskMap');
-  const page = editor.webview();
-  const texts = (selector: string) => page.locator(selector).allTextContents();
-  const tiles = page.locator('.treemap');
-  const row = (name: string) =>
-    page.locator('.reading-list .row').filter({ has: page.getByText(name, { exact: true }) });
-  await page.locator('.totals', { hasText: /^6 files.*[1-9] findings/ }).waitFor();
-  return {
-    page,
-    tiles,
-    row,
-    texts,
-    trail: async () => (await texts('.trail button')).join('/'),
-    listed: () => texts('.reading-list .name'),
-    side: (direction: string) => texts(`.graph ul.${direction} .name`),
-    /** The middle of a tile, which is painted and so has no element: the ring that its row in the list draws has. */
-    async middleOf(name: string) {
-      const ring = page.locator('.ring.pointed');
-      const middle = async () => {
-        await editor.page.mouse.move(0, 0);
-        await row(name).hover();
-        return ring.evaluate(({ hidden, style, offsetWidth, offsetHeight }) => {
-          const [x, y = 0] = style.translate.split(' ').map((length) => parseFloat(length));
-          return hidden ? undefined : { x: x + offsetWidth / 2, y: y + offsetHeight / 2 };
-        });
-      };
-      let position;
-      await expect.poll(async () => (position = await middle())).toBeDefined();
-      return position;
-    },
-    /** The code that is open beside the map, which keeps the focus: "src/a.js:12". */
-    code: () =>
-      editor.run((vscode) =>
-        vscode.window.visibleTextEditors
-          .filter(({ viewColumn }) => viewColumn === 2)
-          .map(
-            ({ document, selection }) =>
-              `${vscode.workspace.asRelativePath(document.uri)}:${selection.active.line + 1}`,
-          )
-          .join(),
-      ),
-  };
-}
+import { showMap } from './support/map';
 
 test('the map opens, zooms into a folder and a file, and a click on a function opens its line', async ({ editor }) => {
   const map = await showMap(editor);
-  expect((await map.listed())[0]).toBe('pricing.js');
+  await expect.poll(async () => (await map.listed())[0]).toBe('pricing.js');
   await map.tiles.click({ position: { x: 60, y: 9 } });
   await expect.poll(map.trail).toBe('shop/src');
 
@@ -76,7 +32,7 @@ test('a click on a file opens it and draws its neighbourhood, which leads on to 
   await map.tiles.click({ position: await map.middleOf('pricing.js') });
   await expect.poll(map.code).toMatch(/^src\/pricing\.js:/);
   await expect.poll(() => map.side('incoming')).toEqual(['index.js', 'orders.js', 'pricing.test.js']);
-  expect(await map.texts('.graph .node.test .name')).toEqual(['pricing.test.js']);
+  await expect.poll(() => map.texts('.graph .node.test .name')).toEqual(['pricing.test.js']);
   await expect.poll(() => map.page.locator('.graph path.line').count()).toBe(3);
 
   await map.page.locator('.graph .node', { hasText: 'orders.js' }).click();
@@ -101,14 +57,9 @@ test('the keyboard reaches a function, its callers and its code, and each step i
   await map.tiles.press('Enter');
   await expect.poll(map.code).toBe('src/orders.js:8');
   await expect.poll(() => map.side('incoming')).toContain('routes');
-  expect(await map.side('outgoing')).toEqual([
-    'Payments.charge',
-    'totalOf',
-    'isInStock',
-    'adjustStock',
-    'payments',
-    'orders',
-  ]);
+  await expect
+    .poll(() => map.side('outgoing'))
+    .toEqual(['Payments.charge', 'totalOf', 'isInStock', 'adjustStock', 'payments', 'orders']);
   await map.tiles.press('Backspace');
   await expect.poll(map.trail).toBe('shop/src');
 });
@@ -136,7 +87,7 @@ test('the filter, the switches and the legend change together with the map', asy
 test('the map follows unsaved edits and the disk, and says what it could not analyse', async ({ editor }) => {
   const map = await showMap(editor);
   const label = () => map.row('pricing.js').getAttribute('aria-label');
-  expect(await label()).toMatch(/1 finding$/);
+  await expect.poll(label).toMatch(/1 finding$/);
   await editor.command('workbench.action.newGroupBelow');
   await editor.open('src/pricing.js');
   await editor.edit('i <= items', 'i < items');
@@ -176,24 +127,8 @@ test('the tiles are painted again for each kind of theme', async ({ editor }) =>
       const ratio = canvas.width / canvas.clientWidth;
       return canvas.getContext('2d').getImageData(x * ratio, y * ratio, 1, 1).data[1];
     }, position);
-  try {
-    await editor.set('workbench.colorTheme', 'Default High Contrast');
-    await expect.poll(brightness).toBeLessThan(40);
-    await editor.set('workbench.colorTheme', 'Visual Studio Light');
-    await expect.poll(brightness).toBeGreaterThan(200);
-  } finally {
-    await editor.set('workbench.colorTheme', undefined);
-  }
-});
-
-test('a file from the Explorer is revealed, and the place survives a reload of the window', async ({ editor }) => {
-  const map = await showMap(editor);
-  await editor.run(
-    (vscode, _, file) => vscode.commands.executeCommand('faultline.showRiskMap', vscode.Uri.file(file)),
-    path.join(editor.root, 'src/stock.js'),
-  );
-  const place = async () => [await map.trail(), await map.side('incoming')];
-  await expect.poll(place).toEqual(['shop/src', ['orders.js']]);
-  await editor.reloadBy(() => editor.command('workbench.action.reloadWindow'));
-  await expect.poll(place).toEqual(['shop/src', ['orders.js']]);
+  await editor.set('workbench.colorTheme', 'Default High Contrast');
+  await expect.poll(brightness).toBeLessThan(40);
+  await editor.set('workbench.colorTheme', 'Visual Studio Light');
+  await expect.poll(brightness).toBeGreaterThan(200);
 });

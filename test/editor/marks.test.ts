@@ -7,18 +7,20 @@ const markedLines = async (editor) => (await editor.marks()).map((mark) => parse
 async function openPricing(editor) {
   await editor.open('src/pricing.js', 'discountOf');
   await expect.poll(editor.marks).toEqual([expect.stringMatching(/^9 (high|severe)$/)]);
+  await editor.idle();
 }
 
 test('marks the risky function alone, and says why in a hover', async ({ editor }) => {
   await openPricing(editor);
   await editor.command('editor.action.showHover');
   const hover = editor.page.locator('.monaco-hover', { hasText: 'Faultline: risk density' });
-  expect(await hover.innerText()).toMatch(/risk density 0\.\d\d \([\w ]+\)\s+Cognitive complexity \d+/);
+  await expect.poll(() => hover.innerText()).toMatch(/risk density 0\.\d\d \([\w ]+\)\s+Cognitive complexity \d+/);
 });
 
 test('shows a calm file as analysed', async ({ editor }) => {
   await editor.open('src/index.js');
   await expect.poll(editor.status).toBe('Risk 0.00');
+  await editor.idle();
   expect(await editor.marks()).toEqual([]);
 });
 
@@ -27,7 +29,7 @@ test('hides the marks with one click, and follows the threshold', async ({ edito
   await editor.statusItem.click();
   await expect.poll(editor.marks).toEqual([]);
   await editor.statusItem.click();
-  await editor.page.mouse.move(0, 0);
+  await expect.poll(() => markedLines(editor)).toEqual([9]);
   await editor.set('faultline.marks.threshold', 0);
   await expect.poll(() => markedLines(editor)).toEqual([1, 9, 26]);
 });
@@ -37,6 +39,7 @@ test('follows unsaved typing, and keeps its marks through a half-typed line', as
   const before = await editor.status();
   await editor.edit('export function subtotalOf', 'const rate = (\n\nexport function subtotalOf');
   await editor.statusItem.locator('.codicon-warning').waitFor();
+  await editor.idle();
   expect(await editor.status()).toBe(before);
   await expect.poll(() => markedLines(editor)).toEqual([11]);
 
@@ -52,5 +55,5 @@ test('never gives a score to a file that does not parse', async ({ editor }) => 
   writeFiles(editor.root, { 'src/broken.js': 'function (' });
   await editor.open('src/broken.js');
   await expect.poll(editor.status).toBe('Risk unknown');
-  expect(await editor.statusItem.getAttribute('aria-label')).toContain('Syntax error on line 1');
+  await expect.poll(() => editor.statusItem.getAttribute('aria-label')).toContain('Syntax error on line 1');
 });

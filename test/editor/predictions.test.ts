@@ -25,6 +25,7 @@ async function openCart(editor, reply: unknown) {
   await editor.set('faultline.provider', 'editor');
   await setReply(editor, reply);
   await editor.open(file);
+  await editor.idle();
   return file;
 }
 
@@ -44,8 +45,9 @@ test('the local provider names the line and the name, from the button in the tit
   await editor.open('src/orders.js');
   await editor.page.locator('.editor-actions').getByRole('button', { name: 'Predict Failures' }).click();
   await expect.poll(editor.notifications).toMatch(/Likely failure in orders\.js, line \d+/);
-  const problems = await editor.problems('src/orders.js');
-  expect(problems).toContainEqual(expect.objectContaining({ line: 25, message: expect.stringContaining('orderID') }));
+  await expect
+    .poll(() => editor.problems('src/orders.js'))
+    .toContainEqual(expect.objectContaining({ line: 25, message: expect.stringContaining('orderID') }));
 
   await editor.set('faultline.findings.enabled', true);
   const onLine25 = async () => (await editor.problems('src/orders.js')).filter(({ line }) => line === 25);
@@ -61,6 +63,7 @@ test("asks before code goes to the editor's model, sends what it showed, and put
     /Send code to Test Model\?.*cart\.js.*faultline-tests/s,
   );
   await expect.poll(editor.activeTab).toBe('Prompt for cart.js.txt');
+  await expect.poll(editor.activeText).toContain(QUOTE);
   const shown = await editor.activeText();
   expect(await requests(editor)).toEqual([]);
 
@@ -68,7 +71,6 @@ test("asks before code goes to the editor's model, sends what it showed, and put
   await predict(editor);
   await expect.poll(() => editor.problems(file)).toMatchObject([{ line: 2, severity: 'Warning', message: REASON }]);
   const [sent] = await requests(editor);
-  expect(shown).toContain(QUOTE);
   expect(sent.join('\n\n')).toBe(shown);
   await editor.command('workbench.panel.markers.view.focus');
   await editor.page.locator('.markers-panel .monaco-list-row', { hasText: 'is null for a guest' }).waitFor();
@@ -105,8 +107,8 @@ test("an uncertain verdict is a hint, and a model's text stays text", async ({ e
   const file = await openCart(editor, verdict(0.4, reason));
   await predict(editor);
   await expect.poll(() => editor.problems(file)).toMatchObject([{ severity: 'Hint', message: reason }]);
-  await expect.poll(editor.notifications).toContain('command:workbench.action.quit');
-  expect(await editor.page.locator('.notification-list-item-message a').count()).toBe(0);
+  const shown = await editor.notification('command:workbench.action.quit');
+  expect(await shown.locator('.notification-list-item-message a').count()).toBe(0);
   await expect.poll((await showPredictions(editor)).rows).toEqual(['Uncertain | 1', `  cart.js:2 | ${reason}`]);
 });
 
@@ -123,6 +125,7 @@ test('an edit makes a verdict stale, and a dismissed one stays dismissed', async
   await expect.poll(view.welcome).toContain('Every verdict here is dismissed');
   await editor.command('faultline.predictFailures');
   expect(await requests(editor)).toHaveLength(2);
+  await editor.idle();
   expect(await editor.problems(file)).toEqual([]);
 
   await editor.command('faultline.showDismissed');
@@ -154,11 +157,9 @@ test('a review can be cancelled while the model is still thinking', async ({ edi
   await editor.run((_, probe) => void (probe.reply = new Promise(() => undefined)));
   await predict(editor);
   await expect.poll(() => requests(editor)).toHaveLength(1);
-  await editor.page
-    .locator('.notification-list-item', { hasText: 'Reviewing cart.js' })
-    .getByRole('button', { name: 'Cancel' })
-    .click();
-  await expect.poll(editor.notifications).toBe('');
+  await (await editor.notification('Reviewing cart.js')).getByRole('button', { name: 'Cancel' }).click();
+  await editor.idle();
+  expect(await editor.notifications()).toBe('');
 
   await setReply(editor, verdict(0.9));
   await editor.command('faultline.predictFailures');
@@ -181,8 +182,6 @@ test('a batch says how many calls it will make, and makes that many', async ({ e
   await editor.set('faultline.predict.riskiestFiles', 3);
   await editor.start('faultline.predictRiskiestFiles');
   expect(await editor.answer('Send')).toContain('Review 3 files with 3 model calls?');
-  // The editor shows no toast for a fourth message in quick succession.
-  await editor.command('notifications.showList');
   await expect.poll(editor.notifications).toContain('Reviewed 3 files');
   expect(await requests(editor)).toHaveLength(5);
 });
@@ -200,7 +199,11 @@ test('Choose Provider shows what is there, and can try a call without any code',
   await editor.start('faultline.chooseProvider');
   await expect.poll(editor.picks).toContainEqual(expect.stringMatching(/Claude Code.*not installed.*npm install/));
   await editor.pick('Test Model');
-  await editor.page.getByRole('button', { name: 'Try a Live Call', exact: true }).click();
+  await (
+    await editor.notification('Try a Live Call')
+  )
+    .getByRole('button', { name: 'Try a Live Call', exact: true })
+    .click();
   await expect.poll(editor.notifications).toContain('Test Model answered');
   const settings = await editor.run((vscode) => vscode.workspace.getConfiguration().get('faultline'));
   expect(settings).toMatchObject({ provider: 'editor', model: 'test-model' });
@@ -213,8 +216,6 @@ test('names the cause when there is no source file to review', async ({ editor }
   await editor.open('package.json');
   await editor.command('faultline.predictFailures');
   await expect.poll(editor.notifications).toContain('package.json is not JavaScript or TypeScript.');
-  // The editor shows no toast for a fourth notification within 800 ms.
-  await editor.page.waitForTimeout(800);
   await editor.command('faultline.predictChangedFiles');
   await expect.poll(editor.notifications).toContain('No source has changed since HEAD');
 });

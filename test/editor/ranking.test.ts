@@ -11,6 +11,8 @@ async function showRanking(editor) {
   await editor.command('faultline.ranking.focus');
   const view = editor.view('Ranking');
   const labels = async () => (await view.rows()).map((row) => row.split(' | ')[0]);
+  await editor.idle();
+  await expect.poll(view.message).toBe('By risk density · 6 files');
   await expect.poll(async () => (await labels())[0]).toBe('pricing.js');
   return { ...view, labels };
 }
@@ -96,8 +98,8 @@ test('switches to priority, where a history of fixes counts', async ({ editor })
   }
   await editor.command('faultline.orderByPriority');
   await expect.poll(async () => (await ranking.labels())[0]).toBe('orders.js');
-  expect(await ranking.message()).toBe('By priority · 6 files');
-  await expect.poll(() => ranking.tooltip('orders.js')).toMatch(/Priority 0\.\d\d.*8 fixes in the last year/s);
+  await expect.poll(ranking.message).toBe('By priority · 6 files');
+  expect(await ranking.tooltip('orders.js')).toMatch(/Priority 0\.\d\d.*8 fixes in the last year/s);
   await editor.command('faultline.orderByDensity');
   await expect.poll(async () => (await ranking.labels())[0]).toBe('pricing.js');
 });
@@ -116,5 +118,4 @@ test('shows a long ranking a page at a time', async ({ editor }) => {
   await expect.poll(lastRows).toContain('Show more | 16 files left');
   await ranking.click('Show more');
   await expect.poll(lastRows).toContain('index.js | 0.00 · src');
-  await editor.page.keyboard.press('Home');
 });

@@ -1,4 +1,4 @@
-// npm run test:editor [-- SUITE...] packages the extension, installs it in a real VS Code and runs the suites here.
+// npm run test:editor [-- FILE... -t NAME] packages the extension, installs it in a real VS Code and runs the tests here.
 import { execaSync } from 'execa';
 import { findEditor } from './support/find-editor.mjs';
 import { packageExtensions, REPOSITORY } from './support/package.mjs';

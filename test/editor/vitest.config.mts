@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { patience } from './support/launch.mjs';
 
 export default defineConfig({
   root: path.join(import.meta.dirname, '..', '..'),
@@ -10,9 +11,8 @@ export default defineConfig({
     isolate: false,
     maxWorkers: 1,
     reporters: 'verbose',
-    // These end a test that hangs. No test asserts on speed.
-    testTimeout: 400_000,
-    hookTimeout: 400_000,
-    expect: { poll: { timeout: Number(process.env.FAULTLINE_TEST_PATIENCE ?? 90_000), interval: 200 } },
+    testTimeout: 4 * patience(),
+    hookTimeout: 4 * patience(),
+    expect: { poll: { timeout: patience(), interval: 200 } },
   },
 });

@@ -3,8 +3,9 @@ import path from 'node:path';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { writeFiles } from '../support/project';
 import { copySample, launch, removeSample, reportFailure } from './support/fixture';
+import { showMap } from './support/map';
 
-// These need an editor of their own, with workspace trust on. Each opens what it needs in it.
+// These load the window again, or need workspace trust, so they have an editor of their own. Each opens what it needs.
 
 let editor, shop: string;
 const beside = (name: string) => path.join(shop, '..', name);
@@ -32,13 +33,14 @@ async function openWorkspace(target: string) {
   if (!(await editor.run((vscode) => vscode.workspace.workspaceFolders?.length)))
     await editor.reloadBy(() => editor.start('workbench.action.reloadWindow'));
   await editor.command('faultline.ranking.focus');
+  await editor.idle();
   return editor.view('Ranking');
 }
 
 test('with no folder, it says what to do and still marks a single file', async () => {
   await editor.command('faultline.ranking.focus');
   await expect.poll(editor.view('Ranking').welcome).toContain('Open a JavaScript or TypeScript project');
-  expect(await editor.page.locator('.part.sidebar .pane').count()).toBe(1);
+  await expect.poll(() => editor.page.locator('.part.sidebar .pane').count()).toBe(1);
   await editor.command('faultline.showChanges');
   await expect.poll(editor.notifications).toContain("Open a project's folder first.");
   await editor.open(path.join(shop, 'src/pricing.js'));
@@ -84,14 +86,10 @@ test('in an untrusted workspace, ranking and findings work while git and models 
   await expect.poll(async () => (await view.rows()).join()).not.toContain('untrusted workspace');
 });
 
-test('covers every folder of a multi-root workspace, and remembers the order', async () => {
+test('covers every folder of a multi-root workspace', async () => {
   writeFiles(beside('till'), { 'sum.js': 'export const sum = (a, b) => (a > b ? a : b);' });
   const folders = [{ path: 'shop' }, { path: 'till' }];
   fs.writeFileSync(beside('both.code-workspace'), JSON.stringify({ folders }));
-  await editor.reloadBy(() => editor.start('workbench.action.reloadWindow'));
-  await editor.command('faultline.ranking.focus');
-  await expect.poll(editor.view('Ranking').message).toContain('By priority');
-
   const view = await openWorkspace(beside('both.code-workspace'));
   await expect.poll(view.message).toBe('By risk density · 7 files');
   await expect
@@ -102,4 +100,22 @@ test('covers every folder of a multi-root workspace, and remembers the order', a
         expect.stringMatching(/^sum\.js .* till$/),
       ]),
     );
+});
+
+test('the map reveals a file from the Explorer, and that place and the order survive a reload', async () => {
+  const root = beside('copy/shop');
+  fs.cpSync(shop, root, { recursive: true });
+  const view = await openWorkspace(root);
+  await editor.command('faultline.orderByPriority');
+  const map = await showMap(editor);
+  await editor.run(
+    (vscode, _, file) => vscode.commands.executeCommand('faultline.showRiskMap', vscode.Uri.file(file)),
+    path.join(root, 'src/stock.js'),
+  );
+  const place = async () => [await map.trail(), await map.side('incoming')];
+  await expect.poll(place).toEqual(['shop/src', ['orders.js']]);
+  await editor.reloadBy(() => editor.start('workbench.action.reloadWindow'));
+  await expect.poll(place).toEqual(['shop/src', ['orders.js']]);
+  await editor.command('faultline.ranking.focus');
+  await expect.poll(view.message).toContain('By priority');
 });

@@ -1,10 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { setTimeout } from 'node:timers/promises';
 import { test as base } from 'vitest';
 import { commitAll, git, makeProject } from '../../support/project';
 import { launchEditor } from './launch.mjs';
 import { OUTPUT, REPOSITORY } from './package.mjs';
+import { reset } from './reset';
 
 export function launch(options: object) {
   if (!process.env.FAULTLINE_TEST_EDITOR) throw new Error('Run these suites with npm run test:editor.');
@@ -29,32 +29,6 @@ export async function reportFailure(editor, name: string) {
   console.error(`The editor as it was: ${picture}\nThe extension's log:\n${editor.log()}`);
 }
 
-/** Undoes what a test may have left: dialogs, edits, settings, open views and changes to the project. */
-async function reset(editor) {
-  await editor.page.keyboard.press('Escape');
-  await editor.run(async (vscode, probe) => {
-    const run = vscode.commands.executeCommand;
-    for (const document of vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty)) {
-      await vscode.window.showTextDocument(document);
-      await run('workbench.action.revertAndCloseActiveEditor');
-    }
-    const views = ['closeImpact', 'closeChanges', 'clearLog', 'clearPredictions', 'hideDismissed'];
-    for (const id of [...views, 'orderByDensity', 'hideTests', 'forgetConsent']) await run(`faultline.${id}`);
-    for (const id of ['workbench.action.closeAllEditors', 'workbench.action.closePanel', 'notifications.clearAll'])
-      await run(id);
-    const settings = vscode.workspace.getConfiguration();
-    const { properties } = vscode.extensions.getExtension('faultline.faultline').packageJSON.contributes.configuration;
-    for (const key of Object.keys(properties)) {
-      if (settings.inspect(key).globalValue !== undefined) await settings.update(key, undefined, true);
-    }
-    Object.assign(probe, { reply: '', requests: [] });
-  });
-  // The editor shows at most three toasts in this time, and would keep the next test's from sight.
-  await setTimeout(800);
-  git(editor.root, 'checkout', '--force', '-B', 'main', 'start');
-  git(editor.root, 'clean', '-dfx');
-}
-
 /** Gives each test the one shared editor, open on the sample shop as it was committed. */
 export const test = base.extend<{ shared: any; editor: any }>({
   shared: [
@@ -62,6 +36,7 @@ export const test = base.extend<{ shared: any; editor: any }>({
     async ({}, use) => {
       const root = copySample();
       const editor = await launch({ open: root });
+      await editor.idle();
       await use(editor);
       await editor.close();
       removeSample(root);
@@ -69,8 +44,9 @@ export const test = base.extend<{ shared: any; editor: any }>({
     { scope: 'worker' },
   ],
   async editor({ shared, task }, use) {
+    const homeEntries = fs.readdirSync(shared.home);
     await use(shared);
     if (task.result?.state === 'fail') await reportFailure(shared, task.name);
-    await reset(shared);
+    await reset(shared, homeEntries);
   },
 });

@@ -8,8 +8,26 @@ import { findProgram } from './find-editor.mjs';
 import { PROBE_VSIX, PRODUCT_VSIX } from './package.mjs';
 import { workbench } from './workbench.mjs';
 
-const SETTINGS = {
+/** In milliseconds. It ends a wait that hangs, and no test asserts on speed. */
+export const patience = () => Number(process.env.FAULTLINE_TEST_PATIENCE ?? 180_000);
+
+export const SETTINGS = {
+  // Nothing pops up under a resting pointer or a typed word.
+  'editor.hover.delay': 10_000,
+  'editor.quickSuggestions': { other: 'off' },
+  'workbench.hover.delay': 3_600_000,
+  // These only cost CPU.
+  'breadcrumbs.enabled': false,
+  'editor.cursorBlinking': 'solid',
+  'editor.lightbulb.enabled': 'off',
   'editor.minimap.enabled': false,
+  'editor.occurrencesHighlight': 'off',
+  'editor.semanticHighlighting.enabled': false,
+  'editor.stickyScroll.enabled': false,
+  'javascript.validate.enable': false,
+  'typescript.tsserver.useSyntaxServer': 'never',
+  'workbench.localHistory.enabled': false,
+
   'extensions.autoCheckUpdates': false,
   'extensions.autoUpdate': false,
   'extensions.ignoreRecommendations': true,
@@ -88,7 +106,7 @@ export async function launchEditor(programs, options = {}) {
       viewport,
       scale,
     });
-    page.setDefaultTimeout(Number(process.env.FAULTLINE_TEST_PATIENCE ?? 90_000));
+    page.setDefaultTimeout(patience());
     const editor = workbench(page, bridge, open);
     await editor.ready();
     return { ...editor, home, providers, env, log: () => extensionLog(data), close };

@@ -3,7 +3,7 @@ import path from 'node:path';
 const exactly = (text) => new RegExp(`^${text.replace(/[^\w\s]/g, '\\$&')}$`, 'i');
 
 /** One of Faultline's views, by its title. Lists are virtual, so only the rows on screen exist. */
-function view(page, title) {
+function view(page, title, { idle, command }) {
   const pane = page
     .locator('.part.sidebar .pane')
     .filter({ has: page.locator(`.pane-header[aria-label^="${title}"]`) });
@@ -12,6 +12,13 @@ function view(page, title) {
     const hasText = typeof label === 'string' ? exactly(label) : label;
     return rows.filter({ has: page.locator('.label-name', { hasText }) }).first();
   };
+  /** A click is lost on a row that is being replaced. */
+  const settled = async (label) => {
+    await row(label).waitFor();
+    await idle();
+    return row(label);
+  };
+  const click = async (label) => (await settled(label)).locator('.label-name').click({ position: { x: 3, y: 8 } });
   return {
     pane,
     row,
@@ -27,34 +34,21 @@ function view(page, title) {
       ),
     message: () => pane.locator('.message').innerText(),
     welcome: async () => (await pane.locator('.welcome-view-content').allInnerTexts()).join(),
-    /** Undefined if none came, as when the rows were redrawn under the pointer. */
+    click,
     async tooltip(label) {
-      const box = await row(label).locator('.label-name').boundingBox();
-      await page.mouse.move(box.x + 5, box.y + 8, { steps: 5 });
-      const text = await page
-        .locator('.monaco-hover.workbench-hover')
-        .innerText({ timeout: 5000 })
-        .catch(() => undefined);
-      await page.mouse.move(0, 0);
-      return text;
-    },
-    async click(label) {
-      await row(label)
-        .locator('.label-name')
-        .click({ position: { x: 3, y: 8 } });
-      // A resting pointer raises a tooltip that covers the next row.
-      await page.mouse.move(0, 0);
+      await click(label);
+      await idle();
+      await command('list.showHover');
+      return page.locator('.monaco-hover.workbench-hover').innerText();
     },
     async expand(label) {
-      if ((await row(label).getAttribute('aria-expanded')) !== 'true')
+      if ((await (await settled(label)).getAttribute('aria-expanded')) !== 'true')
         await row(label).locator('.monaco-tl-twistie').click();
-      await page.mouse.move(0, 0);
     },
     /** Clicks one of the buttons that a row shows under the pointer. */
     async act(label, action) {
-      await row(label).hover({ position: { x: 5, y: 5 } });
+      await (await settled(label)).hover({ position: { x: 5, y: 5 } });
       await row(label).getByRole('button', { name: action }).click();
-      await page.mouse.move(0, 0);
     },
   };
 }
@@ -63,8 +57,9 @@ function view(page, title) {
 export function workbench(page, { run, nextConnection }, root) {
   const command = (id, ...args) =>
     run(async (vscode, _, all) => void (await vscode.commands.executeCommand(...all)), [id, ...args]);
-  const ready = () =>
-    run(async (vscode) => void (await vscode.extensions.getExtension('faultline.faultline').activate()));
+  const ready = () => run(async (_, probe) => void (await probe.product.activate()));
+  const idle = () => run((_, probe) => probe.idle());
+  const changedSettings = new Set();
   const absolute = (file) => path.resolve(root ?? '', file);
   const texts = async (selector) =>
     (await page.locator(selector).allTextContents()).map((text) => text.replace(/\s+/g, ' ').trim());
@@ -73,6 +68,8 @@ export function workbench(page, { run, nextConnection }, root) {
     root,
     run,
     ready,
+    idle,
+    changedSettings,
     command,
     /** Starts a command that will wait for the user. */
     start: (id, ...args) => run((vscode, _, all) => void vscode.commands.executeCommand(...all), [id, ...args]),
@@ -81,18 +78,20 @@ export function workbench(page, { run, nextConnection }, root) {
       await Promise.all([nextConnection(), action().catch(() => undefined)]);
       await ready();
     },
-    set: (key, value) =>
-      run((vscode, _, pair) => vscode.workspace.getConfiguration().update(pair.key, pair.value, true), { key, value }),
+    set(key, value) {
+      changedSettings.add(key);
+      return run((vscode, _, to) => vscode.workspace.getConfiguration().update(to.key, to.value, true), { key, value });
+    },
     /** Opens a file, with the cursor at the start of `at` if that text is given. */
     open: (file, at) =>
       run(
         async (vscode, _, { file, at }) => {
-          const document = await vscode.workspace.openTextDocument(file);
+          // `openTextDocument` would keep the document, and its findings, for minutes after its tab has closed.
+          const open = (options) => vscode.commands.executeCommand('vscode.open', vscode.Uri.file(file), options);
+          await open({ preview: false });
+          const { document } = vscode.window.activeTextEditor;
           const cursor = document.positionAt(at ? document.getText().indexOf(at) : 0);
-          await vscode.window.showTextDocument(document, {
-            selection: new vscode.Range(cursor, cursor),
-            preview: false,
-          });
+          await open({ selection: new vscode.Range(cursor, cursor) });
         },
         { file: absolute(file), at },
       ),
@@ -113,6 +112,16 @@ export function workbench(page, { run, nextConnection }, root) {
         },
         { from, to },
       ),
+    /** Applies a fix at the cursor. The editor's own command is cancelled by the light bulb's timer, if that runs out. */
+    quickFix: (title) =>
+      run(async (vscode, _, title) => {
+        const { document, selection } = vscode.window.activeTextEditor;
+        const query = [document.uri, selection, 'quickfix.faultline'];
+        const fixes = await vscode.commands.executeCommand('vscode.executeCodeActionProvider', ...query);
+        const fix = fixes.find((offered) => offered.title === title);
+        if (!fix) throw new Error(`The quick fixes here are: ${fixes.map((offered) => offered.title)}`);
+        await vscode.workspace.applyEdit(fix.edit);
+      }, title),
     /** "src/a.js:12". */
     cursor: () =>
       run((vscode) => {
@@ -137,7 +146,7 @@ export function workbench(page, { run, nextConnection }, root) {
             })),
         absolute(file),
       ),
-    view: (title) => view(page, title),
+    view: (title) => view(page, title, { idle, command }),
     /** The gutter's heat marks, each as "line level". */
     marks: () =>
       page.locator('.editor-instance .glyph-margin-widgets [class*="TextEditorDecorationType"]').evaluateAll((glyphs) =>
@@ -166,13 +175,20 @@ export function workbench(page, { run, nextConnection }, root) {
     lenses: () => texts('.monaco-editor .codelens-decoration a'),
     statusItem: page.locator('[id="faultline.faultline.risk"]'),
     status: async () => (await texts('[id="faultline.faultline.risk"]')).join(),
-    notifications: async () => (await texts('.notification-list-item-message')).join('\n'),
+    /** Every message that Faultline has shown during this test, a line each. */
+    notifications: () => run((_, probe) => probe.notifications.join('\n')),
+    /** The element of the notification with this text, in the notification centre, which drops none. */
+    async notification(hasText) {
+      await command('notifications.showList');
+      const item = page.locator('.notifications-center .notification-list-item', { hasText });
+      await item.waitFor();
+      return item;
+    },
     dialog: page.locator('.monaco-dialog-box'),
     /** Presses a button of the dialog, and gives the text that the dialog showed. */
     async answer(name) {
       const text = await page.locator('.monaco-dialog-box .dialog-message-container').innerText();
       await page.locator('.monaco-dialog-box').getByRole('button', { name, exact: true }).click();
-      await page.mouse.move(0, 0);
       return text;
     },
     activeText: () => run((vscode) => vscode.window.activeTextEditor?.document.getText()),
@@ -184,7 +200,6 @@ export function workbench(page, { run, nextConnection }, root) {
         .locator('.quick-input-list .label-name', { hasText: new RegExp(`^\\s*${exactly(label).source.slice(1)}`) })
         .first()
         .click();
-      await page.mouse.move(0, 0);
     },
     webview: () => page.frameLocator('iframe.webview.ready').frameLocator('#active-frame'),
   };

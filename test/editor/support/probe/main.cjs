@@ -1,9 +1,55 @@
+const fs = require('node:fs');
+const { createRequire } = require('node:module');
 const net = require('node:net');
+const path = require('node:path');
 const readline = require('node:readline');
 const vscode = require('vscode');
 
+const product = vscode.extensions.getExtension('faultline.faultline');
+
 /** What tests share with this extension. `reply` is the model's next answer: text, `{ error }`, or a promise. */
-const probe = { require, reply: '', requests: [] };
+const probe = { require, product, idle, reply: '', requests: [], notifications: [], stopThinking: new Set() };
+
+/** The editor drops toasts that come in quick succession, so messages are noted as Faultline hands them over. */
+function recordNotifications() {
+  // Each extension has a copy of the API, chosen by the path of the file that asks for it.
+  const { window } = createRequire(path.join(product.extensionPath, product.packageJSON.main))('vscode');
+  for (const name of ['showInformationMessage', 'showWarningMessage', 'showErrorMessage']) {
+    const show = window[name];
+    window[name] = (message, ...rest) => {
+      if (!rest[0]?.modal) probe.notifications.push(message);
+      return show(message, ...rest);
+    };
+  }
+}
+
+/** File events come in order: once a new file in .git, which Faultline ignores, is reported, so are all earlier changes. */
+async function flushFileEvents({ uri }) {
+  if (!fs.existsSync(path.join(uri.fsPath, '.git'))) return;
+  const name = `probe-${crypto.randomUUID()}`;
+  const touch = () => fs.writeFileSync(path.join(uri.fsPath, '.git', name), '');
+  const watcher = vscode.workspace.createFileSystemWatcher(`**/${name}`);
+  // A window that has just opened is not watching yet, and never reports what was written before.
+  const timer = setInterval(touch, 1000);
+  await new Promise((resolve) => {
+    watcher.onDidCreate(resolve);
+    watcher.onDidChange(resolve);
+    touch();
+  });
+  clearInterval(timer);
+  watcher.dispose();
+}
+
+/** Waits until Faultline has heard of every change on disk, has no work pending, and the window asks it for no more. */
+async function idle() {
+  const hooks = await product.activate();
+  await Promise.all((vscode.workspace.workspaceFolders ?? []).map(flushFileEvents));
+  for (let before, work = await hooks.idle(); work !== before; work = await hooks.idle()) {
+    before = work;
+    // The window answers this after it has handled all that Faultline sent.
+    await vscode.commands.executeCommand('setContext', 'probe.work', work);
+  }
+}
 
 const MODEL = { id: 'test-model', name: 'Test Model', family: 'test', version: '1', capabilities: {} };
 
@@ -12,13 +58,14 @@ const testModel = {
   provideTokenCount: async (_model, text) => Math.ceil(JSON.stringify(text).length / 4),
   async provideLanguageModelChatResponse(_model, messages, _options, progress) {
     probe.requests.push(messages.map(({ content }) => content.map(({ value }) => value).join('')));
-    const reply = await probe.reply;
+    const reply = await Promise.race([probe.reply, new Promise((_, reject) => probe.stopThinking.add(reject))]);
     if (reply.error) throw new Error(reply.error);
     progress.report(new vscode.LanguageModelTextPart(reply));
   },
 };
 
 exports.activate = (context) => {
+  recordNotifications();
   const socket = net.connect(process.env.FAULTLINE_TEST_SOCKET).on('error', () => undefined);
   readline.createInterface({ input: socket }).on('line', async (line) => {
     const { id, source, argument } = JSON.parse(line);
