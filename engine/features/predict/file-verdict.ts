@@ -1,9 +1,9 @@
+import { realPath } from '../../base/paths';
 import { messageOf } from '../../base/errors';
 import { Cuts } from '../../toolkit/fit';
 import type { FileLogRisk } from '../logs';
 import { fileRisk, rounded, describeSyntaxError } from '../ranking';
 import { isChanged } from './change';
-import { realPath } from './process/search-path';
 import type { ProviderId } from './providers';
 import type { Usage } from './providers/provider';
 import type { Prediction } from './quote-check';

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import { realPath } from '../../base/paths';
 import { InputError } from '../../base/errors';
 import { explainTo, type Task } from '../../base/task';
 import type { Workspace } from '../../store/workspace';
@@ -8,7 +9,6 @@ import { problemOf, ProviderFailure } from './failure';
 import { surroundingsOf } from './plan';
 import type { predictFailures } from './predict-failures';
 import { previewPrompts, type Preview } from './preview';
-import { realPath } from './process/search-path';
 import { chooseProvider } from './providers/choose';
 import type { ProviderId } from './providers';
 import { setDismissed } from './saved/dismissals';
