@@ -1,7 +1,7 @@
 import globals from 'globals';
 import ts from 'typescript';
-import { calledName, callsNamed, callTaking, isAccess, isCall, lastName } from '../../semantics/flow/expressions';
-import { isWritten, unwrap, withWrappers } from '../../syntax/nodes';
+import { calledName, callsNamed, isAccess, isCall, lastName } from '../../semantics/flow/expressions';
+import { callTaking, isWritten, unwrap, withWrappers } from '../../syntax/nodes';
 import { perSource, type Source } from '../../syntax/parse';
 import { scopesOf } from '../../syntax/scopes';
 import type { GlobalNames } from './claims';

@@ -5,12 +5,13 @@ import { digest } from '../../base/storage';
 import { explainTo, type Task } from '../../base/task';
 import { blame, type BlamedCommit } from '../../git/blame';
 import { textAt } from '../../git/blobs';
-import { CommitStore, dateOf, type CommitLog } from '../../git/commit-log';
+import { CommitStore, dateOf } from '../../git/commit-log';
 import { fileHistories, summarize, type FileHistory } from '../../git/file-history';
 import { Git, GitError } from '../../git/git';
 import { diffTexts, oldLineNumbers } from '../../git/line-diff';
 import { commitOf, isShallow } from '../../git/refs';
 import type { IndexedFile } from '../../store/indexed-file';
+import { perObject } from '../../store/memo';
 import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
 import { describeHistory, priorityFromStructure, priorityWithHistory } from './priority';
@@ -44,7 +45,7 @@ export interface FunctionHistory {
 const MAX_NESTED_REPOSITORIES = 16;
 
 const commitStores = (): Map<string, CommitStore> => new Map();
-const summaries = new WeakMap<CommitLog, Map<string, FileHistory>>();
+const historiesOf = perObject(fileHistories);
 
 /** Git for one request about a project. Throws a `GitError` that says why there is none. */
 export function gitFor(workspace: Workspace, root: string, task: Task, nested?: string): Git {
@@ -83,9 +84,7 @@ async function historyIn(
   try {
     const git = gitFor(workspace, snapshot.root, task, folder);
     const log = await store.log(git, task);
-    const files = summaries.get(log) ?? fileHistories(log, git.prefix);
-    summaries.set(log, files);
-    return { files, commits: log.commits.length, gaps: log.gaps };
+    return { files: historiesOf(log, git.prefix), commits: log.commits.length, gaps: log.gaps };
   } catch (error) {
     if (error instanceof GitError) return { files: new Map(), commits: 0, gaps: [explainTo(task, error.problem)] };
     throw error;

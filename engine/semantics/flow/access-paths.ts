@@ -1,8 +1,7 @@
 import ts from 'typescript';
-import { isPlainAssignment, memberPath, unwrap } from '../../syntax/nodes';
+import { isPlainAssignment, memberPath, thisHolder, unwrap } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { scopesOf, type Binding } from '../../syntax/scopes';
-import { thisHolder } from './callees';
 import { soleValue } from './expressions';
 import type { CfgNode } from './cfg';
 

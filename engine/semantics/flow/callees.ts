@@ -1,18 +1,8 @@
 import ts from 'typescript';
-import { enclosingFunction, hasModifier, isFunction, unwrap, type FunctionNode } from '../../syntax/nodes';
+import { enclosingFunction, hasModifier, isFunction, thisHolder, unwrap, type FunctionNode } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { scopesOf } from '../../syntax/scopes';
 import { calledName, isCall, soleValue } from './expressions';
-
-/** The function whose `this` a node sees, or the class field that it stands in. */
-export function thisHolder(node: ts.Node): ts.Node | undefined {
-  for (let outer = node.parent; outer; outer = outer.parent) {
-    if (outer.kind === ts.SyntaxKind.ArrowFunction) continue;
-    if (isFunction(outer) || outer.kind === ts.SyntaxKind.PropertyDeclaration) return outer;
-    if (outer.kind === ts.SyntaxKind.ClassStaticBlockDeclaration) return outer;
-  }
-  return undefined;
-}
 
 function asFunction(value: ts.Expression | undefined): FunctionNode | undefined {
   const node = value && unwrap(value);

@@ -50,12 +50,6 @@ export function callsNamed(source: Source, ...names: string[]): readonly ts.Call
   return names.flatMap((name) => calls.get(name) ?? []);
 }
 
-/** The call that takes this expression as an argument. */
-export function callTaking(argument: ts.Node): ts.CallExpression | undefined {
-  const node = withWrappers(argument);
-  return isCall(node.parent) && node.parent.expression !== node ? node.parent : undefined;
-}
-
 export const isAsync = (node: ts.Node): boolean => hasModifier(node, ts.SyntaxKind.AsyncKeyword);
 
 export const contains = (outer: ts.Node, inner: ts.Node): boolean => outer.pos <= inner.pos && inner.end <= outer.end;

@@ -1,9 +1,9 @@
 import ts from 'typescript';
-import { isFunction, unwrap, withWrappers } from '../../syntax/nodes';
+import { callTaking, isFunction, unwrap, withWrappers } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { flowOf } from './build-cfg';
 import { correlatedNames, conditionOver, constructOf, contradicts, mentionsAny } from './correlation';
-import { calledName, callTaking, contains, isCall, isCaught, lastName, receiverOf, within } from './expressions';
+import { calledName, contains, isCall, isCaught, lastName, receiverOf, within } from './expressions';
 import type { AccessPath } from './access-paths';
 import { newMark, type CfgNode } from './cfg';
 

@@ -1,9 +1,9 @@
 import ts from 'typescript';
-import { isFunction, withWrappers } from '../../syntax/nodes';
+import { callTaking, isFunction, withWrappers } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { flowOf } from './build-cfg';
 import { conditionOver, mentionsAny } from './correlation';
-import { callsNamed, callTaking, contains, isCall, isCaught, receiverOf, within } from './expressions';
+import { callsNamed, contains, isCall, isCaught, receiverOf, within } from './expressions';
 import type { AccessPath } from './access-paths';
 import { findSinks, type Sinks, type Missing } from './nullness';
 import { dominates, type CfgNode } from './cfg';

@@ -1,6 +1,5 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import { thisHolder } from '../../../semantics/flow/callees';
 import {
   calledName,
   contains,
@@ -11,7 +10,7 @@ import {
   receiverOf,
   within,
 } from '../../../semantics/flow/expressions';
-import { isWritten } from '../../../syntax/nodes';
+import { isWritten, thisHolder } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { ifCallee } from '../callee-claims';

@@ -1,15 +1,7 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import {
-  calledName,
-  callsNamed,
-  callTaking,
-  contains,
-  operatorOf,
-  receiverOf,
-  within,
-} from '../../../semantics/flow/expressions';
-import { enclosingFunction, isFunction, isWritten } from '../../../syntax/nodes';
+import { calledName, callsNamed, contains, operatorOf, receiverOf, within } from '../../../semantics/flow/expressions';
+import { callTaking, enclosingFunction, isFunction, isWritten } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { defineDetector, quote, SCORE } from '../detector';

@@ -4,14 +4,13 @@ import { conditionOver } from '../../../semantics/flow/correlation';
 import {
   calledName,
   callsNamed,
-  callTaking,
   contains,
   isCall,
   lastName,
   receiverOf,
   within,
 } from '../../../semantics/flow/expressions';
-import { enclosingFunction, isFunction } from '../../../syntax/nodes';
+import { callTaking, enclosingFunction, isFunction } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf, type Binding } from '../../../syntax/scopes';
 import { isStatement } from '../promise-chains';

@@ -1,15 +1,7 @@
 import ts from 'typescript';
 import { isPlainlyPromise } from '../../../semantics/effects/summarize';
-import {
-  calledName,
-  callsNamed,
-  callTaking,
-  isCall,
-  ownNodes,
-  receiverOf,
-  within,
-} from '../../../semantics/flow/expressions';
-import { enclosingFunction, isFunction, unwrap } from '../../../syntax/nodes';
+import { calledName, callsNamed, isCall, ownNodes, receiverOf, within } from '../../../semantics/flow/expressions';
+import { callTaking, enclosingFunction, isFunction, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { ifCallee } from '../callee-claims';

@@ -1,10 +1,10 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import { calledName, callsNamed, callTaking, contains, isCall, nullishName } from '../../../semantics/flow/expressions';
+import { calledName, callsNamed, contains, isCall, nullishName } from '../../../semantics/flow/expressions';
 import { findSinks } from '../../../semantics/flow/nullness';
 import { sinksOfResult } from '../../../semantics/flow/results';
 import type { Cfg } from '../../../semantics/flow/cfg';
-import { isFunction, unwrap } from '../../../syntax/nodes';
+import { callTaking, isFunction, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { crashReport, subjectOf } from '../crash-reports';
 import { defineDetector, quote, SCORE, type Report } from '../detector';

@@ -1,7 +1,7 @@
 import ts from 'typescript';
-import { localFunction, thisHolder } from '../../../semantics/flow/callees';
+import { localFunction } from '../../../semantics/flow/callees';
 import { calledName, callsNamed, isAccess, lastName, receiverOf, within } from '../../../semantics/flow/expressions';
-import { hasModifier, unwrap, type FunctionNode } from '../../../syntax/nodes';
+import { hasModifier, thisHolder, unwrap, type FunctionNode } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { defineDetector, quote, SCORE } from '../detector';
 

@@ -2,7 +2,6 @@ import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
 import {
   calledName,
-  callTaking,
   contains,
   isAsync,
   isCall,
@@ -16,7 +15,7 @@ import {
 } from '../../../semantics/flow/expressions';
 import type { AccessPath } from '../../../semantics/flow/access-paths';
 import type { Cfg, CfgNode } from '../../../semantics/flow/cfg';
-import { unwrap } from '../../../syntax/nodes';
+import { callTaking, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { defineDetector, quote, SCORE, type Report } from '../detector';

@@ -1,5 +1,6 @@
 import ts from 'typescript';
-import { callsNamed, isCall, isTested, isLogical, receiverOf } from '../../../semantics/flow/expressions';
+import { isCall, isTested, isLogical } from '../../../semantics/flow/expressions';
+import { moduleRequests } from '../../../syntax/imports/requests';
 import { isWritten, withWrappers } from '../../../syntax/nodes';
 import { scopesOf, type Binding } from '../../../syntax/scopes';
 import { defineDetector, SCORE, type Report } from '../detector';
@@ -53,6 +54,9 @@ function* members(binding: Binding | undefined, specifier: string, via: 'import'
   }
 }
 
+const isRequireIntoVariable = (node: ts.Node): boolean =>
+  isCall(node) && ts.isVariableDeclaration(node.parent) && node.arguments.every(ts.isStringLiteral);
+
 export const missingExport = defineDetector({
   name: 'missing-export',
   tier: 'firm',
@@ -63,64 +67,24 @@ export const missingExport = defineDetector({
   *check(source) {
     const { bindingOf, free } = scopesOf(source);
     const fails = 'the import fails, or is undefined';
-    for (const { importClause, moduleSpecifier } of source.all<ts.ImportDeclaration>(ts.SyntaxKind.ImportDeclaration)) {
-      if (!importClause || importClause.phaseModifier || !ts.isStringLiteral(moduleSpecifier)) continue;
-      const specifier = moduleSpecifier.text;
+    const throws = 'it is undefined here, and calling it throws a TypeError';
+    for (const { node, kind, specifier, typeOnly, indirect, entries } of moduleRequests(source)) {
+      if (specifier === undefined || typeOnly || indirect) continue;
       // A query makes a bundler give something other than the file's exports.
-      if (/[?!]/.test(specifier)) continue;
-      const { name, namedBindings } = importClause;
-      // TypeScript erases an import that is not used as a value.
-      const runs = (local: ts.Node): boolean => !source.typed || !!bindingOf(local)?.references.length;
-      if (name && runs(name)) yield report(name, 'default', specifier, 'import', SCORE.certain, fails);
-      if (namedBindings && ts.isNamespaceImport(namedBindings))
-        yield* members(bindingOf(namedBindings.name), specifier, 'import');
-      else
-        for (const element of namedBindings?.elements ?? []) {
-          const imported = element.propertyName ?? element.name;
-          if (runs(element.name)) yield report(imported, imported.text, specifier, 'import', SCORE.certain, fails);
+      if (ts.isImportDeclaration(node) && (node.importClause?.phaseModifier || /[?!]/.test(specifier))) continue;
+      const via = kind === 'import' || kind === 're-export' ? 'import' : 'require';
+      if (via === 'require' && !(free.has('require') && isRequireIntoVariable(node))) continue;
+      for (const { name, at, local, typeOnly: erased } of entries) {
+        const binding = local && bindingOf(local);
+        const uses = binding?.references;
+        if (name === undefined) yield* members(binding, specifier, via);
+        else if (via === 'require') {
+          if (uses?.length !== 0 && !uses?.some(isProbed))
+            yield report(at, name, specifier, via, SCORE.certain, throws);
         }
-    }
-    for (const { exportClause, moduleSpecifier, isTypeOnly } of source.all<ts.ExportDeclaration>(
-      ts.SyntaxKind.ExportDeclaration,
-    )) {
-      if (
-        isTypeOnly ||
-        !moduleSpecifier ||
-        !ts.isStringLiteral(moduleSpecifier) ||
-        !exportClause ||
-        !ts.isNamedExports(exportClause)
-      )
-        continue;
-      for (const { propertyName, name, isTypeOnly: erased } of exportClause.elements)
-        if (!erased)
-          yield report(
-            propertyName ?? name,
-            (propertyName ?? name).text,
-            moduleSpecifier.text,
-            'import',
-            SCORE.certain,
-            fails,
-          );
-    }
-    for (const call of free.has('require') ? callsNamed(source, 'require') : []) {
-      const [argument] = call.arguments;
-      const { parent } = call;
-      if (!argument || !ts.isStringLiteral(argument) || receiverOf(call) || !ts.isVariableDeclaration(parent)) continue;
-      if (ts.isIdentifier(parent.name)) yield* members(bindingOf(parent.name), argument.text, 'require');
-      if (!ts.isObjectBindingPattern(parent.name)) continue;
-      for (const { propertyName, name, initializer, dotDotDotToken } of parent.name.elements) {
-        const key = propertyName ?? name;
-        const uses = bindingOf(name)?.references;
-        if (!ts.isIdentifier(key) || initializer || dotDotDotToken || uses?.length === 0 || uses?.some(isProbed))
-          continue;
-        yield report(
-          key,
-          key.text,
-          argument.text,
-          'require',
-          SCORE.certain,
-          'it is undefined here, and calling it throws a TypeError',
-        );
+        // TypeScript erases an import that is not used as a value.
+        else if (local ? !source.typed || uses?.length : !erased)
+          yield report(at, name, specifier, via, SCORE.certain, fails);
       }
     }
   },

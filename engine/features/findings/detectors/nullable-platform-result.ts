@@ -2,7 +2,6 @@ import ts from 'typescript';
 import {
   calledName,
   callsNamed,
-  callTaking,
   isCall,
   lastName,
   nullishName,
@@ -10,6 +9,7 @@ import {
   seenThrough,
 } from '../../../semantics/flow/expressions';
 import { sinksOfResult, isAsserted, mayHaveBeenTested, wasConsulted } from '../../../semantics/flow/results';
+import { callTaking } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { crashReport, subjectOf } from '../crash-reports';

@@ -1,18 +1,10 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import {
-  calledName,
-  calleeKey,
-  callTaking,
-  isAccess,
-  isCall,
-  lastName,
-  receiverOf,
-} from '../../../semantics/flow/expressions';
+import { calledName, calleeKey, isAccess, isCall, lastName, receiverOf } from '../../../semantics/flow/expressions';
 import { findSinks } from '../../../semantics/flow/nullness';
 import { sinksOfResult, isAsserted, mayHaveBeenTested } from '../../../semantics/flow/results';
 import { admitsMissing, type CfgNode } from '../../../semantics/flow/cfg';
-import { isFunction, withWrappers } from '../../../syntax/nodes';
+import { callTaking, isFunction, withWrappers } from '../../../syntax/nodes';
 import { perSource, type Source } from '../../../syntax/parse';
 import { ifCallee } from '../callee-claims';
 import { crashReport, subjectOf } from '../crash-reports';

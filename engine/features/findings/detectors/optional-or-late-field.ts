@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import { localFunction, thisHolder } from '../../../semantics/flow/callees';
+import { localFunction } from '../../../semantics/flow/callees';
 import { conditionOver } from '../../../semantics/flow/correlation';
 import { callsNamed, contains, isAsync, isCall, nullishName, within } from '../../../semantics/flow/expressions';
 import type { AccessPath } from '../../../semantics/flow/access-paths';
@@ -8,7 +8,7 @@ import { findSinks } from '../../../semantics/flow/nullness';
 import { isAsserted } from '../../../semantics/flow/results';
 import { admitsMissing, dominates, type Cfg, type CfgNode } from '../../../semantics/flow/cfg';
 import { functionName } from '../../../syntax/function-names';
-import { enclosingFunction, isFunction } from '../../../syntax/nodes';
+import { enclosingFunction, isFunction, thisHolder } from '../../../syntax/nodes';
 import { perSource, type Source } from '../../../syntax/parse';
 import { crashReport } from '../crash-reports';
 import { defineDetector, POSSIBLY_NULL, quote, SCORE, type Report } from '../detector';

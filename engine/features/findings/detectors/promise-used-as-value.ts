@@ -3,7 +3,6 @@ import { calleeOf, isPlainlyPromise, PROMISE_MEMBER } from '../../../semantics/e
 import { flowOf } from '../../../semantics/flow/build-cfg';
 import {
   calledName,
-  callTaking,
   isAccess,
   isAsync,
   isCall,
@@ -14,7 +13,7 @@ import {
   receiverOf,
 } from '../../../semantics/flow/expressions';
 import { reachingWrites } from '../../../semantics/flow/cfg';
-import { enclosingFunction, isFunction, isWritten, withWrappers } from '../../../syntax/nodes';
+import { callTaking, enclosingFunction, isFunction, isWritten, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { awaitedNamesake } from '../awaited-calls';

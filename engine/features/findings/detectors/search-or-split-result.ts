@@ -4,7 +4,6 @@ import { localFunction } from '../../../semantics/flow/callees';
 import {
   calledName,
   callsNamed,
-  callTaking,
   isCall,
   nullishName,
   receiverOf,
@@ -19,7 +18,7 @@ import {
   mayHaveBeenTested,
   wasConsulted,
 } from '../../../semantics/flow/results';
-import { isFunction, unwrap } from '../../../syntax/nodes';
+import { callTaking, isFunction, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { crashReport, subjectOf, type Cause } from '../crash-reports';
 import { sinksOfMember, memberValues } from '../member-values';

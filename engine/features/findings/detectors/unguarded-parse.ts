@@ -2,13 +2,12 @@ import ts from 'typescript';
 import {
   calledName,
   callsNamed,
-  callTaking,
   isCaught,
   lastName,
   receiverOf,
   seenThrough,
 } from '../../../semantics/flow/expressions';
-import { enclosingFunction } from '../../../syntax/nodes';
+import { callTaking, enclosingFunction } from '../../../syntax/nodes';
 import { defineDetector, quote, SCORE } from '../detector';
 
 /** Words for text that comes from outside the program. */

@@ -1,13 +1,6 @@
 import ts from 'typescript';
-import {
-  calledName,
-  callsNamed,
-  callTaking,
-  isCaught,
-  lastName,
-  receiverOf,
-} from '../../../semantics/flow/expressions';
-import { enclosingFunction, withWrappers } from '../../../syntax/nodes';
+import { calledName, callsNamed, isCaught, lastName, receiverOf } from '../../../semantics/flow/expressions';
+import { callTaking, enclosingFunction, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { defineDetector, quote, SCORE } from '../detector';

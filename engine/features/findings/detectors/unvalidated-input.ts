@@ -1,17 +1,9 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import {
-  calledName,
-  callsNamed,
-  callTaking,
-  isCall,
-  lastName,
-  receiverOf,
-  soleValue,
-} from '../../../semantics/flow/expressions';
+import { calledName, callsNamed, isCall, lastName, receiverOf, soleValue } from '../../../semantics/flow/expressions';
 import type { AccessPath } from '../../../semantics/flow/access-paths';
 import { isAsserted, outermostCallback, mayHaveBeenTested } from '../../../semantics/flow/results';
-import { unwrap } from '../../../syntax/nodes';
+import { callTaking, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { crashReport, subjectOf, suitsPrimitive } from '../crash-reports';
 import { sinksOfMember, memberValues } from '../member-values';

@@ -1,8 +1,8 @@
 import ts from 'typescript';
 import { conditionOver } from '../../../semantics/flow/correlation';
-import { callTaking, contains, isAccess, isAsync, isCall, receiverOf } from '../../../semantics/flow/expressions';
+import { contains, isAccess, isAsync, isCall, receiverOf } from '../../../semantics/flow/expressions';
 import { runsSynchronously } from '../../../semantics/flow/nullness';
-import { enclosingFunction, isFunction, isWritten, withWrappers } from '../../../syntax/nodes';
+import { callTaking, enclosingFunction, isFunction, isWritten, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf, type Binding } from '../../../syntax/scopes';
 import { defineDetector, SCORE, type Report } from '../detector';
