@@ -35,7 +35,7 @@ const leftOut = ({ skipped, unreadable, limits }: Listing): string => JSON.strin
 export class ProjectIndex implements ProjectState {
   readonly cacheFolder: string;
   readonly loader: FactLoader;
-  readonly lasting: Memo<ProjectState> = new Memo<ProjectState>(this);
+  readonly memo: Memo<ProjectState> = new Memo<ProjectState>(this);
   private readonly store: FactStore;
   private readonly stamped = new StampedCache();
   private onDisk = new Map<string, IndexedFile>();

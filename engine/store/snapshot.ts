@@ -15,8 +15,8 @@ export interface ProjectState {
   /** A folder for this project's disposable data, such as resolved imports or history. */
   cacheFolder: string;
   loader: FactLoader;
-  /** For state that outlives a change to the files. */
-  lasting: Memo<ProjectState>;
+  /** For what outlives a snapshot, such as a `TrackedMemo`. */
+  memo: Memo<ProjectState>;
 }
 
 /** A project's files at one moment. While nothing changes the workspace hands out the same one, with all it has worked out. */

@@ -77,8 +77,8 @@ async function historyIn(
   folder: string,
   task: Task,
 ): Promise<RepositoryHistory> {
-  const { lasting, cacheFolder } = snapshot.project;
-  const stores = lasting.get(commitStores);
+  const { memo, cacheFolder } = snapshot.project;
+  const stores = memo.get(commitStores);
   const store = stores.get(folder) ?? new CommitStore(path.join(cacheFolder, `${digest(folder)}.history`));
   stores.set(folder, store);
   try {

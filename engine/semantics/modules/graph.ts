@@ -20,7 +20,7 @@ const IMPORTS: Query<Snapshot, string, ImportFacts | undefined> = {
 };
 
 function buildImportGraph(snapshot: Snapshot): ImportGraph {
-  const memo = snapshot.project.lasting.get(resolvedImports);
+  const memo = snapshot.project.memo.get(resolvedImports);
   const files = snapshot.derived.get(inPathOrder).map(withImports);
   const resolved = new Map<string, ResolvedImports>();
   for (const file of files) {

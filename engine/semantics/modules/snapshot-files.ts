@@ -9,7 +9,7 @@ import { Resolver } from './resolver';
 const latest = (): { resolver?: Resolver } => ({});
 
 function newResolver(snapshot: Snapshot): Resolver {
-  const last = snapshot.project.lasting.get(latest);
+  const last = snapshot.project.memo.get(latest);
   return (last.resolver = new Resolver(snapshot, last.resolver));
 }
 

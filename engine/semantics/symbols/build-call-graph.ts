@@ -23,9 +23,9 @@ export async function buildCallGraph(snapshot: Snapshot, task: Task): Promise<Ca
   const files = snapshot.derived.get(inPathOrder);
   // The import graph is usually asked for next, and its facts cost little while the tree is there.
   await snapshot.load(files, ['symbols', 'imports'], task);
-  const { links, passed } = snapshot.project.lasting.get(linkMemos);
+  const { links, passed } = snapshot.project.memo.get(linkMemos);
   const modules = files.flatMap(({ path }) => moduleIn(snapshot, path) ?? []);
-  snapshot.project.lasting.get(moduleMemo).prune(snapshot);
+  snapshot.project.memo.get(moduleMemo).prune(snapshot);
   const project = new WholeProject(new Map(modules.map((module) => [module.path, module])), passed);
   const linked = new Map<string, Links>();
   let pause = performance.now() + SLICE_MS;

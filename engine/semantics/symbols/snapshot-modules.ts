@@ -22,7 +22,7 @@ export function moduleIn(snapshot: Snapshot, path: string): Module | undefined {
   const file = snapshot.files.get(path);
   const facts = file?.facts('symbols');
   if (!file || !facts) return undefined;
-  return snapshot.project.lasting.get(moduleMemo).get(snapshot, path, (read) => {
+  return snapshot.project.memo.get(moduleMemo).get(snapshot, path, (read) => {
     read(SYMBOLS, path);
     read(RESOLUTION, undefined);
     const info = { path, test: file.test, partial: file.summary?.error !== undefined };
