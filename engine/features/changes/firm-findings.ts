@@ -1,8 +1,7 @@
 import type { Task } from '../../base/task';
-import { SETTINGS_FILE } from '../../project/settings';
 import type { IndexedFile } from '../../store/indexed-file';
 import type { Snapshot } from '../../store/snapshot';
-import { FINDING_LAYERS, findingsOf } from '../findings';
+import { FINDING_LAYERS, findingsOf, settingsProblems } from '../findings';
 import type { ChangeSet } from './change-set';
 import { introducedFindings, type PlacedFinding } from './new-findings';
 
@@ -28,7 +27,7 @@ export async function firmFindings(
     return findings.length > 0 ? [{ file, findings: findings.sort((a, b) => a.line - b.line) }] : [];
   });
   const problems = [...results].flatMap(([file, own]) => own.problems.map((reason) => ({ file, reason })));
-  const isOfSettings = ({ reason }: { reason: string }): boolean => reason.startsWith(SETTINGS_FILE);
+  const warnings = files.length > 0 ? settingsProblems(snapshot) : [];
   return {
     findings: firm.flatMap(({ file, findings }) => {
       const lines = snapshot.text(file).text?.split('\n') ?? [];
@@ -40,8 +39,8 @@ export async function firmFindings(
         return { finding, file: file.path, code: lines[line - 1] ?? '', owner: owner?.name ?? '<module>' };
       });
     }),
-    problems: problems.filter((problem) => !isOfSettings(problem)),
-    warnings: [...new Set(problems.filter(isOfSettings).map(({ reason }) => reason))],
+    problems: problems.filter(({ reason }) => !warnings.includes(reason)),
+    warnings,
   };
 }
 

@@ -8,7 +8,7 @@ export { ACTIONABLE_SCORE, PATTERNS, type Finding, type Pattern } from './findin
 export { locateOpenFile } from './queries';
 export { renderFinding } from './render';
 export { findingSchema } from './schema';
-export { FINDING_LAYERS, findingsOf } from './settle/findings';
+export { FINDING_LAYERS, findingsOf, settingsProblems } from './settle/findings';
 
 export const findingsFeature = defineFeature({
   tools: [analyzeFile],

@@ -20,6 +20,11 @@ export interface FileFindings {
 const FILES_BETWEEN_PAUSES = 50;
 const ORDER = new Map(DETECTORS.map(({ name }, index) => [name, index]));
 
+export const settingsProblems = ({ settings }: Snapshot): string[] =>
+  [...settings.disabledDetectors]
+    .filter((name) => !isDetectorName(name))
+    .map((name) => `${SETTINGS_FILE} switches off ${JSON.stringify(name)}, which is not a detector.`);
+
 function problemsOf(
   snapshot: Snapshot,
   file: IndexedFile,
@@ -35,9 +40,7 @@ function problemsOf(
       .filter(([name]) => !disabledDetectors.has(name))
       .map(([name, cause]) => `The detector ${name} did not finish on ${file.path}: ${cause}.`),
     ...unknownIgnores.map(([line, name]) => `${file.path}:${line} ignores "${name}", which is not a detector.`),
-    ...[...disabledDetectors]
-      .filter((name) => !isDetectorName(name))
-      .map((name) => `${SETTINGS_FILE} switches off ${JSON.stringify(name)}, which is not a detector.`),
+    ...settingsProblems(snapshot),
   ];
 }
 
