@@ -146,17 +146,8 @@ export async function reportChanges(snapshot: Snapshot, all: ChangeSet, task: Ta
     comparePaths,
   );
   const warnings = [...snapshot.warnings, ...all.warnings];
-  if (files.length === 0)
-    return {
-      files: [],
-      broken: [],
-      findingsElsewhere: [],
-      affected: [],
-      tests: [],
-      untested: [],
-      notAnalyzed,
-      warnings,
-    };
+  const nothing = { files: [], broken: [], findingsElsewhere: [], affected: [], tests: [], untested: [] };
+  if (files.length === 0) return { ...nothing, notAnalyzed, warnings };
 
   const comparison: Comparison = {
     before: versionOf(base, task),

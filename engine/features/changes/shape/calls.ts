@@ -1,13 +1,5 @@
 import ts from 'typescript';
-import {
-  enclosingFunction,
-  hasModifier,
-  isFunction,
-  memberPath,
-  unwrap,
-  withWrappers,
-  type FunctionNode,
-} from '../../../syntax/nodes';
+import { enclosingFunction, hasModifier, isFunction, memberPath, unwrap, withWrappers } from '../../../syntax/nodes';
 import { plainKey } from '../../../syntax/signature';
 import type { CallShape } from './facts';
 import { hashOf } from './hash';
@@ -24,7 +16,7 @@ function isPromise(expression: ts.Expression | undefined): boolean {
 }
 
 /** Whether a `return` at the top of a function's body plainly gives a promise. */
-export function returnsPromise({ body }: FunctionNode): boolean {
+export function returnsPromise({ body }: ts.FunctionLikeDeclaration): boolean {
   const results =
     body && ts.isBlock(body) ? body.statements.filter(ts.isReturnStatement).map((row) => row.expression) : [body];
   return results.some(isPromise);

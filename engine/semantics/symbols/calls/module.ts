@@ -172,22 +172,8 @@ export class Module {
     const described = new Map<Slot, Definition>();
     for (const slot of this.facts.slots) {
       if (!slot.declared) continue;
-      const { id, name, kind, line, startLine, endLine, signature, async, callback, hiddenCallers } = slot.declared;
-      const exported = slot.declared.exported ?? false;
-      const definition: Definition = {
-        id,
-        name,
-        kind,
-        file: this.path,
-        line,
-        startLine,
-        endLine,
-        signature,
-        exported,
-        async,
-        callback,
-        hiddenCallers,
-      };
+      const { exported = false, owner: _, ...shown } = slot.declared;
+      const definition: Definition = { file: this.path, exported, ...shown };
       if (slot.arity) definition.arity = { least: slot.arity[0], most: slot.arity[1] < 0 ? Infinity : slot.arity[1] };
       described.set(slot, definition);
     }

@@ -1,4 +1,5 @@
 import { SOURCE_EXTENSIONS } from '../../../project/dialect';
+import { perObject } from '../../../store/memo';
 import { folderOf } from '../../modules/project-files';
 import type { Slot } from '../extract/facts';
 import type { Module } from './module';
@@ -28,7 +29,7 @@ const MAX_MIXIN_DEPTH = 2;
  */
 export class PartialProject implements ProjectView {
   private readonly passedByHops: Map<Slot, readonly Values[]>[] = [];
-  private readonly stars = new Map<Module, StarExports>();
+  readonly starsOf = perObject((module: Module) => new StarExports(module, (paths) => this.all(paths)));
 
   constructor(private readonly source: ModuleSource) {}
 
@@ -66,12 +67,6 @@ export class PartialProject implements ProjectView {
 
   providers(module: Module, name: string): Providers {
     return this.starsOf(module).providers(name);
-  }
-
-  starsOf(module: Module): StarExports {
-    let stars = this.stars.get(module);
-    if (!stars) this.stars.set(module, (stars = new StarExports(module, (paths) => this.all(paths))));
-    return stars;
   }
 
   private all(paths: readonly string[]): (Module | undefined)[] {

@@ -1,5 +1,5 @@
 import { append } from '../../../base/multimap';
-import { TrackedMemo } from '../../../store/memo';
+import { perObject, TrackedMemo } from '../../../store/memo';
 import type { Slot } from '../extract/facts';
 import type { Module } from './module';
 import { passedArguments, sameArguments } from './passed-arguments';
@@ -15,7 +15,9 @@ export type PassedArguments = TrackedMemo<ProjectView, Slot, readonly Values[]>[
 export class WholeProject implements ProjectView {
   private readonly importers = new Map<string, Module[]>();
   private readonly extending = new Map<string, Module[]>();
-  private readonly stars = new Map<Module, StarExports>();
+  readonly starsOf = perObject(
+    (module: Module) => new StarExports(module, (paths) => paths.map((path) => this.module(path))),
+  );
 
   constructor(
     readonly modules: ReadonlyMap<string, Module>,
@@ -50,12 +52,5 @@ export class WholeProject implements ProjectView {
 
   providers(module: Module, name: string): Providers {
     return this.starsOf(module).providers(name);
-  }
-
-  starsOf(module: Module): StarExports {
-    let stars = this.stars.get(module);
-    if (!stars)
-      this.stars.set(module, (stars = new StarExports(module, (paths) => paths.map((path) => this.module(path)))));
-    return stars;
   }
 }

@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { className, functionName, identify } from '../../../syntax/function-names';
+import { className, functionName, identify, type FunctionName } from '../../../syntax/function-names';
 import { isFunction, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { writtenSignature } from '../../../syntax/signature';
@@ -8,14 +8,16 @@ import type { Declared, SymbolKind } from './facts';
 
 const MAX_SIGNATURE = 160;
 
-interface Naming {
-  name: string;
-  kind: SymbolKind;
-  at: ts.Node;
-  callback?: true;
-}
+const KINDS: Partial<Record<ts.SyntaxKind, SymbolKind>> = {
+  [ts.SyntaxKind.MethodSignature]: 'method',
+  [ts.SyntaxKind.InterfaceDeclaration]: 'interface',
+  [ts.SyntaxKind.TypeAliasDeclaration]: 'type',
+  [ts.SyntaxKind.EnumDeclaration]: 'enum',
+  [ts.SyntaxKind.VariableDeclaration]: 'variable',
+  [ts.SyntaxKind.BindingElement]: 'variable',
+};
 
-function naming(node: ts.Node): Naming | undefined {
+function naming(node: ts.Node): (FunctionName & { kind: SymbolKind }) | undefined {
   if (isFunction(node)) {
     const name = functionName(node);
     return name && { ...name, kind: !name.callback && name.name.includes('.') ? 'method' : 'function' };
@@ -27,27 +29,14 @@ function naming(node: ts.Node): Naming | undefined {
   const at = (node as ts.NamedDeclaration).name;
   const name = keyOf(at as ts.PropertyName | undefined);
   if (!at || name === undefined) return undefined;
-  switch (node.kind) {
-    case ts.SyntaxKind.MethodSignature: {
-      const owner = ts.findAncestor(node, (outer) =>
-        outer !== node && ts.isTypeElement(outer)
-          ? 'quit'
-          : ts.isInterfaceDeclaration(outer) || ts.isTypeAliasDeclaration(outer),
-      );
-      return { name: owner ? `${(owner as ts.InterfaceDeclaration).name.text}.${name}` : name, kind: 'method', at };
-    }
-    case ts.SyntaxKind.InterfaceDeclaration:
-      return { name, kind: 'interface', at };
-    case ts.SyntaxKind.TypeAliasDeclaration:
-      return { name, kind: 'type', at };
-    case ts.SyntaxKind.EnumDeclaration:
-      return { name, kind: 'enum', at };
-    case ts.SyntaxKind.VariableDeclaration:
-    case ts.SyntaxKind.BindingElement:
-      return { name, kind: 'variable', at };
-    default:
-      return undefined;
-  }
+  const kind = KINDS[node.kind];
+  if (kind !== 'method') return kind && { name, kind, at };
+  const owner = ts.findAncestor(node, (outer) =>
+    outer !== node && ts.isTypeElement(outer)
+      ? 'quit'
+      : ts.isInterfaceDeclaration(outer) || ts.isTypeAliasDeclaration(outer),
+  );
+  return { name: owner ? `${(owner as ts.InterfaceDeclaration).name.text}.${name}` : name, kind, at };
 }
 
 /** The whole declaration: for a function that is put in a variable or property, that holder. */
@@ -87,11 +76,8 @@ export function describe(node: ts.Node, source: Source): Declared | undefined {
   const isDecorated =
     decorators.length > 0 ||
     (decoratorsOf(withWrappers(node).parent).length > 0 && !ts.isMethodDeclaration(node) && !ts.isAccessor(node));
-  const { id, name, line } = identify(source, named);
   return {
-    id,
-    name,
-    line,
+    ...identify(source, named),
     kind: named.kind,
     startLine: source.lineOf(start),
     endLine: source.lineOf(whole.end),
