@@ -1,6 +1,6 @@
 // The engine's public entry. It runs on the extension host's own thread, so nothing here may load the index or the compiler.
 export { DETECTORS } from './features/findings/catalog';
-export type { Finding } from './features/findings/finding';
+export type { Finding, Tier } from './features/findings/finding';
 export { bundledFile, VERSION } from './base/build';
 export { dialectOf, SOURCE_EXTENSIONS } from './project/dialect';
 export { codeOf, InputError, messageOf } from './base/errors';

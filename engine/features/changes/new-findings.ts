@@ -1,5 +1,5 @@
 import { digest } from '../../base/storage';
-import type { Finding } from '../findings';
+import { bareCode as bare, type Finding } from '../findings';
 import { pairUp } from './pairing';
 
 /** A finding with the surroundings by which it is known again in another version of the project. */
@@ -11,9 +11,6 @@ export interface PlacedFinding {
   code: string;
   owner: string;
 }
-
-/** Quotes, spacing and trailing punctuation are a formatter's business. */
-const bare = (code: string): string => code.replace(/[\s;,]+/g, '').replace(/["`]/g, "'");
 
 /** The line with its names blanked, which is what renaming a variable leaves of it. */
 const skeleton = (code: string): string => bare(code.replace(/[\p{ID_Continue}$]+/gu, '_'));

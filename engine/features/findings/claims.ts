@@ -1,4 +1,5 @@
 import type { CalleeRef, FunctionSummary } from '../../semantics/effects/summary';
+import type { Tier } from './finding';
 
 /** What must be true of a called function. `index` is that of an argument, and `given` their number. */
 export type CalleeCondition =
@@ -22,7 +23,11 @@ export interface Claim {
   line: number;
   column: number;
   endColumn: number;
+  /** What its id is made from. */
+  anchor: string;
   score: number;
+  tier?: Tier;
+  cause?: string;
   reason: string;
   evidence?: [line: number, note: string][];
   when?: Condition[];

@@ -3,6 +3,7 @@ import { unwrap } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import type { DetectorInfo } from './catalog';
 import type { Condition } from './claims';
+import type { Tier } from './finding';
 
 /** The scores that detectors give. The first two are firm. */
 export const SCORE = { certain: 0.9, firm: 0.8, strongLead: 0.55, lead: 0.4, weakLead: 0.25 } as const;
@@ -11,6 +12,9 @@ export interface Report {
   /** What to underline. */
   at: ts.Node;
   score: number;
+  /** By default a failure with a firm score, and else a lead. */
+  tier?: Tier;
+  cause?: string;
   /** What will happen, and why. */
   reason: string;
   evidence?: [at: ts.Node, note: string][];

@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import { summariesOf } from '../../semantics/effects/summarize';
 import type { Source } from '../../syntax/parse';
+import { anchorOf } from './anchor';
 import { isDetectorName } from './catalog';
 import { runContained } from './contain';
 import { ALL_DETECTORS } from './detectors';
@@ -19,7 +20,7 @@ function shortened(node: ts.Node, source: Source): ts.Node {
   return ts.isCallExpression(node) || ts.isAwaitExpression(node) ? shortened(node.expression, source) : node;
 }
 
-function claimOf(detector: string, { at, score, reason, evidence, when }: Report, source: Source): Claim {
+function claimOf(detector: string, { at, score, tier, cause, reason, evidence, when }: Report, source: Source): Claim {
   const node = shortened(at, source);
   const start = node.getStart(source.tree);
   const lineStart = start === 0 ? 0 : source.text.lastIndexOf('\n', start - 1) + 1;
@@ -29,7 +30,10 @@ function claimOf(detector: string, { at, score, reason, evidence, when }: Report
     line: source.lineOf(start),
     column: start - lineStart + 1,
     endColumn: (lineEnd < 0 ? node.end : Math.min(node.end, lineEnd)) - lineStart + 1,
+    anchor: anchorOf(at),
     score,
+    tier,
+    cause,
     reason,
     evidence: evidence?.map(([place, note]) => [source.lineOf(place), note]),
     when: when?.length ? when : undefined,

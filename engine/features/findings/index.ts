@@ -4,7 +4,8 @@ import { analyzeCommand } from './command';
 import { fileFindings, fileMarks } from './queries';
 
 export { DETECTORS } from './catalog';
-export { ACTIONABLE_SCORE, PATTERNS, type Finding, type Pattern } from './finding';
+export { ACTIONABLE_SCORE, grade, PATTERNS, TIERS, type Finding, type Pattern, type Tier } from './finding';
+export { bareCode, withIds } from './ids';
 export { locateOpenFile } from './queries';
 export { renderFinding } from './render';
 export { findingSchema } from './schema';

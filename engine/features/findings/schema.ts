@@ -1,7 +1,9 @@
 import { z } from 'zod';
-import { PATTERNS } from './finding';
+import { PATTERNS, TIERS } from './finding';
 
 export const findingSchema = z.object({
+  id: z.string(),
+  tier: z.enum(TIERS),
   detector: z.string(),
   pattern: z.enum(PATTERNS),
   line: z.number(),
@@ -11,4 +13,5 @@ export const findingSchema = z.object({
   actionable: z.boolean(),
   reason: z.string(),
   evidence: z.array(z.object({ file: z.string(), line: z.number(), note: z.string() })),
+  cause: z.string().optional(),
 });

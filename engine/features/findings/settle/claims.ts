@@ -4,7 +4,8 @@ import type { Lookup, ModuleExports } from '../../../semantics/symbols/model';
 import type { IndexedFile } from '../../../store/indexed-file';
 import type { Snapshot } from '../../../store/snapshot';
 import { patternOf } from '../catalog';
-import { ACTIONABLE_SCORE, type Finding } from '../finding';
+import { grade, type Finding } from '../finding';
+import { withIds } from '../ids';
 import type { Claim, Condition } from '../claims';
 import { LEAD_LIMIT } from '../rulings';
 import { Callees, type PlacedRuling } from './callees';
@@ -53,7 +54,7 @@ export class ClaimSettler {
       if (target !== undefined && !this.exports.has(target))
         this.exports.set(target, await this.lookup.exportsOf(target));
     }
-    return claims.flatMap((claim) => {
+    const findings = claims.flatMap((claim) => {
       const rulings: PlacedRuling[] = [];
       for (const condition of claim.when ?? []) {
         const ruling = this.rule(file, condition, modules);
@@ -62,6 +63,7 @@ export class ClaimSettler {
       }
       return [findingOf(file, claim, rulings)];
     });
+    return withIds(file.path, findings);
   }
 
   private rule(
@@ -96,9 +98,13 @@ export class ClaimSettler {
 
 const MAX_NAMES = 8;
 
-function findingOf(file: IndexedFile, claim: Claim, rulings: readonly PlacedRuling[]): Finding {
-  const { detector, line, column, endColumn } = claim;
-  const score = Math.min(claim.score, file.summary?.error ? LEAD_LIMIT : 1, ...rulings.map(({ limit }) => limit));
+function findingOf(
+  file: IndexedFile,
+  claim: Claim,
+  rulings: readonly PlacedRuling[],
+): Omit<Finding, 'id'> & { anchor: string } {
+  const { detector, line, column, endColumn, anchor, cause } = claim;
+  const limit = Math.min(file.summary?.error ? LEAD_LIMIT : 1, ...rulings.map((ruling) => ruling.limit));
   const evidence = [
     ...(claim.evidence ?? []).map(([at, note]) => ({ file: file.path, line: at, note })),
     ...rulings.flatMap((ruling) =>
@@ -112,9 +118,10 @@ function findingOf(file: IndexedFile, claim: Claim, rulings: readonly PlacedRuli
     line,
     column,
     endColumn,
-    score,
-    actionable: score >= ACTIONABLE_SCORE,
+    ...grade(claim.score, claim.tier, limit),
     reason,
     evidence,
+    cause,
+    anchor,
   };
 }

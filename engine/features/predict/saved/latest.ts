@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { PATTERNS } from '../../findings';
+import { grade, PATTERNS, TIERS } from '../../findings';
 import { PROVIDER_IDS } from '../providers';
 import { STATUSES, type Verdict } from '../verdict';
 import { lastingDigest } from './answers';
@@ -14,14 +14,24 @@ const prediction = z.object({
   introduced: z.boolean().optional(),
 });
 
-const localFinding = z.object({
-  detector: z.string(),
-  ...prediction.omit({ introduced: true }).shape,
-  line: z.number(),
-  column: z.number().optional(),
-  endColumn: z.number().optional(),
-  evidence: z.array(z.object({ file: z.string(), line: z.number(), note: z.string() })),
-});
+/** Findings were first saved without an id or a tier. */
+const localFinding = z
+  .object({
+    id: z.string().optional(),
+    tier: z.enum(TIERS).optional(),
+    cause: z.string().optional(),
+    detector: z.string(),
+    ...prediction.omit({ introduced: true }).shape,
+    line: z.number(),
+    column: z.number().optional(),
+    endColumn: z.number().optional(),
+    evidence: z.array(z.object({ file: z.string(), line: z.number(), note: z.string() })),
+  })
+  .transform(({ id, tier, ...saved }) => ({
+    id: id ?? lastingDigest(JSON.stringify(saved)),
+    tier: tier ?? grade(saved.score).tier,
+    ...saved,
+  }));
 
 const latestShape = z.object({
   savedAt: z.string(),
