@@ -3,7 +3,6 @@
 import { contextBudget, CONTEXT_LIMITS } from '../../engine/features/predict/context/context';
 import { MAX_SOURCE_CHARACTERS } from '../../engine/features/predict/context/slice';
 import { planReview } from '../../engine/features/predict/plan';
-import { wholePrompt } from '../../engine/features/predict/prompt';
 import { scanProject } from '../../engine/features/ranking/scan-project';
 import { Workspace } from '../../engine/store/workspace';
 import { callTool } from '../../engine/toolkit/tool';

@@ -4,7 +4,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { describe, expect, test, vi } from 'vitest';
 import { bundledFile } from '../../engine/base/build';
-import { ANSWER_JSON_SCHEMA } from '../../engine/features/predict/answer';
+import { ANSWER_FORMAT } from '../../engine/features/predict/answer';
 import { SYSTEM_PROMPT } from '../../engine/features/predict/system-prompt';
 import { TOKENS } from '../support/mock-model-apis';
 import { makeProject, writeFiles } from '../support/project';
@@ -132,7 +132,7 @@ describeWithRealClis('the real CLIs', () => {
     await review(makeProject({ 'a.js': SOURCE }), env, 'codex');
     const [{ body }] = mock.requests;
     expect(toolsOffered(body)).toEqual(['exec', 'send_message_to_user_async', 'wait']);
-    expect(body.text.format).toMatchObject({ strict: true, schema: ANSWER_JSON_SCHEMA });
+    expect(body.text.format).toMatchObject({ strict: true, schema: ANSWER_FORMAT.jsonSchema });
   });
 
   test("codex sends the code to the user's own gateway and nowhere else", async () => {

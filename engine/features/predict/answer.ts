@@ -1,29 +1,26 @@
 import { z } from 'zod';
 import { PATTERNS, type Pattern } from '../findings';
-import { ProviderFailure } from './failure';
+import { strictObject, type ReplyFormat } from './model/reply';
 import { CATEGORIES } from './system-prompt';
 
 const MAX_FINDINGS = 30;
 const MAX_TEXT_LENGTH = 1200;
-const MAX_SEARCHED_LENGTH = 200_000;
-const MAX_CANDIDATES = 200;
+/** The model is told to leave out what scores less. */
+const LEAST_SCORE = 0.3;
+
+export interface Claim {
+  pattern: Pattern;
+  score: number;
+  line: number | null;
+  quote: string;
+  reason: string;
+}
 
 /** What a model said, once it is valid. Nothing in it has been compared with the file yet. */
-export const answerSchema = z.object({
-  findings: z.array(
-    z.object({
-      pattern: z.enum(PATTERNS),
-      score: z.number().min(0).max(1),
-      line: z.number().nullable(),
-      quote: z.string(),
-      reason: z.string(),
-    }),
-  ),
-  checked: z.array(z.string()),
-});
-
-export type Answer = z.infer<typeof answerSchema>;
-export type Claim = Answer['findings'][number];
+export interface Answer {
+  findings: Claim[];
+  checked: string[];
+}
 
 /** Models write 12 and "12" alike. */
 const numeric = z.union([
@@ -47,17 +44,10 @@ const replySchema = z.object({
   checked: z.array(z.string()).nullish(),
 });
 
-const strictObject = (properties: Record<string, object>): object => ({
-  type: 'object',
-  properties,
-  required: Object.keys(properties),
-  additionalProperties: false,
-});
-
 const category = { type: 'string', enum: Object.keys(CATEGORIES) };
 
 /** For a service that can hold a model to a schema. The reason comes before the score, so that it informs it. */
-export const ANSWER_JSON_SCHEMA = strictObject({
+const ANSWER_JSON_SCHEMA = strictObject({
   findings: {
     type: 'array',
     items: strictObject({
@@ -71,37 +61,6 @@ export const ANSWER_JSON_SCHEMA = strictObject({
   checked: { type: 'array', items: category },
 });
 
-function endOfObject(text: string, start: number): number {
-  let depth = 0;
-  let inString = false;
-  for (let i = start; i < text.length; i++) {
-    const char = text[i];
-    if (inString && char === '\\') i++;
-    else if (char === '"') inString = !inString;
-    else if (!inString && char === '{') depth++;
-    else if (!inString && char === '}' && --depth === 0) return i + 1;
-  }
-  return text.length;
-}
-
-/** Models wrap the object in fences or prose, and some draft one first. The last counts, even if it is broken. */
-function lastObject(reply: string): unknown {
-  const text = reply.slice(-MAX_SEARCHED_LENGTH);
-  let last = '';
-  let from = 0;
-  for (const { index } of [...text.matchAll(/\{\s*"(?:findings|checked)"\s*:/g)].slice(0, MAX_CANDIDATES)) {
-    if (index >= from) last = text.slice(index, (from = endOfObject(text, index)));
-  }
-  for (const candidate of [reply, last, text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)]) {
-    try {
-      return JSON.parse(candidate);
-    } catch {
-      // The next way of cutting it out may do.
-    }
-  }
-  return undefined;
-}
-
 function patternOf(name: string): Pattern {
   const spelled = name.trim().toLowerCase().replace(/[ -]/g, '_');
   return PATTERNS.find((pattern) => pattern === spelled) ?? 'unknown';
@@ -110,16 +69,7 @@ function patternOf(name: string): Pattern {
 const shortened = (text: string): string =>
   text.length > MAX_TEXT_LENGTH ? `${text.slice(0, MAX_TEXT_LENGTH)}…` : text;
 
-/** Throws a `ProviderFailure` for a reply that is no answer. One bad finding spoils it: dropping it could read as clean. */
-export function parseAnswer(reply: string): Answer {
-  if (reply.trim() === '') throw new ProviderFailure('empty');
-  const json = lastObject(reply);
-  if (json === undefined) throw new ProviderFailure('malformed', `It began: ${reply.trim().slice(0, 100)}`);
-  const { data, error } = replySchema.safeParse(json);
-  if (!data) {
-    const [issue] = error.issues;
-    throw new ProviderFailure('malformed', `${issue?.path.join('.') || 'reply'}: ${issue?.message}`);
-  }
+function normalized(data: z.infer<typeof replySchema>): Answer {
   const findings = data.findings
     .map(({ pattern, score, line, quote, reason }) => ({
       pattern: patternOf(pattern),
@@ -133,3 +83,19 @@ export function parseAnswer(reply: string): Answer {
   const checked = new Set((data.checked ?? []).map(patternOf).filter((name) => name in CATEGORIES));
   return { findings: findings.slice(0, MAX_FINDINGS), checked: [...checked] };
 }
+
+/** One bad finding spoils an answer: dropping it could read as clean. */
+export const ANSWER_FORMAT: ReplyFormat<Answer> = {
+  schema: replySchema
+    .refine(
+      ({ findings }) => findings.every(({ pattern, score }) => patternOf(pattern) !== 'none' || score < LEAST_SCORE),
+      {
+        path: ['findings'],
+        error: 'a finding has the pattern "none" and the score of a defect',
+      },
+    )
+    .transform(normalized),
+  jsonSchema: ANSWER_JSON_SCHEMA,
+  isClean: ({ findings }) => findings.length === 0,
+  isBlank: ({ checked }) => checked.length === 0,
+};

@@ -9,6 +9,7 @@ export type Cause =
   | 'timed_out'
   | 'empty'
   | 'malformed'
+  | 'ambiguous'
   | 'other';
 
 /** A call that gave no usable answer. The message is the provider's own account, if it gave one. */
@@ -84,6 +85,7 @@ export function problemOf(
       'ask again',
       'choose another model',
     ],
+    ambiguous: [`${name} gave an ambiguous reply.`, 'ask again', 'choose another model'],
     other: [`${name} failed.`, 'check that it works on its own and is up to date, then ask again'],
   };
   const [cause, ...waysOut] = advice[kind];

@@ -5,6 +5,10 @@ import { predictFailures } from './predict-failures';
 import { predictQueries } from './queries';
 
 export { REVIEW_INSTRUCTIONS } from './instructions';
+export { Model, type Answered, type ModelOptions, type Prepared, type Question, type Unanswered } from './model/model';
+export { strictObject, type ReplyFormat } from './model/reply';
+export { countMasks, MASK, maskSecrets } from './model/secrets';
+export { PROVIDER_IDS, type ProviderId } from './providers';
 export { listVerdicts, type SavedVerdict } from './saved/list';
 
 export const predictFeature = defineFeature({

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { defineTool } from '../../toolkit/tool';
-import { surroundingsOf } from './plan';
+import { surroundingsOf } from './providers/choose';
 import { CLI_IDS } from './providers';
 import { providerStatuses } from './providers/status';
 

@@ -1,53 +1,39 @@
 import { setImmediate } from 'node:timers/promises';
 import { plural } from '../../base/plural';
 import type { Task } from '../../base/task';
-import { findRepository } from '../../project/repository';
 import type { Workspace } from '../../store/workspace';
 import { describeSyntaxError } from '../ranking';
+import { ANSWER_FORMAT, type Answer } from './answer';
 import { isChanged } from './change';
 import { contextFor } from './context/gather';
 import { describeRange, linesIn } from './context/listing';
 import type { Material } from './context/material';
 import { MAX_SOURCE_CHARACTERS, sliceSource } from './context/slice';
-import { buildPrompt, type Prompt } from './prompt';
-import { chooseProvider, escapedFor, type Choice, type Surroundings } from './providers/choose';
-import type { ProviderId } from './providers';
-import { answerKey } from './saved/answers';
+import { Model, type ModelOptions, type Prepared } from './model/model';
+import { buildPrompt } from './prompt';
 import { subjectsOf, type Failure, type Subject } from './subjects';
 
-export interface PlanOptions {
+export interface PlanOptions extends ModelOptions {
   files: readonly string[];
-  provider?: ProviderId;
-  model?: string;
   calleeContext: boolean;
   multi: boolean;
   base?: string;
 }
 
 /** One model call, ready to be made. */
-export interface Question {
+export interface FileQuestion extends Prepared<Answer> {
   material: Material;
-  /** Exactly as the provider is given it. */
-  prompt: Prompt;
-  /** What its answer is saved under. */
-  key: string;
   truncated?: string;
 }
 
 export interface Plan {
-  choice: Choice;
+  model: Model;
   /** A file with no code has no question, nor has any when no model is to be asked. */
-  items: { subject: Subject; question?: Question }[];
+  items: { subject: Subject; question?: FileQuestion }[];
   failures: Failure[];
 }
 
 const MAX_NAMED_RANGES = 200;
-
-export function surroundingsOf(workspace: Workspace, otherRoots: readonly string[] = []): Surroundings {
-  const roots = [...new Set([...workspace.roots, ...otherRoots])];
-  const projects = roots.flatMap((root) => [root, findRepository(root)?.root ?? root]);
-  return { projects, trusted: workspace.trusted, askEditor: workspace.askEditorModel };
-}
 
 function describeOmitted({ slice: { omitted } }: Material): string | undefined {
   if (omitted.length === 0) return undefined;
@@ -57,7 +43,7 @@ function describeOmitted({ slice: { omitted } }: Material): string | undefined {
   return `Not reviewed: lines ${named}${more}. At most ${plural(MAX_SOURCE_CHARACTERS, 'character')} of a file are sent.`;
 }
 
-async function questionAbout(subject: Subject, options: PlanOptions, choice: Choice, task: Task): Promise<Question> {
+async function questionAbout(subject: Subject, options: PlanOptions, model: Model, task: Task): Promise<FileQuestion> {
   const { snapshot, file, text, lines, findings, change } = subject;
   const changed = new Set([
     ...(change?.added.flatMap(linesIn) ?? []),
@@ -84,10 +70,8 @@ async function questionAbout(subject: Subject, options: PlanOptions, choice: Cho
   const error = file.summary?.error;
   const parseError = error && describeSyntaxError(error);
   const material = { file: file.path, lines, slice, context, change, parseError, multi: options.multi };
-  const { system, prompt: body } = buildPrompt(material);
-  const prompt = { system, prompt: escapedFor(choice.id, body) };
-  const key = answerKey(prompt, choice.id, choice.reviewer?.model);
-  return { material, prompt, key, truncated: describeOmitted(material) };
+  const prepared = await model.prepare({ ...buildPrompt(material), format: ANSWER_FORMAT });
+  return { ...prepared, material, truncated: describeOmitted(material) };
 }
 
 /** Works out all that would be sent, and sends nothing. With `preview`, also where no model could be asked. */
@@ -99,8 +83,8 @@ export async function planReview(
 ): Promise<Plan> {
   const { subjects, failures } = await subjectsOf(workspace, options.files, options.base, task);
   const roots = subjects.map(({ snapshot }) => snapshot.root);
-  const choice = chooseProvider(options.provider, options.model, surroundingsOf(workspace, roots));
-  const asks = choice.reviewer !== undefined || (preview && options.provider !== 'local');
+  const model = await Model.choose(workspace, { ...options, roots }, task);
+  const asks = model.available || (preview && options.provider !== 'local');
   const items: Plan['items'] = [];
   for (const subject of subjects) {
     if (asks) task.onProgress?.({ message: 'Gathering context', done: items.length, total: subjects.length });
@@ -110,8 +94,8 @@ export async function planReview(
     const hasCode = subject.text.trim() !== '';
     items.push({
       subject,
-      question: asks && hasCode ? await questionAbout(subject, options, choice, task) : undefined,
+      question: asks && hasCode ? await questionAbout(subject, options, model, task) : undefined,
     });
   }
-  return { choice, items, failures };
+  return { model, items, failures };
 }

@@ -5,11 +5,11 @@ import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
 import type { Metrics } from '../../syntax/metrics';
 import { logRisks, type FileLogRisk } from '../logs';
-import { Batch } from './batch';
 import { concludeVerdict, localJudgement, type LogResult, type Outcome } from './file-verdict';
-import { planReview, type PlanOptions } from './plan';
-import type { Choice } from './providers/choose';
+import type { Model } from './model/model';
+import { planReview, type FileQuestion, type PlanOptions } from './plan';
 import type { Usage } from './providers/provider';
+import { checkClaims } from './quote-check';
 import type { Failure, Subject } from './subjects';
 import { judge, unavailable, type Verdict } from './verdict';
 
@@ -17,7 +17,6 @@ export interface PredictOptions extends PlanOptions {
   concurrency: number;
   logFile?: string;
   verbose: boolean;
-  refresh: boolean;
 }
 
 export interface DetailedVerdict extends Verdict {
@@ -27,8 +26,8 @@ export interface DetailedVerdict extends Verdict {
   context?: { definitions: string[]; callSites: string[]; leads: number; omittedDefinitions: number };
 }
 
-/** MCP clients give up on a call that stays silent, and a model can think for minutes. */
-const HEARTBEAT_MS = 5000;
+const NOTHING_FITS =
+  'The file is too long to review: not one of its lines fits in what may be sent. Give the source that it was built from.';
 
 /** Reads the log once for each project. */
 async function logResults(
@@ -51,12 +50,23 @@ async function logResults(
 }
 
 /** A firm local finding stands in for a model only when no provider was named. */
-function withoutModel(subject: Subject, { id, obstacle }: Choice): Outcome {
+function withoutModel(subject: Subject, { provider: id, obstacle }: Model): Outcome {
   if (subject.text.trim() === '') return { judgement: judge([], [], 'The file is empty.'), via: 'local' };
   const judgement = localJudgement(subject);
   if (obstacle === undefined) return { judgement, via: 'local' };
   if (id === 'local' && judgement.actionable) return { judgement, via: 'local', warnings: [obstacle] };
   return { judgement: unavailable(obstacle), via: id };
+}
+
+async function withModel(question: FileQuestion, model: Model): Promise<Outcome> {
+  const { material, truncated } = question;
+  const via = model.provider;
+  const result = material.slice.sent.size === 0 ? { error: NOTHING_FITS } : await model.ask(question);
+  if (result.error !== undefined) return { judgement: unavailable(result.error), via };
+  const { answer, ...provenance } = result;
+  const clean = `The model reported no defect${truncated ? ' in the part that it was sent' : ''}.`;
+  const judgement = judge(checkClaims(answer.findings, material), answer.checked, clean);
+  return { ...provenance, judgement, via, truncated };
 }
 
 /** Reviews each file once. Answers are saved as they come, so a cancelled batch keeps what it paid for. */
@@ -65,16 +75,18 @@ export async function predict(
   options: PredictOptions,
   task: Task,
 ): Promise<{ results: DetailedVerdict[]; failures: Failure[] }> {
-  const { choice, items, failures } = await planReview(workspace, options, task);
+  const { model, items, failures } = await planReview(workspace, options, task);
   const subjects = items.map(({ subject }) => subject);
   const logOf = await logResults(workspace, subjects, options.logFile, task);
-  const batch = choice.reviewer && new Batch(choice.reviewer, options.refresh, task);
 
   let done = 0;
-  const report = (): void => task.onProgress?.({ message: `Reviewing with ${choice.id}`, done, total: items.length });
+  const report = (): void => {
+    model.progress = { message: `Reviewing with ${model.provider}`, done, total: items.length };
+    task.onProgress?.(model.progress);
+  };
   const review = async ({ subject, question }: (typeof items)[number]): Promise<DetailedVerdict> => {
     task.signal?.throwIfAborted();
-    const outcome = batch && question ? await batch.review(question) : withoutModel(subject, choice);
+    const outcome = question ? await withModel(question, model) : withoutModel(subject, model);
     const log = logOf(subject);
     const { root } = subject.snapshot;
     const verdict = {
@@ -95,11 +107,9 @@ export async function predict(
   };
 
   report();
-  const heartbeat = setInterval(report, HEARTBEAT_MS);
   const limit = pLimit(options.concurrency);
   const reviews = items.map((item) => limit(review, item));
   // A cancelled call returns only once every process of it has ended.
   await Promise.allSettled(reviews);
-  clearInterval(heartbeat);
   return { results: await Promise.all(reviews), failures };
 }

@@ -3,9 +3,7 @@ import type { Workspace } from '../../store/workspace';
 import { checkInput, type InputOf } from '../../toolkit/tool';
 import { planReview } from './plan';
 import { filesOf, predictFailures } from './predict-failures';
-import { wholePrompt } from './prompt';
 import type { ProviderId } from './providers';
-import { answers } from './saved/answers';
 import { failureRows, type FailureRow } from './subjects';
 
 export interface Preview {
@@ -26,15 +24,15 @@ export async function previewPrompts(
   task: Task,
 ): Promise<Preview> {
   const input = checkInput(predictFailures, given);
-  const { choice, items, failures } = await planReview(workspace, { ...input, files: filesOf(input) }, task, true);
+  const { model, items, failures } = await planReview(workspace, { ...input, files: filesOf(input) }, task, true);
   const prompts = items.flatMap(({ subject, question }) => {
     if (!question || question.material.slice.sent.size === 0) return [];
-    const saved = !input.refresh && answers.read(question.key) !== undefined;
-    return [{ file: subject.file.path, text: wholePrompt(question.prompt), saved }];
+    const saved = model.saved(question) !== undefined;
+    return [{ file: subject.file.path, text: question.text, saved }];
   });
   return {
-    provider: choice.id,
-    obstacle: choice.obstacle,
+    provider: model.provider,
+    obstacle: model.obstacle,
     prompts,
     files: items.length,
     failures: failureRows(failures, task),

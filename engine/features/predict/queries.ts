@@ -1,15 +1,14 @@
 import fs from 'node:fs';
 import { realPath } from '../../base/paths';
 import { InputError } from '../../base/errors';
-import { explainTo, type Task } from '../../base/task';
+import { type Task } from '../../base/task';
 import type { Workspace } from '../../store/workspace';
 import type { InputOf } from '../../toolkit/tool';
-import { consult, timeoutSeconds } from './consult';
-import { problemOf, ProviderFailure } from './failure';
-import { surroundingsOf } from './plan';
+import { ANSWER_FORMAT } from './answer';
+import { Model } from './model/model';
 import type { predictFailures } from './predict-failures';
 import { previewPrompts, type Preview } from './preview';
-import { chooseProvider } from './providers/choose';
+import { chooseProvider, surroundingsOf } from './providers/choose';
 import type { ProviderId } from './providers';
 import { setDismissed } from './saved/dismissals';
 import { verdictFolder } from './saved/files';
@@ -85,11 +84,9 @@ export const predictQueries = {
 
   /** One small model call with none of the user's code in it. */
   async tryProvider({ provider, model }: ProviderInput, workspace: Workspace, task: Task): Promise<Trial> {
-    const { reviewer, obstacle } = chooseProvider(provider, model, surroundingsOf(workspace));
-    if (!reviewer) return obstacle === undefined ? { ok: true } : { ok: false, error: obstacle };
-    const result = await consult(reviewer, trialPrompt(), timeoutSeconds(), task.signal);
-    return result instanceof ProviderFailure
-      ? { ok: false, error: explainTo(task, problemOf(result, reviewer)) }
-      : { ok: true, model: result.model };
+    const chosen = await Model.choose(workspace, { provider, model, refresh: true }, task);
+    if (!chosen.available && chosen.obstacle === undefined) return { ok: true };
+    const result = await chosen.ask({ ...trialPrompt(), format: ANSWER_FORMAT }, { save: false });
+    return result.error === undefined ? { ok: true, model: result.model } : { ok: false, error: result.error };
   },
 };

@@ -5,7 +5,8 @@ import path from 'node:path';
 import esbuild from 'esbuild';
 import { describe, expect, test } from 'vitest';
 import { predictQueries as queries } from '../../../engine/features/predict/queries';
-import { answerKey, answers } from '../../../engine/features/predict/saved/answers';
+import { ANSWER_FORMAT } from '../../../engine/features/predict/answer';
+import { answerKey, answersTo } from '../../../engine/features/predict/saved/answers';
 import { findingId, isDismissed } from '../../../engine/features/predict/saved/dismissals';
 import { verdictFolder } from '../../../engine/features/predict/saved/files';
 import { allLatest, sourceDigest } from '../../../engine/features/predict/saved/latest';
@@ -13,6 +14,7 @@ import { nodeOptions } from '../../../esbuild.mjs';
 import { commitAll, makeProject, writeFiles } from '../../support/project';
 import { answer, claim, CLEAN, MISSPELLED, PRICE, reviewProject } from './scripted-model';
 
+const answers = answersTo(ANSWER_FORMAT.schema);
 const file = 'a.js';
 const project = () => reviewProject({ 'a.js': PRICE, 'b.js': MISSPELLED }, answer(claim()));
 const savedFiles = (name: string) => fs.readdirSync(verdictFolder(name)).map((entry) => verdictFolder(name, entry));
@@ -94,7 +96,9 @@ describe('the store', () => {
     process.env.FAULTLINE_CACHE_DIR = makeProject();
     const writer = path.join(makeProject(), 'writer.cjs');
     const contents = `import fs from 'node:fs';
-      import { answers } from './engine/features/predict/saved/answers';
+      import { ANSWER_FORMAT } from './engine/features/predict/answer';
+      import { answersTo } from './engine/features/predict/saved/answers';
+      const answers = answersTo(ANSWER_FORMAT.schema);
       const record = { savedAt: '', provider: 'claude', answer: { findings: [], checked: ['x'.repeat(500_000)] } };
       for (const id of ['shared', 'own' + process.pid, 'shared']) answers.write(id, record);
       const write = fs.writeFileSync;

@@ -1,4 +1,6 @@
 import { badArgument } from '../../../base/errors';
+import { findRepository } from '../../../project/repository';
+import type { Workspace } from '../../../store/workspace';
 import { findProgram } from '../process/find-program';
 import { NESTED_VARIABLE, Sandbox } from '../process/sandbox';
 import { CLI_IDS, CLIS, type CliId, type ProviderId } from '.';
@@ -10,6 +12,12 @@ export interface Surroundings {
   projects: readonly string[];
   trusted: boolean;
   askEditor?: AskEditor;
+}
+
+export function surroundingsOf(workspace: Workspace, otherRoots: readonly string[] = []): Surroundings {
+  const roots = [...new Set([...workspace.roots, ...otherRoots])];
+  const projects = roots.flatMap((root) => [root, findRepository(root)?.root ?? root]);
+  return { projects, trusted: workspace.trusted, askEditor: workspace.askEditorModel };
 }
 
 /** Who answers. Without a reviewer that is the detectors, and `obstacle` says why if a model was wanted. */

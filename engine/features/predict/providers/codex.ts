@@ -3,7 +3,6 @@ import path from 'node:path';
 import { parse } from 'smol-toml';
 import { z } from 'zod';
 import { readText } from '../../../base/read-text';
-import { ANSWER_JSON_SCHEMA } from '../answer';
 import { failureFrom } from '../failure';
 import { events, exitFailure } from './cli-output';
 import type { Cli } from './provider';
@@ -84,13 +83,13 @@ export const codex: Cli<'codex'> = {
     return { model, url: providers?.[provider]?.base_url ?? url };
   },
 
-  async ask({ system, prompt, model }, sandbox) {
+  async ask({ system, prompt, model, jsonSchema }, sandbox) {
     const settings = [...REQUIRED, ...serversOff(), `model_instructions_file=${sandbox.write('system.md', system)}`];
-    const schema = sandbox.write('schema.json', JSON.stringify(ANSWER_JSON_SCHEMA));
+    const schema = jsonSchema ? ['--output-schema', sandbox.write('schema.json', JSON.stringify(jsonSchema))] : [];
     let optional = OPTIONAL;
     for (;;) {
       const overrides = [...settings, ...optional];
-      const args = [...FLAGS, '--output-schema', schema, ...overrides.flatMap((setting) => ['-c', setting])];
+      const args = [...FLAGS, ...schema, ...overrides.flatMap((setting) => ['-c', setting])];
       const run = await sandbox.run([...args, ...(model ? ['-m', model] : []), '-'], { input: prompt });
       const all = events(run.stdout, eventShape);
       // A release that lacks a setting refuses to start, and names it. Nothing has been sent by then.

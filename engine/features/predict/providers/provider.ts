@@ -3,6 +3,8 @@ import type { Prompt } from '../prompt';
 
 export interface Request extends Prompt {
   model?: string;
+  /** What the reply must look like, for a service that can enforce it. */
+  jsonSchema?: object;
 }
 
 export interface Usage {
@@ -59,5 +61,7 @@ export interface Reviewer<Id extends string = string> {
   model?: string;
   /** The host of a gateway that the user has set. */
   gateway?: string;
-  ask(prompt: Prompt, signal: AbortSignal): Promise<Reply>;
+  /** The most characters that the model takes, where it says. */
+  inputLimit?(): Promise<number | undefined>;
+  ask(request: Omit<Request, 'model'>, signal: AbortSignal): Promise<Reply>;
 }

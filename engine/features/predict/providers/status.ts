@@ -1,4 +1,4 @@
-import { withDeadline } from '../consult';
+import { withDeadline } from '../model/deadline';
 import { ProviderFailure } from '../failure';
 import { findProgram } from '../process/find-program';
 import { Sandbox } from '../process/sandbox';

@@ -1,6 +1,5 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import { answerSchema } from '../answer';
 import type { Prompt } from '../prompt';
 import { Shelf } from './files';
 
@@ -14,12 +13,18 @@ export function answerKey({ system, prompt }: Prompt, provider: string, model = 
   return lastingDigest(provider, model, system, prompt);
 }
 
-const savedAnswer = z.object({
-  savedAt: z.string(),
-  provider: z.string(),
-  model: z.string().optional(),
-  answer: answerSchema,
-});
+interface SavedAnswer {
+  savedAt: string;
+  provider: string;
+  model?: string;
+  answer: unknown;
+}
 
-/** What models said, by `answerKey`. The quote check runs again on each use, so it can improve at no cost. */
-export const answers = new Shelf('answers', savedAnswer);
+/** What models said, by `answerKey`. It is validated and checked again on each use, so those steps can improve at no cost. */
+export function answersTo(schema: z.ZodType): Shelf<SavedAnswer> {
+  const answer = z.unknown().refine((json) => schema.safeParse(json).success);
+  return new Shelf(
+    'answers',
+    z.object({ savedAt: z.string(), provider: z.string(), model: z.string().optional(), answer }),
+  );
+}

@@ -1,17 +1,8 @@
-import { InputError, messageOf } from '../../base/errors';
-import { parseAnswer, type Answer } from './answer';
-import { ProviderFailure } from './failure';
-import type { Prompt } from './prompt';
-import type { Reviewer, Usage } from './providers/provider';
+import { InputError } from '../../../base/errors';
+import { ProviderFailure } from '../failure';
 
 const DEFAULT_SECONDS = 300;
 const MAX_SECONDS = 86_400;
-
-export interface Consultation {
-  answer: Answer;
-  model?: string;
-  usage?: Usage;
-}
 
 /** How long one model call may take. */
 export function timeoutSeconds(): number {
@@ -37,21 +28,5 @@ export async function withDeadline<T>(
     return await work(stop ? AbortSignal.any([stop, deadline.signal]) : deadline.signal);
   } finally {
     clearTimeout(timer);
-  }
-}
-
-/** One model call. It rejects only when cancelled. */
-export async function consult(
-  reviewer: Reviewer,
-  prompt: Prompt,
-  seconds: number,
-  stop?: AbortSignal,
-): Promise<Consultation | ProviderFailure> {
-  try {
-    const { text, model, usage } = await withDeadline(seconds, stop, (signal) => reviewer.ask(prompt, signal));
-    return { answer: parseAnswer(text), model: model ?? reviewer.model, usage };
-  } catch (error) {
-    stop?.throwIfAborted();
-    return error instanceof ProviderFailure ? error : new ProviderFailure('other', messageOf(error));
   }
 }
