@@ -46,6 +46,7 @@ test('does not repeat what TypeScript reports', async ({ editor }) => {
     'src/till.ts':
       'export function sum(all: number[]) {\n  for (let i = 0; i <= all.length; i++) all[i].toFixed();\n  return totl;\n}\n',
   });
+  await editor.set('js/ts.validate.enabled', true);
   await editor.open('src/till.ts');
   const sources = () =>
     editor.run((vscode) =>
@@ -55,7 +56,7 @@ test('does not repeat what TypeScript reports', async ({ editor }) => {
         .sort(),
     );
   await expect.poll(sources).toEqual(['2 Faultline', '3 ts']);
-  await editor.set('typescript.validate.enable', false);
+  await editor.set('js/ts.validate.enabled', false);
   await expect.poll(sources).toEqual(['2 Faultline', '3 Faultline']);
 });
 

@@ -32,9 +32,7 @@ function stopWatching(_vscode, probe) {
 const programs = await requireEditor();
 await packageExtensions();
 process.env.FAULTLINE_TEST_PATIENCE ??= '600000';
-// The editor's own TypeScript support shares the host's thread, and would compete for the cores.
-const settings = { 'js/ts.validate.enabled': false };
-const editor = await launchEditor(programs, { open: process.argv[2], settings });
+const editor = await launchEditor(programs, { open: process.argv[2] });
 const ranking = editor.view('Ranking');
 const stalls = {};
 

@@ -24,7 +24,7 @@ export const SETTINGS = {
   'editor.occurrencesHighlight': 'off',
   'editor.semanticHighlighting.enabled': false,
   'editor.stickyScroll.enabled': false,
-  'javascript.validate.enable': false,
+  'js/ts.validate.enabled': false,
   'typescript.tsserver.useSyntaxServer': 'never',
   'workbench.localHistory.enabled': false,
 
