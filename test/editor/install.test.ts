@@ -8,6 +8,10 @@ test('the package is under 4 MB', () => {
 });
 
 test('the walkthrough shows its picture, and its first step opens the map', async ({ editor }) => {
+  // The first welcome page of a window shows the editor's own walkthrough, whichever was asked for.
+  await editor.command('workbench.action.openWalkthrough');
+  await editor.page.locator('.gettingStartedContainer').waitFor();
+  await editor.command('workbench.action.closeActiveEditor');
   await editor.command('workbench.action.openWalkthrough', 'faultline.faultline#start');
   const picture = editor.webview().locator('img');
   await expect.poll(() => picture.evaluate(({ naturalWidth }) => naturalWidth)).toBeGreaterThan(0);
