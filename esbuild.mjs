@@ -13,6 +13,7 @@ const NODE_ENTRIES = {
   cli: 'engine/hosts/cli/main.ts',
   extension: 'extension/main.ts',
   'engine-thread': 'engine/hosts/thread/main.ts',
+  encodings: 'engine/base/encodings.ts',
   'parser-worker': 'engine/hosts/workers/parser.ts',
   'checker-worker': 'engine/hosts/workers/checker.ts',
 };

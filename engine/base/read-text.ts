@@ -1,10 +1,12 @@
 import fs from 'node:fs';
-import { decodeText } from './decode';
+import { decodeText, encodingOf } from './decode';
 import { diskProblem } from './errors';
 import { MAX_SOURCE_BYTES } from './limits';
 
 /** `problem` is worded to follow the file's name: "is a folder, not a file". */
-export type ReadResult = { text: string; problem?: undefined } | { text?: undefined; problem: string };
+export type ReadResult =
+  | { text: string; encoding?: string; problem?: undefined }
+  | { text?: undefined; encoding?: undefined; problem: string };
 
 export function tooLarge(bytes: number): string {
   const megabytes = Math.ceil((bytes / 1024 / 1024) * 10) / 10;
@@ -21,8 +23,10 @@ export function readText(file: string): ReadResult {
     if (stats.isDirectory()) return { problem: 'is a folder, not a file' };
     if (!stats.isFile()) return { problem: 'is a pipe or a device, not a regular file' };
     if (stats.size > MAX_SOURCE_BYTES) return { problem: tooLarge(stats.size) };
-    const text = decodeText(fs.readFileSync(descriptor));
-    return text === undefined ? { problem: 'holds binary data, not text' } : { text };
+    const bytes = fs.readFileSync(descriptor);
+    const encoding = encodingOf(bytes);
+    const text = decodeText(bytes, encoding);
+    return text === undefined ? { problem: 'holds binary data, not text' } : { text, encoding };
   } catch (error) {
     return { problem: diskProblem(error) };
   } finally {

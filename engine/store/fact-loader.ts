@@ -9,7 +9,7 @@ import { machineMadeText } from '../project/foreign-code';
 import { FileChanged } from './consistency';
 import type { FactStore } from './fact-store';
 import type { Content, IndexedFile } from './indexed-file';
-import type { PackedLayer } from './parse-job';
+import type { PackedLayer, Summary } from './parse-job';
 import { JOBS_AHEAD, type ParserPool } from './parser-pool';
 
 /** A request for this few files has someone waiting on it, and goes ahead of a scan. */
@@ -21,7 +21,17 @@ const FILES_BETWEEN_PAUSES = 200;
 const LARGE_BATCH_FILES = 1000;
 const GIANT_BYTES = 1_500_000;
 
-export const contentKey = (file: IndexedFile, text: string): string => digest(file.dialect, text);
+const guessedEncoding = ({ encoding = 'utf-8' }: ReadResult): string => (encoding.startsWith('utf-') ? '' : encoding);
+
+export const contentKey = (file: IndexedFile, read: ReadResult): string | undefined =>
+  read.text === undefined ? undefined : digest(file.dialect + guessedEncoding(read), read.text);
+
+/** A few bytes are too little to tell an encoding by, and a wrong guess shows as a syntax error. */
+function withEncodingHint({ error, ...summary }: Summary, encoding: string): Summary {
+  if (!error || !encoding) return { ...summary, error };
+  const hint = `The file is not UTF-8, and its encoding was guessed as ${encoding}. Save it as UTF-8.`;
+  return { ...summary, error: { ...error, message: `${error.message} ${hint}` } };
+}
 
 /** Fills files with their facts: from the cache where their content is known, and else from a parser. */
 export class FactLoader {
@@ -47,7 +57,7 @@ export class FactLoader {
   text(file: IndexedFile): ReadResult {
     if (file.unreadable !== undefined) return { problem: file.unreadable };
     const result = this.read(file);
-    const key = result.text === undefined ? undefined : contentKey(file, result.text);
+    const key = contentKey(file, result);
     if (file.content && file.content.key !== key) {
       file.doubtful = this.sawChange = true;
       throw new FileChanged(file.path);
@@ -113,7 +123,8 @@ export class FactLoader {
 
   private async compute(file: IndexedFile, layers: readonly Layer[], left: number): Promise<void> {
     if (this.takeCached(file, layers)) return;
-    const { text } = this.text(file);
+    const read = this.text(file);
+    const { text } = read;
     const { content } = file;
     if (text === undefined || !content || this.takeCached(file, layers)) return;
 
@@ -123,7 +134,7 @@ export class FactLoader {
     const result = await this.pool.parse({ text, dialect: file.dialect, layers: missing }, left <= URGENT_FILES);
     if (result.failure !== undefined) content.failure = result.failure;
     else {
-      content.summary = result.summary;
+      content.summary = withEncodingHint(result.summary, guessedEncoding(read));
       for (const [layer, packed] of Object.entries(result.layers) as [Layer, PackedLayer][]) {
         file.setLayer(layer, packed);
         if (onDisk) this.store.set(layer, content.key, packed);

@@ -133,8 +133,8 @@ export class ProjectIndex implements ProjectState {
     if (file.stamp !== stamp) return false;
     if (!file.doubtful) return true;
     const settled = !isTooRecent(stamp);
-    const { text } = this.loader.read(file);
-    if (text === undefined || contentKey(file, text) !== file.content?.key) return false;
+    const key = contentKey(file, this.loader.read(file));
+    if (key === undefined || key !== file.content?.key) return false;
     file.doubtful = !settled;
     return true;
   }

@@ -1,37 +1,28 @@
-import { isUtf8 } from 'node:buffer';
-import { TextDecoder } from 'node:util';
-import { decodeText, detectEncoding, type Encoding } from '../../../base/decode';
+import { decodeAs, encodingOf, encodings, isPlainUtf8 } from '../../../base/decode';
+import { MAX_LINE_LENGTH } from './lines';
 
-const SNIFFED_BYTES = 4096;
+const SAMPLE_BYTES = 4096;
+const MIN_SAMPLE_BYTES = 8;
+const [CR, LF] = [13, 10];
 
-/** Where the last character that may be incomplete begins. */
-function wholeLength(bytes: Buffer): number {
-  for (let back = 1; back <= Math.min(3, bytes.length); back++) {
-    const byte = bytes[bytes.length - back] ?? 0;
-    if (byte < 0x80) break;
-    if (byte >= 0xc0) return bytes.length - back;
-  }
-  return bytes.length;
-}
+/** Zeros are left by a crash, or by PowerShell appending UTF-16 to a UTF-8 file. */
+const withoutZeros = (bytes: Buffer): Buffer =>
+  bytes.includes(0) ? Buffer.from(bytes.toString('latin1').replace(/\0+|\xff\xfe/g, ''), 'latin1') : bytes;
 
-/** Line by line, because several programs write to one log, each in its own encoding. */
-function decodeMixed(bytes: Buffer): string {
-  let text = '';
-  for (let start = 0; start < bytes.length;) {
-    const end = bytes.indexOf(10, start) + 1 || bytes.length;
-    const line = bytes.subarray(start, end);
-    text += line.toString(isUtf8(line) ? 'utf8' : 'latin1');
-    start = end;
-  }
-  return text;
-}
+const linesOf = (bytes: Buffer): Buffer[] =>
+  bytes
+    .toString('latin1')
+    .split(/(?<=\n)/)
+    .map((line) => Buffer.from(line, 'latin1'));
 
-/** Turns a log's chunks into text. The first bytes settle the encoding. */
+/** Turns a log's chunks into text. */
 export class ChunkDecoder {
-  encoding?: Encoding;
+  encoding?: string;
   binary = false;
-  private wide?: TextDecoder;
-  private rest?: Buffer;
+  private wide?: ReturnType<ReturnType<typeof encodings>['getDecoder']>;
+  /** The encoding of the lines that are not UTF-8. Several programs write to one log, each in its own. */
+  private other?: string;
+  private rest: Buffer = Buffer.alloc(0);
   private sawZeros = false;
 
   write(chunk: Buffer): string {
@@ -42,31 +33,34 @@ export class ChunkDecoder {
       if (start > 3 || start < 0) this.sawZeros ||= bytes.length > 0;
       if (start < 0) return '';
       if (start > 3) bytes = bytes.subarray(start);
-      this.sniff(bytes.subarray(0, SNIFFED_BYTES));
+      this.open(bytes.subarray(0, SAMPLE_BYTES));
     }
     if (this.binary) return '';
-    if (this.wide) return this.wide.decode(bytes, { stream: true });
-    if (this.rest) bytes = Buffer.concat([this.rest, bytes]);
-    const length = wholeLength(bytes);
-    this.rest = length < bytes.length ? bytes.subarray(length) : undefined;
-    const whole = bytes.subarray(0, length);
-    const text = isUtf8(whole) ? whole.toString() : decodeMixed(whole);
-    // Zeros are left by a crash, or by PowerShell appending UTF-16 to a UTF-8 file.
-    return whole.includes(0) ? text.replace(/\0+|\xff\xfe/g, '') : text;
+    if (this.wide) return this.wide.write(bytes);
+    bytes = Buffer.concat([this.rest, bytes]);
+    const lineEnd = Math.max(bytes.lastIndexOf(LF), bytes.lastIndexOf(CR)) + 1;
+    const end = bytes.length - lineEnd > MAX_LINE_LENGTH ? bytes.length : lineEnd;
+    this.rest = bytes.subarray(end);
+    return this.decodeLines(withoutZeros(bytes.subarray(0, end)));
   }
 
   end(): string {
     if (!this.encoding && this.sawZeros) this.binary = true;
-    return this.wide?.decode() ?? (this.rest ? decodeMixed(this.rest) : '');
+    return this.wide?.end() ?? this.decodeLines(withoutZeros(this.rest));
   }
 
-  private sniff(head: Buffer): void {
-    const firstLine = head.indexOf(10);
-    // Whatever was appended later, a first line of plain ASCII shows what the file is.
-    const startsAsText = firstLine > 8 && /^[ -~\t\r]+$/.test(head.toString('latin1', 0, firstLine));
-    this.encoding = startsAsText ? 'utf-8' : detectEncoding(head);
-    if (this.encoding !== 'utf-8') this.wide = new TextDecoder(this.encoding);
-    const sample = startsAsText ? Buffer.from(head.filter((byte) => byte !== 0)) : head;
-    this.binary = decodeText(sample) === undefined;
+  private decodeLines(bytes: Buffer): string {
+    if (isPlainUtf8(bytes)) return bytes.toString();
+    const lines = linesOf(bytes);
+    const other = (this.other ??= encodingOf(Buffer.concat(lines.filter((line) => !isPlainUtf8(line)))));
+    return lines.map((line) => decodeAs(line, other && !isPlainUtf8(line) ? other : 'utf-8')).join('');
+  }
+
+  /** Whatever was appended later, the first line shows how the file was begun. */
+  private open(head: Buffer): void {
+    const first = encodingOf(head.subarray(0, head.indexOf(LF, MIN_SAMPLE_BYTES) + 1 || undefined));
+    this.encoding = first?.startsWith('utf-16') ? first : 'utf-8';
+    if (this.encoding !== 'utf-8') this.wide = encodings().getDecoder(this.encoding);
+    else this.binary = encodingOf(first ? withoutZeros(head) : head) === undefined;
   }
 }
