@@ -16,7 +16,7 @@ process.env.FAULTLINE_PROVIDER_PATH = '';
 const sum = (numbers: number[]) => numbers.reduce((a, b) => a + b, 0);
 const median = (numbers: number[]) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1];
 
-function measure({ subject, question: { material, prompt, truncated } }) {
+function measure({ subject, question: { material, text, truncated } }) {
   const { definitions, callSites, leads, omitted } = material.context;
   const context = sum([...definitions, ...callSites].map(({ listing }) => listing.length)) + leads.join('').length;
   const source = sum([...material.slice.sent].map((line) => material.lines[line - 1].length + 1));
@@ -26,7 +26,7 @@ function measure({ subject, question: { material, prompt, truncated } }) {
     definitions.length > CONTEXT_LIMITS.definitions ||
     callSites.length > CONTEXT_LIMITS.callSites ||
     definitions.some(({ listing }) => listing.length > CONTEXT_LIMITS.definitionCharacters);
-  const characters = wholePrompt(prompt).length;
+  const characters = text.length;
   return { characters, definitions: definitions.length, omitted, calls: callSites.length, truncated, overBudget };
 }
 

@@ -47,11 +47,11 @@ export class Shelf<T extends object> {
     if (durable) flushFolder(path.dirname(slot.file));
   }
 
-  /** Every record, and how many files are damaged or from a newer release. */
-  all(): { records: T[]; unreadable: number } {
+  /** Every record whose file name is wanted, and how many such files are damaged or from a newer release. */
+  all(isWanted: (name: string) => boolean = () => true): { records: T[]; unreadable: number } {
     const folder = verdictFolder(this.name);
     const names = fs.existsSync(folder) ? fs.readdirSync(folder).filter((name) => name.endsWith('.json')) : [];
-    const found = names.map((name) => this.parse(path.join(folder, name)));
+    const found = names.filter(isWanted).map((name) => this.parse(path.join(folder, name)));
     const records = found.flatMap((record) => (typeof record === 'string' ? [] : [record]));
     return { records, unreadable: found.filter((record) => record === 'foreign').length };
   }
