@@ -1,4 +1,6 @@
 import { comparePaths } from '../../base/paths';
+import type { Api } from '../libraries/api';
+import { soleApi } from './calls/apis';
 import type { ExportBounds } from './calls/evaluation';
 import { Evaluator } from './calls/evaluator';
 import { isStronger } from './calls/link';
@@ -6,6 +8,7 @@ import { shortName, type Module, type Use } from './calls/module';
 import { exportsOf } from './calls/module-exports';
 import { FilesNeeded, type PartialProject } from './calls/partial-project';
 import { calledBy, isCall, outcomeOf, type Target } from './calls/targets';
+import type { Values } from './calls/values';
 import type { Reference } from './extract/facts';
 import {
   EDGE_KINDS,
@@ -41,9 +44,22 @@ export class LazyLookup implements Lookup {
     return this.host.resolveImport(file, specifier);
   }
 
-  async resolve(file: string, references: readonly Reference[]): Promise<Definition[][]> {
+  resolve(file: string, references: readonly Reference[]): Promise<Definition[][]> {
+    return this.about(file, references, calledBy, []);
+  }
+
+  apis(file: string, references: readonly Reference[]): Promise<(Api | undefined)[]> {
+    return this.about(file, references, soleApi, undefined);
+  }
+
+  private async about<Answer>(
+    file: string,
+    references: readonly Reference[],
+    read: (run: Evaluator, values: Values) => Answer,
+    unknown: Answer,
+  ): Promise<Answer[]> {
     const module = references.length > 0 ? await this.module(file) : undefined;
-    if (!module) return references.map(() => []);
+    if (!module) return references.map(() => unknown);
     // Calls are listed first, and win over a name that ends at the same place.
     const terms = new Map(
       usesIn(module)
@@ -52,7 +68,7 @@ export class LazyLookup implements Lookup {
     );
     const run = new Evaluator(this.host.project);
     return this.answerAll(references, (reference) =>
-      run.ask(() => calledBy(run, run.evaluate(module, terms.get(reference))), []),
+      run.ask(() => read(run, run.evaluate(module, terms.get(reference))), unknown),
     );
   }
 

@@ -1,3 +1,4 @@
+import type { Api } from '../libraries/api';
 import type { Issue } from '../modules/model';
 import type { Declared, Reference } from './extract/facts';
 
@@ -100,6 +101,8 @@ export interface Lookup {
   resolveImport(file: string, specifier: string): string | undefined;
   /** For each reference, the functions or classes that it can be: none if unknown, several for a union. */
   resolve(file: string, references: readonly Reference[]): Promise<Definition[][]>;
+  /** For each reference, the API of a package or the platform that it is, if it is one and has no rival. */
+  apis(file: string, references: readonly Reference[]): Promise<(Api | undefined)[]>;
   definitionsIn(file: string): Promise<readonly Definition[]>;
   exportsOf(file: string): Promise<ModuleExports | undefined>;
   /** What a file uses from other files, calls first. A name is followed through 4 re-exporting files and 128 steps. */

@@ -1,4 +1,6 @@
+import { apiNamed } from '../../libraries/api';
 import type { Container } from '../extract/facts';
+import { apiValues } from './apis';
 import type { Evaluation } from './evaluation';
 import { FOREIGN_VALUES, gather, NOTHING, type Lazy, type Value, type Values } from './values';
 
@@ -14,7 +16,12 @@ const ONE_ITEM = /^(?:find|findLast|pop|shift|at)$/;
 
 export function awaited(run: Evaluation, values: Values): Values {
   run.step();
-  return gather(run.contents(values), (value) => (value.is === 'promise' ? awaited(run, value.of()) : [value]));
+  return gather(run.contents(values), (value) => {
+    if (value.is === 'promise') return awaited(run, value.of());
+    // A builder that is awaited gives the result of its query.
+    const then = value.is === 'foreign' ? value.api?.member('then') : undefined;
+    return then?.described ? apiValues(then.named(then.behaviour.returns)) : [value];
+  });
 }
 
 /** What iterating gives. */
@@ -43,7 +50,7 @@ function listMethod(run: Evaluation, of: Lazy, name: string): Value {
     return name === 'map' ? containing('list', mapped) : NOTHING;
   };
   const receives = name.startsWith('reduce') ? [unknown, of] : /^(?:sort|toSorted)$/.test(name) ? [of, of] : [of];
-  return { is: 'native', result, receives };
+  return { is: 'native', result, receives, api: apiNamed('language:Array#').member(name) };
 }
 
 function mapMethod(of: Lazy, name: string): Value {
@@ -52,13 +59,14 @@ function mapMethod(of: Lazy, name: string): Value {
     if (name === 'values') return containing('list', of);
     return name === 'entries' ? containing('list', () => pair(of)) : NOTHING;
   };
-  return { is: 'native', result, receives: [of] };
+  return { is: 'native', result, receives: [of], api: apiNamed('language:Map#').member(name) };
 }
 
 function promiseMethod(run: Evaluation, of: Lazy, name: string): Value {
   const result = ([callback = unknown]: Lazy[]): Values =>
     containing('promise', name === 'then' ? () => run.call(callback(), []) : of);
-  return { is: 'native', result, receives: name === 'then' ? [() => awaited(run, of())] : [] };
+  const receives = name === 'then' ? [() => awaited(run, of())] : [];
+  return { is: 'native', result, receives, api: apiNamed('language:Promise#').member(name) };
 }
 
 export function containerMember(run: Evaluation, value: Value, name: string): Values {
@@ -76,6 +84,9 @@ export function containerMember(run: Evaluation, value: Value, name: string): Va
       return /^(?:then|catch|finally)$/.test(name) ? [promiseMethod(run, value.of, name)] : NOTHING;
     case 'record':
       return value.of();
+    case 'foreign':
+      // A package's default export stands for the package, as it does for CommonJS.
+      return !value.api || name === 'default' ? [value] : apiValues(value.api.member(name));
     default:
       return FOREIGN_VALUES;
   }

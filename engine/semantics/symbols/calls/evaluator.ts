@@ -1,4 +1,6 @@
+import { apiNamed, globalApi, moduleApi } from '../../libraries/api';
 import type { Slot, Term, TermId } from '../extract/facts';
+import { apiOfValue, apiValues } from './apis';
 import { awaited, indexed, itemsOf } from './containers';
 import type { Evaluation, ExportBounds, Meaning } from './evaluation';
 import { basesOf, memberOf } from './members';
@@ -26,6 +28,7 @@ const MAX_DEPTH = 120;
 /** One object for every time, because making a stack trace costs more than the work that is given up. */
 const TOO_MUCH_WORK = new Error('The question needs too much work.');
 
+const isDescribed = (value: Value): boolean => apiOfValue(value)?.described ?? false;
 const isVariable = (value: Value): boolean => value.is === 'itself' && value.slot.is === 'variable';
 
 /**
@@ -127,6 +130,8 @@ export class Evaluator implements Evaluation {
         return NOTHING;
       case 'foreign':
         return FOREIGN_VALUES;
+      case 'platform':
+        return [{ is: 'foreign', api: term[1].endsWith('#') ? apiNamed(`language:${term[1]}`) : globalApi(term[1]) }];
       case 'global':
         return [{ is: 'global', path: '', ours: false }];
       case 'exports':
@@ -137,7 +142,7 @@ export class Evaluator implements Evaluation {
       case 'require': {
         const { file, reason } = module.targets.get(id) ?? {};
         const target = file === undefined ? undefined : this.project.module(file);
-        if (!target) return file === undefined && reason === undefined ? FOREIGN_VALUES : NOTHING;
+        if (!target) return file === undefined && reason === undefined ? apiValues(moduleApi(term[1])) : NOTHING;
         const whole: Values = [{ is: 'itself', module: target, slot: target.root }];
         return term[0] === 'require' && target.root.value !== undefined
           ? this.evaluate(target, target.root.value)
@@ -183,7 +188,14 @@ export class Evaluator implements Evaluation {
       case 'expected':
         return parameterOf(this, of(term[1]), term[2]);
       case 'received':
-        return receivedBy(this, of(term[1]), term[2]);
+        return receivedBy(this, of(term[1]), term[2], term[3]);
+      case 'handed':
+        return receivedBy(
+          this,
+          of(term[1]).filter(({ is }) => is === 'callback'),
+          term[2],
+          term[3],
+        );
       case 'passed':
         return this.hops > 0
           ? (this.project.passed(module, module.slot(term[1]), this.hops)[term[2]] ?? NOTHING)
@@ -201,6 +213,7 @@ export class Evaluator implements Evaluation {
   /** A wrapper's result stands for the function that it took, unless the result is known to be no function at all. */
   private wrapped(result: Values, given: Values): Values {
     const settled = this.settle(result);
+    if (settled.some(isDescribed)) return result;
     if (settled.length > 0 && !settled.some((value) => isForeign(value) || signatureOf(this, value))) return result;
     const functions = this.contents(given).filter(isCallable);
     return functions.length > 0 ? functions : result;
@@ -213,13 +226,15 @@ export class Evaluator implements Evaluation {
     const types = type();
     const isObject = contents.some(({ is }) => is === 'itself');
     const decides = types.some((each) => (isObject ? each.is === 'instance' : !isForeign(each)));
+    if (contents.every(isForeign) && types.some(isDescribed) && !contents.some(isDescribed)) return types;
     return decides || contents.length === 0 ? types : value;
   }
 
   private instances(declarations: Values, args: Lazy[]): Values {
     return gather(this.contents(declarations), (value) => {
       if (value.is === 'instance') return resultOf(this, [value], []);
-      if (value.is !== 'itself') return value.is === 'global' && value.ours ? NOTHING : FOREIGN_VALUES;
+      if (value.is === 'global' && value.ours) return NOTHING;
+      if (value.is !== 'itself') return [{ is: 'foreign', api: apiOfValue(value)?.instance() }];
       const { module, slot } = value;
       const bind = args.length > 0 ? bindArguments(slot, (index) => args[index]?.()) : undefined;
       if (slot.is === 'alias') return bound({ ...value, bind }, this.evaluate(module, slot.value));

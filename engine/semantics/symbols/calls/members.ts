@@ -51,9 +51,10 @@ export function basesOf(run: Evaluation, value: Entity): Values {
   const written =
     slot.is === 'module' ? NOTHING : run.settle(gather(slot.bases ?? [], (term) => run.evaluate(module, term)));
   const isStatic = value.is === 'itself' && slot.is === 'class';
-  const declared = written.map((base): Value =>
-    isStatic && base.is === 'instance' ? { ...base, is: 'itself' } : base,
-  );
+  const declared = written.map((base): Value => {
+    if (isStatic && base.is === 'foreign' && base.api?.isInstance) return { is: 'foreign', api: base.api.parent };
+    return isStatic && base.is === 'instance' ? { ...base, is: 'itself' } : base;
+  });
   const added = run.settle([
     ...(assignedIn(run, module, value, ALL_MEMBERS) ?? []),
     ...(assignedElsewhere(run, value, ALL_MEMBERS) ?? []),
@@ -77,7 +78,11 @@ function starred(run: Evaluation, module: Module, name: string, meaning: Meaning
   });
   trail.reExports -= hops - 1;
   const [first] = found;
-  if (!first) return foreign ? FOREIGN_VALUES : undefined;
+  if (!first && !foreign) return undefined;
+  if (!first) {
+    const packages = gather(module.root.bases ?? [], (term) => run.evaluate(module, term)).filter(isForeign);
+    return packages.length === 1 ? run.member(packages, name) : FOREIGN_VALUES;
+  }
   // Two stars that give different things under one name give neither.
   const agree = found.every(
     (values) => values.length === first.length && values.every((value) => first.some((other) => isSame(value, other))),

@@ -1,4 +1,5 @@
 import type { Slot } from '../extract/facts';
+import { apiOfValue, apiResult, callbackType } from './apis';
 import type { Evaluation } from './evaluation';
 import {
   bindArguments,
@@ -68,6 +69,7 @@ function inferred(run: Evaluation, { module, slot }: Entity, owner: Slot, args: 
 export function resultOf(run: Evaluation, callees: Values, args: Lazy[], written?: Lazy): Values {
   return gather(run.settle(callees), (callee) => {
     if (callee.is === 'native') return callee.result(args);
+    if (isForeign(callee)) return apiResult(apiOfValue(callee));
     return fromSignatures(run, [callee], (signature) => {
       const result = bound(signature, run.evaluate(signature.module, signature.slot.returns));
       if (!signature.slot.parameters && !written) return result;
@@ -80,7 +82,7 @@ export function resultOf(run: Evaluation, callees: Values, args: Lazy[], written
 
 export function construct(run: Evaluation, callees: Values, args: Lazy[]): Values {
   return gather(run.settle(callees), (callee) => {
-    if (isForeign(callee)) return [{ is: 'foreign' }];
+    if (isForeign(callee)) return [{ is: 'foreign', api: apiOfValue(callee)?.instance() }];
     if (!isCallable(callee)) return resultOf(run, [callee], args);
     const { module, slot } = callee;
     const maker = args.length > 0 && slot.callable !== undefined ? signatureOf(run, callee) : undefined;
@@ -94,14 +96,20 @@ export function construct(run: Evaluation, callees: Values, args: Lazy[]): Value
 export function parameterOf(run: Evaluation, callees: Values, index: number): Values {
   return gather(run.settle(callees), (callee) => {
     if (callee.is === 'native') return index === 0 ? [callee] : NOTHING;
+    const api = apiOfValue(callee);
+    if (api) return callbackType(api, api.behaviour.callback);
     return fromSignatures(run, [callee], (signature) =>
       bound(signature, run.evaluate(signature.module, signature.slot.parameters?.[index])),
     );
   });
 }
 
-export function receivedBy(run: Evaluation, types: Values, index: number): Values {
-  return gather(run.settle(types), (type) =>
-    type.is === 'native' ? type.receives[index]?.() : parameterOf(run, [type], index),
-  );
+export function receivedBy(run: Evaluation, types: Values, index: number, arity: number): Values {
+  return gather(run.settle(types), (type) => {
+    if (type.is === 'native') return type.receives[index]?.();
+    if (type.is === 'callback') return type.given(index, arity);
+    const api = apiOfValue(type);
+    if (api) return receivedBy(run, callbackType(api, api.behaviour.signature), index, arity);
+    return parameterOf(run, [type], index);
+  });
 }

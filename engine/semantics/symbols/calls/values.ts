@@ -1,3 +1,4 @@
+import type { Api } from '../../libraries/api';
 import type { Container, Slot } from '../extract/facts';
 import type { Module } from './module';
 
@@ -30,10 +31,13 @@ export type Value =
   | { is: Container; of: Lazy }
   | { is: 'tuple'; parts: Lazy[] }
   /** A method of a container. `receives` are the arguments that it gives its callback. */
-  | { is: 'native'; result: (args: Lazy[]) => Values; receives: Lazy[] }
+  | { is: 'native'; result: (args: Lazy[]) => Values; receives: Lazy[]; api?: Api }
+  /** The type of a function that a library calls. */
+  | { is: 'callback'; given: (index: number, arity: number) => Values }
   /** `ours` if some script of the project declares it. */
   | { is: 'global'; path: string; ours: boolean }
-  | { is: 'foreign' };
+  /** A primitive, or what belongs to a package or the platform. */
+  | { is: 'foreign'; api?: Api };
 
 export const NOTHING: Values = [];
 export const FOREIGN_VALUES: Values = [{ is: 'foreign' }];
@@ -44,7 +48,7 @@ const MAX_ALTERNATIVES = 32;
 export const isEntity = (value: Value): value is Entity => value.is === 'itself' || value.is === 'instance';
 
 export const isForeign = (value: Value): boolean =>
-  value.is === 'foreign' || value.is === 'native' || (value.is === 'global' && !value.ours);
+  value.is === 'foreign' || value.is === 'native' || value.is === 'callback' || (value.is === 'global' && !value.ours);
 
 export const isCallable = (value: Value): value is Entity =>
   value.is === 'itself' && (value.slot.is === 'function' || value.slot.is === 'class');
@@ -52,6 +56,7 @@ export const isCallable = (value: Value): value is Entity =>
 export function isSame(a: Value, b: Value): boolean {
   if (a.is !== b.is) return false;
   if (isEntity(a)) return a.slot === (b as Entity).slot;
+  if (a.is === 'foreign' && b.is === 'foreign') return a.api?.id === b.api?.id;
   return a === b || (a.is === 'global' && b.is === 'global' && a.path === b.path);
 }
 

@@ -51,7 +51,7 @@ function assignByOperator(builder: Builder, node: ts.BinaryExpression, assign: A
   if (!ts.isPropertyAccessExpression(left) && !ts.isElementAccessExpression(left)) return;
   const name = ts.isPropertyAccessExpression(left) ? left.name.text : literalText(left.argumentExpression);
   const target = builder.value(left.expression);
-  if (target <= FOREIGN) return;
+  if (target <= FOREIGN || builder.terms.originOf(target)) return;
   if (name === undefined) return assign(target, ALL_MEMBERS, UNKNOWN);
   const plain = builder.value(node.right);
   const value = heldDeclaration(node.right) ? plain : terms.typed(plain, builder.documented(node, 'type'));
@@ -66,7 +66,7 @@ export function collectAssignments(builder: Builder): Pick<SymbolFacts, 'assigne
   const seen = new Set<string>();
   const assign: Assign = (target, name, value) => {
     const key = `${target} ${value} ${name}`;
-    if (target <= FOREIGN || seen.has(key)) return;
+    if (target <= FOREIGN || builder.terms.originOf(target) || seen.has(key)) return;
     seen.add(key);
     (assigned[name] ??= []).push(target, value);
   };
@@ -137,8 +137,8 @@ export function collectPasses(builder: Builder): TermId[] {
   for (const kind of source.typed ? [] : ([ts.SyntaxKind.CallExpression, ts.SyntaxKind.NewExpression] as const)) {
     for (const call of source.all<ts.CallExpression | ts.NewExpression>(kind)) {
       const callee = call.arguments?.some(isHandedOver) ? builder.value(call.expression) : UNKNOWN;
-      const args = callee > FOREIGN ? argumentTerms(builder, call) : [];
-      if (args.some((arg) => arg > FOREIGN))
+      const args = callee > FOREIGN && !builder.terms.originOf(callee) ? argumentTerms(builder, call) : [];
+      if (args.some((arg) => arg > FOREIGN && !builder.terms.originOf(arg)))
         passes.add(terms.call(ts.isNewExpression(call) ? 'new' : 'call', callee, args));
     }
   }

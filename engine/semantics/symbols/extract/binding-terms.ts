@@ -5,7 +5,7 @@ import { isFunction, isPlainAssignment, isTypeDeclaration, withWrappers } from '
 import type { Binding } from '../../../syntax/scopes';
 import { slotTerm, type Builder } from './builder';
 import { heldDeclaration, isTopLevel, keyOf } from './declarations';
-import { expectedType, writtenType } from './expected-types';
+import { expectedType, registeredType, writtenType } from './expected-types';
 import { FOREIGN, UNKNOWN, type TermId } from './facts';
 import { entityTerm, propsOfComponentType } from './type-terms';
 
@@ -39,7 +39,10 @@ export function parameterTerm(builder: Builder, parameter: ts.ParameterDeclarati
   const props = index === 0 && ts.isVariableDeclaration(holder) ? propsOfComponentType(builder, holder.type) : UNKNOWN;
   if (props !== UNKNOWN) return props;
   const expected = expectedType(builder, owner);
-  const parts = [expected > FOREIGN ? terms.add('received', expected, index) : UNKNOWN];
+  const arity = owner.parameters.length;
+  const parts = [expected > FOREIGN ? terms.add('received', expected, index, arity) : UNKNOWN];
+  const registered = registeredType(builder, owner);
+  if (registered > FOREIGN) parts.push(terms.add('handed', registered, index, arity));
   if (parameter.initializer) parts.push(builder.value(parameter.initializer));
   const name = source.typed ? undefined : functionName(owner);
   if (name && !name.callback && !name.wrapped) parts.push(terms.add('passed', builder.slotOf(owner), index));

@@ -117,11 +117,11 @@ export function newTerm(builder: Builder, node: ts.NewExpression): TermId {
   const callee = builder.value(node.expression);
   const args = argumentTerms(builder, node);
   const types = node.typeArguments?.map((argument) => builder.type(argument));
-  if (callee === FOREIGN && ts.isIdentifier(node.expression)) {
+  if (terms.originOf(callee) === 'platform' && ts.isIdentifier(node.expression)) {
     const { text } = node.expression;
     if (text === 'Proxy') return args[0] ?? UNKNOWN;
     const items = text === 'Set' ? [terms.unpack('item', args[0] ?? UNKNOWN)] : [];
-    return terms.builtInType(text, types ?? items) ?? FOREIGN;
+    return terms.builtInType(text, types ?? items) ?? terms.call('new', callee);
   }
   return types?.some((type) => type > FOREIGN) ? terms.instance(callee, types) : terms.call('new', callee, args);
 }

@@ -1,5 +1,12 @@
 import ts from 'typescript';
-import { enclosingFunction, hasModifier, isPlainAssignment, type FunctionNode } from '../../../syntax/nodes';
+import { functionName } from '../../../syntax/function-names';
+import {
+  callTaking,
+  enclosingFunction,
+  hasModifier,
+  isPlainAssignment,
+  type FunctionNode,
+} from '../../../syntax/nodes';
 import type { Builder } from './builder';
 import { keyOf } from './declarations';
 import { FOREIGN, UNKNOWN, type TermId } from './facts';
@@ -73,4 +80,17 @@ export function expectedType(builder: Builder, node: ts.Node): TermId {
         ? builder.value(parent.left)
         : UNKNOWN;
   }
+}
+
+const MAX_REGISTRATIONS = 3;
+
+/** The type that a function has where it is passed on by its name, or as the only argument of a wrapper. */
+export function registeredType(builder: Builder, node: FunctionNode): TermId {
+  const wrapper = callTaking(node);
+  const name = wrapper ? undefined : functionName(node)?.at;
+  const uses = wrapper
+    ? [wrapper].filter((call) => call.arguments.length === 1 && node.parameters.length > 1)
+    : ((name && builder.scopes.bindingOf(name)?.references) ?? []);
+  const passed = (uses as readonly ts.Node[]).filter(callTaking).slice(0, MAX_REGISTRATIONS);
+  return builder.terms.either(passed.map((use) => expectedType(builder, use)));
 }

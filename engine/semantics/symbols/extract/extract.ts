@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { functionName } from '../../../syntax/function-names';
 import { isFunction, withWrappers } from '../../../syntax/nodes';
-import type { Source } from '../../../syntax/parse';
+import { perSource, type Source } from '../../../syntax/parse';
 import { scopesOf, type Binding } from '../../../syntax/scopes';
 import { collectAssignments, collectPasses, lendsExports } from './assignments';
 import { bindingTerm, isVariableSymbol } from './binding-terms';
@@ -105,8 +105,18 @@ function declareSymbols(builder: Builder): Map<ts.Node, SlotId> {
   return owners;
 }
 
+export interface FileSymbols {
+  /** The `symbols` layer. */
+  layer: SymbolFacts;
+  /** The layer, and whatever `termOf` has added to it since. */
+  facts: SymbolFacts;
+  termOf(expression: ts.Expression): TermId;
+}
+
 /** A file's definitions, exports and uses of names. */
-export function extractSymbols(source: Source): SymbolFacts {
+export const extractSymbols = (source: Source): SymbolFacts => symbolsOf(source).layer;
+
+export const symbolsOf = perSource((source): FileSymbols => {
   const table = new SlotTable(source);
   const builder = createBuilder(source, table);
   const { slots, terms } = builder;
@@ -116,8 +126,12 @@ export function extractSymbols(source: Source): SymbolFacts {
   const assignments = collectAssignments(builder);
   const passes = collectPasses(builder);
   const uses = collectUses(builder, owners).concat(collectTemplateUses(builder));
+  let filled = 0;
   // Filling one slot may add others.
-  for (const [slot, node] of table.unfilled) fillSlot(builder, slot, node);
+  const fill = (): void => {
+    for (let next = table.unfilled[filled]; next; next = table.unfilled[++filled]) fillSlot(builder, ...next);
+  };
+  fill();
   if (module && (source.text !== source.tree.text || (assignments.commonjs && lendsExports(builder))))
     module.open = true;
   for (const id of table.overloaded) {
@@ -126,5 +140,10 @@ export function extractSymbols(source: Source): SymbolFacts {
   }
   const facts = { slots, terms: terms.rows, uses: JSON.stringify(uses), passes, ...assignments };
   markExported(facts);
-  return facts;
-}
+  const termOf = (expression: ts.Expression): TermId => {
+    const term = builder.value(expression);
+    fill();
+    return term;
+  };
+  return { layer: { ...facts, slots: [...slots], terms: [...terms.rows] }, facts, termOf };
+});

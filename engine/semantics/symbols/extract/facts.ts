@@ -37,6 +37,8 @@ export type Container = 'list' | 'promise' | 'map' | 'record';
 export type Term =
   | [op: 'unknown' | 'foreign' | 'exports' | 'global']
   | [op: 'slot', slot: SlotId]
+  /** A global of the platform, or with `#` a value of its type. */
+  | [op: 'platform', name: string]
   /** A variable that is called, and of which only the name is known. */
   | [op: 'name', name: string]
   | [op: 'import' | 'require', specifier: string]
@@ -58,8 +60,8 @@ export type Term =
   | [op: 'tuple' | 'either', ...parts: TermId[]]
   /** The type that a callee declares for one of its parameters. */
   | [op: 'expected', callee: TermId, index: number]
-  /** The value that a function of some type receives. */
-  | [op: 'received', type: TermId, index: number]
+  /** The value that a function of some type receives. `handed` counts only what a library file says. */
+  | [op: 'received' | 'handed', type: TermId, index: number, arity: number]
   /** The objects that callers pass for a parameter with no type. */
   | [op: 'passed', callee: SlotId, index: number]
   | [op: 'returned', callee: TermId];

@@ -4,19 +4,36 @@ import { FOREIGN, GLOBAL, UNKNOWN, type Container, type Term, type TermId } from
 const MAX_ALTERNATIVES = 12;
 
 const GLOBAL_OBJECT = /^(?:globalThis|window|global|self)$/;
+const WITHOUT_API = /^(?:undefined|NaN|Infinity|arguments|require|module)$/;
 const PLATFORM =
-  /^(?:undefined|NaN|Infinity|arguments|console|process|document|require|module|Math|JSON|Object|Array|String|Number|Boolean|BigInt|Symbol|Date|RegExp|Promise|Reflect|Proxy|Buffer|URL|(?:Weak)?(?:Map|Set)|(?:Type|Range|Syntax)?Error|(?:Uint|Int|Float)\d+Array|parse(?:Int|Float)|(?:set|clear)(?:Timeout|Interval|Immediate))$/;
+  /^(?:console|process|document|Math|JSON|Object|Array|String|Number|Boolean|BigInt|Symbol|Date|RegExp|Promise|Reflect|Proxy|Buffer|URL|(?:Weak)?(?:Map|Set)|(?:Type|Range|Syntax)?Error|(?:Uint|Int|Float)\d+Array|parse(?:Int|Float)|(?:set|clear)(?:Timeout|Interval|Immediate))$/;
 
 /** A file's terms, each stored once. What follows from nothing known is folded away here. */
 export class TermTable {
   readonly rows: Term[] = [['unknown'], ['foreign'], ['exports'], ['global']];
   private readonly ids = new Map<string, TermId>();
+  /** Terms that are the platform's own, and those that are made from one of its results. */
+  private readonly origins: ('platform' | 'result' | undefined)[] = [];
 
   add(...row: Term): TermId {
     const key = row.join();
     let id = this.ids.get(key);
-    if (id === undefined) this.ids.set(key, (id = this.rows.push(row) - 1));
+    if (id === undefined) {
+      this.ids.set(key, (id = this.rows.push(row) - 1));
+      this.origins[id] = this.originOfRow(row);
+    }
     return id;
+  }
+
+  /** No use of a `platform` term leads to the project. A `result` is as good as unknown to the call graph. */
+  originOf(id: TermId): 'platform' | 'result' | undefined {
+    return this.origins[id];
+  }
+
+  private originOfRow(row: Term): 'platform' | 'result' | undefined {
+    if (row[0] === 'platform') return 'platform';
+    if (row[0] === 'member' || row[0] === 'new' || row[0] === 'type') return this.origins[row[1]];
+    return row[0] === 'call' || row[0] === 'await' ? this.origins[row[1]] && 'result' : undefined;
   }
 
   row(id: TermId): Term {
@@ -26,14 +43,16 @@ export class TermTable {
   member(object: TermId, name: string): TermId {
     if (object <= FOREIGN) return object;
     if (object === GLOBAL && GLOBAL_OBJECT.test(name)) return GLOBAL;
-    return object === GLOBAL && PLATFORM.test(name) ? FOREIGN : this.add('member', object, name);
+    if (object === GLOBAL && WITHOUT_API.test(name)) return FOREIGN;
+    return object === GLOBAL && PLATFORM.test(name) ? this.add('platform', name) : this.add('member', object, name);
   }
 
   either(parts: readonly TermId[]): TermId {
-    const known = [...new Set(parts)].filter((part) => part > FOREIGN);
+    const isOpen = parts.includes(UNKNOWN);
+    const known = [...new Set(parts)].filter((part) => part > FOREIGN && !(isOpen && this.origins[part]));
     if (known.length > MAX_ALTERNATIVES) return UNKNOWN;
     if (known.length > 1) return this.add('either', ...known);
-    return known[0] ?? (parts.length > 0 && !parts.includes(UNKNOWN) ? FOREIGN : UNKNOWN);
+    return known[0] ?? (parts.length > 0 && !isOpen ? FOREIGN : UNKNOWN);
   }
 
   /** What comes out of a promise or a collection. */
@@ -48,6 +67,7 @@ export class TermTable {
   call(op: 'call' | 'new', callee: TermId, args: readonly TermId[] = []): TermId {
     // A package's function may hand back anything, the project's own objects included.
     if (callee <= FOREIGN) return op === 'new' ? callee : UNKNOWN;
+    if (this.origins[callee]) return this.add(op, callee);
     const kept = args.slice(0, args.findLastIndex((arg) => arg > FOREIGN) + 1);
     return this.add(op, callee, ...kept);
   }

@@ -106,6 +106,8 @@ export function typeTerm(builder: Builder, node: ts.TypeNode): TermId {
       const owner = ts.findAncestor(node, (outer) => ts.isClassLike(outer) || ts.isInterfaceDeclaration(outer));
       return owner ? terms.add('this', builder.slotOf(owner)) : UNKNOWN;
     }
+    case ts.SyntaxKind.StringKeyword:
+      return terms.add('platform', 'String#');
     case ts.SyntaxKind.AnyKeyword:
     case ts.SyntaxKind.UnknownKeyword:
     case ts.SyntaxKind.ObjectKeyword:

@@ -84,7 +84,7 @@ function collectReferences(builder: Builder, add: AddUse, taken: ReadonlySet<ts.
   };
   for (const binding of scopes.bindings) {
     const term = binding.references.length > 0 ? builder.binding(binding, 'value') : UNKNOWN;
-    if (term === FOREIGN) continue;
+    if (term === FOREIGN || terms.originOf(term)) continue;
     const countsAlone =
       binding.kind !== 'parameter' && /^(?:slot|member|require|either|wrap|typed)$/.test(terms.row(term)[0]);
     for (const reference of binding.references) use(reference, countsAlone);
@@ -129,7 +129,8 @@ function collectImports(builder: Builder, add: AddUse): void {
 export function collectUses(builder: Builder, owners: ReadonlyMap<ts.Node, SlotId>): number[] {
   const uses: number[] = [];
   const add: AddUse = (node, term, kind) => {
-    if (term === FOREIGN || (term === UNKNOWN && kind !== 'calls')) return;
+    const origin = builder.terms.originOf(term);
+    if (term === FOREIGN || origin === 'platform' || ((term === UNKNOWN || origin) && kind !== 'calls')) return;
     let owner: SlotId | undefined;
     for (let outer = node.parent; outer && owner === undefined; outer = outer.parent) owner = owners.get(outer);
     const at = ts.isPropertyAccessExpression(node) ? node.name : node;

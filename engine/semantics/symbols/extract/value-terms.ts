@@ -142,6 +142,8 @@ export function valueTerm(builder: Builder, node: ts.Expression): TermId {
     case ts.SyntaxKind.ArrowFunction:
     case ts.SyntaxKind.ClassExpression:
       return slotTerm(builder, node);
+    case ts.SyntaxKind.RegularExpressionLiteral:
+      return terms.add('platform', 'RegExp#');
     case ts.SyntaxKind.YieldExpression:
     case ts.SyntaxKind.SpreadElement:
     case ts.SyntaxKind.MetaProperty:

@@ -1,0 +1,41 @@
+import { defineLibrary, STRING } from './library';
+
+const HANDLER = ['Request#', 'Response#', 'NextFunction#'];
+const HANDLERS = { runs: 'later' as const, receives: HANDLER, receivesByArity: { 4: ['', ...HANDLER] } };
+const METHODS = 'get|post|put|patch|delete|head|options|all';
+
+export const express = defineLibrary({
+  name: 'express',
+  modules: { express: '', 'express-serve-static-core': '' },
+  api: {
+    '': { returns: 'Router#' },
+    Router: { returns: 'Router#' },
+    'Application|Express|IRouter#': { is: 'Router#' },
+    [`Router#${METHODS}|use`]: { callback: HANDLERS, returns: 'Router#' },
+    'Router#route': { returns: 'Route#' },
+    [`Route#${METHODS}`]: { callback: HANDLERS, returns: 'Route#' },
+    'RequestHandler|Handler|ErrorRequestHandler#': { signature: HANDLERS },
+    'NextFunction#': {},
+
+    'Request#': { extends: 'node:http.IncomingMessage#' },
+    'Request#query|body|params|cookies': { input: true },
+    'Request#query.*': { input: true, nullable: 'undefined', when: 'the client leaves the parameter out' },
+    'Request#body.*': { input: true, nullable: 'undefined', when: 'the client leaves the field out' },
+    'Request#cookies.*': { input: true, nullable: 'undefined', when: 'the client sends no such cookie' },
+    'Request#params.*': { input: true, extends: STRING },
+    'Request#get|header': {
+      input: true,
+      nullable: 'undefined',
+      when: 'the client leaves the header out',
+      returns: STRING,
+    },
+
+    'Response#': { extends: 'node:http.ServerResponse#' },
+    'Response#status': { returns: 'Response#' },
+    'Response#set|header|type|contentType|cookie|clearCookie|append|location|attachment': {
+      response: 'heads',
+      returns: 'Response#',
+    },
+    'Response#send|json|jsonp|sendStatus|redirect': { response: 'sends' },
+  },
+});

@@ -1,0 +1,69 @@
+import { ARRAY, defineLibrary, STRING } from './library';
+
+const NOW = 'now';
+
+export const language = defineLibrary({
+  name: 'language',
+  globals: true,
+  api: {
+    'Array#forEach': { recognisedBy: 'function', callback: { runs: NOW, result: 'ignored' } },
+    'Array#map|flatMap|reduce|reduceRight': { recognisedBy: 'function', callback: { runs: NOW, result: 'collected' } },
+    'Array#filter|some|every|find|findLast|findIndex|findLastIndex': {
+      recognisedBy: 'function',
+      callback: { runs: NOW, result: 'tested' },
+    },
+    'Array#sort|toSorted': { recognisedBy: 'function', callback: { runs: NOW, result: 'compared' } },
+    'Array#find|findLast': { nullable: 'undefined', when: 'no item matches' },
+    'Array#pop|shift': { nullable: 'undefined', when: 'the array is empty' },
+    'Array#at': { nullable: 'undefined', when: 'the index is out of range' },
+    'Array#indexOf|lastIndexOf|findIndex|findLastIndex': { index: true },
+    'Array#map|flatMap|filter|slice|concat|flat|toSorted|toReversed|toSpliced|with|sort|reverse|splice': {
+      returns: ARRAY,
+    },
+    'Array#slice|concat|flat|join|includes|indexOf|lastIndexOf|at|toSorted|toReversed|toSpliced|with': { pure: true },
+    'Array#join': { returns: STRING },
+    'Array#splice|pop|shift': { mutates: 'removes' },
+    'Array#push|unshift': { mutates: 'adds' },
+    'Array#sort|reverse': { mutates: 'reorders' },
+    'Array.from': { returns: ARRAY, dereferences: [0], callback: { runs: NOW, result: 'collected' } },
+    'Array.isArray': { pure: true },
+
+    'String#match': { recognisedBy: 'regexp', nullable: 'null', when: 'nothing matches', returns: ARRAY, pure: true },
+    'String#replace|replaceAll': { recognisedBy: 'regexp', callback: { runs: NOW, result: 'collected' } },
+    'String#split': { recognisedBy: 'string', returns: ARRAY, pure: true },
+    'String#indexOf|lastIndexOf|search': { index: true, pure: true },
+    'String#includes|startsWith|endsWith|localeCompare': { pure: true },
+    'String#replace|replaceAll|trim|trimStart|trimEnd|toLowerCase|toUpperCase|slice|substring|substr|padStart|padEnd|concat|repeat|normalize|charAt':
+      { returns: STRING, pure: true },
+    String: { returns: STRING, converts: 'text', pure: true },
+    'Number|parseInt|parseFloat': { converts: 'number', pure: true },
+    'Number.parseInt|parseFloat': { converts: 'number', pure: true },
+    'encodeURIComponent|encodeURI': { returns: STRING, converts: 'text', pure: true },
+    'decodeURIComponent|decodeURI': { returns: STRING, converts: 'text', parses: true, fails: 'a `%` is stray' },
+    BigInt: { dereferences: [0], parses: true, fails: 'the text is not an integer' },
+    RegExp: { returns: 'RegExp#', parses: true, fails: 'the text is not a valid pattern' },
+    'RegExp#exec': { nullable: 'null', when: 'nothing matches', returns: ARRAY },
+    'Date#toISOString': { returns: STRING, pure: true },
+    'Math.*': { pure: true },
+
+    'Map#get': { nullable: 'undefined', when: 'the key is absent', pure: true },
+    'Map#has': { pure: true },
+    'Map#forEach': { callback: { runs: NOW, result: 'ignored' } },
+    'WeakRef#deref': { nullable: 'undefined', when: 'the object has been collected' },
+
+    'Object.keys|values|entries': { returns: ARRAY, dereferences: [0], pure: true },
+    'Object.assign|fromEntries|getPrototypeOf|getOwnPropertyNames|defineProperty|hasOwn': { dereferences: [0] },
+    'Object.getOwnPropertyDescriptor': { nullable: 'undefined', when: 'there is no such property', dereferences: [0] },
+    'JSON.parse': { parses: true, fails: 'the text is not JSON' },
+    'JSON.stringify': { returns: STRING, pure: true },
+
+    Promise: { callback: { runs: NOW, result: 'ignored', receives: ['Resolve#', 'Reject#'] } },
+    'Resolve|Reject#': {},
+    'Promise.all|allSettled|race|any|resolve|reject': { promise: true },
+    'Promise#then|catch|finally': {
+      recognisedBy: 'function',
+      promise: true,
+      callback: { runs: 'later', result: 'awaited' },
+    },
+  },
+});

@@ -1,0 +1,31 @@
+import { defineLibrary } from './library';
+
+const LEAVES = { neverReturns: true, throwsSignal: true } as const;
+
+export const next = defineLibrary({
+  name: 'next',
+  modules: { next: '', 'next/navigation': 'navigation', 'next/server': 'server', 'next/router': 'router' },
+  api: {
+    'navigation.redirect|permanentRedirect|notFound|forbidden|unauthorized': LEAVES,
+    'navigation.unstable_rethrow': {},
+    'navigation.useRouter|usePathname|useParams|useSearchParams': { hook: true },
+    'navigation.useSearchParams': { returns: 'dom:URLSearchParams#' },
+    'router.useRouter': { hook: true },
+
+    'server.NextRequest#': { extends: 'dom:Request#' },
+    'server.NextRequest#nextUrl': { is: 'dom:URL#' },
+    'server.NextRequest#cookies.get': { input: true, nullable: 'undefined', when: 'the client sends no such cookie' },
+    'server.NextResponse.json|redirect|rewrite|next': { returns: 'dom:Response#', pure: true },
+
+    'NextApiHandler#': { signature: { receives: ['NextApiRequest#', 'NextApiResponse#'] } },
+    'NextApiRequest#': { extends: 'node:http.IncomingMessage#' },
+    'NextApiRequest#query|body|cookies': { input: true },
+    // `query` also holds the route's own segments, which are always there.
+    'NextApiRequest#query.*': { input: true },
+    'NextApiRequest#body.*': { input: true, nullable: 'undefined', when: 'the client leaves the field out' },
+    'NextApiRequest#cookies.*': { input: true, nullable: 'undefined', when: 'the client sends no such cookie' },
+    'NextApiResponse#': { extends: 'node:http.ServerResponse#' },
+    'NextApiResponse#status': { returns: 'NextApiResponse#' },
+    'NextApiResponse#send|json|redirect': { response: 'sends' },
+  },
+});

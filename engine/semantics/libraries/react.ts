@@ -1,0 +1,15 @@
+import { defineLibrary } from './library';
+
+export const react = defineLibrary({
+  name: 'react',
+  modules: { react: '', 'preact/hooks': '', 'preact/compat': '' },
+  api: {
+    'useState|useReducer|useRef|useMemo|useCallback|useEffect|useLayoutEffect|useInsertionEffect|useId|useTransition|useDeferredValue|useSyncExternalStore|useImperativeHandle|useActionState|useOptimistic':
+      { hook: true },
+    // It keeps no state of its own, so React does not notice when it is skipped.
+    useContext: {},
+    'useEffect|useLayoutEffect|useInsertionEffect': { callback: { runs: 'later', result: 'cleanup' } },
+    useMemo: { callback: { runs: 'now', result: 'collected' } },
+    useCallback: { callback: { runs: 'later' } },
+  },
+});
