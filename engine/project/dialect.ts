@@ -1,5 +1,11 @@
+/** Markup with code in it. `angular` is an HTML file that a component names as its template, and no source of its own. */
+type MarkupDialect = 'vue' | 'svelte' | 'astro' | 'angular';
+
 /** How a file's text is to be parsed. JSX is allowed in all JavaScript; `dts` holds declarations only. */
-export type Dialect = 'js' | 'ts' | 'tsx' | 'dts' | 'vue' | 'svelte';
+export type Dialect = 'js' | 'ts' | 'tsx' | 'dts' | MarkupDialect;
+
+export const isMarkup = (dialect: Dialect | undefined): dialect is MarkupDialect =>
+  dialect === 'vue' || dialect === 'svelte' || dialect === 'astro' || dialect === 'angular';
 
 const DIALECTS = new Map<string, Dialect>([
   ['.js', 'js'],
@@ -12,6 +18,7 @@ const DIALECTS = new Map<string, Dialect>([
   ['.cts', 'ts'],
   ['.vue', 'vue'],
   ['.svelte', 'svelte'],
+  ['.astro', 'astro'],
 ]);
 
 export const SOURCE_EXTENSIONS: readonly string[] = [...DIALECTS.keys()];

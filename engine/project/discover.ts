@@ -28,6 +28,8 @@ export interface Listing {
   files: Map<string, string>;
   /** Manifests and compiler settings, likewise. */
   configs: Map<string, string>;
+  /** Pages, templates and other files that are not source, but may call it. */
+  markup: string[];
   /** Source files and whole folders that were left out. A folder's path ends in `/`. */
   skipped: { path: string; reason: SkipReason }[];
   /** Folders that could not be listed. */
@@ -36,11 +38,20 @@ export interface Listing {
   limits: string[];
 }
 
-const CONFIG_FILE = /^(?:package\.json|[jt]sconfig.*\.json|pnpm-workspace\.yaml|lerna\.json)$/;
+const CONFIG_FILE =
+  /^(?:package\.json|[jt]sconfig.*\.json|pnpm-workspace\.yaml|lerna\.json|deno\.jsonc?|jest\.config\.json)$/;
+const MARKUP_FILE = /\.(?:html?|mdx|svx|ejs|pug|jade|hbs|handlebars|njk|liquid|marko|riot|gjs|gts|coffee)$/i;
 
 /** Lists a project's source. Synchronous, which is several times faster, and so never run on the editor's own thread. */
 export function discover(root: string, settings: Settings, cache: StampedCache, maxFiles = MAX_SOURCE_FILES): Listing {
-  const listing: Listing = { files: new Map(), configs: new Map(), skipped: [], unreadable: [], limits: [] };
+  const listing: Listing = {
+    files: new Map(),
+    configs: new Map(),
+    markup: [],
+    skipped: [],
+    unreadable: [],
+    limits: [],
+  };
   const repository = findRepository(root);
   const base = root.endsWith(path.sep) ? root : root + path.sep;
   const inRepository = repository && repository.root !== root ? `${relativePath(repository.root, root)}/` : '';
@@ -126,7 +137,9 @@ export function discover(root: string, settings: Settings, cache: StampedCache, 
         else if (listing.files.size < maxFiles) listing.files.set(name, stampAt(base + name));
         else full = true;
       } else if (CONFIG_FILE.test(entry.name)) listing.configs.set(name, stampAt(base + name));
-      else if (entry.isSymbolicLink() && !/\.\w+$/.test(entry.name)) skip(`${name}/`, 'links');
+      else if (MARKUP_FILE.test(entry.name)) {
+        if (listing.markup.length < maxFiles && !skipFile(entry, name, rules)) listing.markup.push(name);
+      } else if (entry.isSymbolicLink() && !/\.\w+$/.test(entry.name)) skip(`${name}/`, 'links');
     }
   };
 

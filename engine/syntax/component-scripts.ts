@@ -1,3 +1,5 @@
+import type { Dialect } from '../project/dialect';
+
 export interface ComponentScripts {
   /** The component with everything but its scripts blanked, so that offsets and lines stay true. */
   text: string;
@@ -63,4 +65,23 @@ export function componentScripts(source: string): ComponentScripts {
   }
   result.text += blank(source.slice(result.text.length));
   return result;
+}
+
+/** Where the code between the fences at the top of an Astro file starts and ends. */
+export function frontmatterOf(source: string): [start: number, end: number] | undefined {
+  const start = /^\s*---/.exec(source)?.[0].length;
+  const end = start === undefined ? -1 : source.indexOf('\n---', start);
+  return start === undefined || end < 0 ? undefined : [start, end];
+}
+
+/** The code of a markup file that runs outside its template. */
+export function scriptsOf(source: string, dialect: Dialect): ComponentScripts {
+  if (dialect === 'vue' || dialect === 'svelte') return componentScripts(source);
+  const [start, end] = (dialect === 'astro' && frontmatterOf(source)) || [0, 0];
+  const script = source.slice(start, end);
+  return {
+    text: blank(source.slice(0, start)) + script + blank(source.slice(end)),
+    language: dialect === 'astro' ? 'tsx' : 'ts',
+    lines: script.split('\n').length - 1,
+  };
 }

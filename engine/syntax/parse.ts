@@ -1,6 +1,6 @@
 import ts from 'typescript';
-import type { Dialect } from '../project/dialect';
-import { componentScripts } from './component-scripts';
+import { isMarkup, type Dialect } from '../project/dialect';
+import { scriptsOf } from './component-scripts';
 import { lineAt, lineStarts } from './lines';
 import type { NumberedNode } from './node-table';
 
@@ -72,7 +72,7 @@ function indexNodes(tree: ts.SourceFile): { byKind: (ts.Node[] | undefined)[]; n
 
 /** Parses normalised text. Broken code gives a tree and an `error`; only a stack overflow throws. */
 export function parse(text: string, dialect: Dialect): Source {
-  const script = dialect === 'vue' || dialect === 'svelte' ? componentScripts(text) : { text, language: dialect };
+  const script = isMarkup(dialect) ? scriptsOf(text, dialect) : { text, language: dialect };
   const component = 'lines' in script ? script : undefined;
   let { tree, error } = parseAs(script.language, script.text);
   if (error && script.language === 'js' && /@flow\b/.test(text)) {

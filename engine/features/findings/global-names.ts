@@ -1,5 +1,6 @@
 import globals from 'globals';
 import ts from 'typescript';
+import { isMarkup } from '../../project/dialect';
 import { calledName, callsNamed, isAccess, isCall, lastName } from '../../semantics/flow/expressions';
 import { callTaking, isWritten, unwrap, withWrappers } from '../../syntax/nodes';
 import { perSource, type Source } from '../../syntax/parse';
@@ -26,13 +27,14 @@ const GLOBAL_OBJECT = /^(?:window|global|globalThis|self|root)$/;
 /** Declared by some runtime, by a compiler, or by the look of it by a bundler: `__DEV__`, `__webpack_require__`. */
 export function isProvided(name: string, { dialect }: Source): boolean {
   if (RUNTIME.has(name) || name.startsWith('__')) return true;
+  if (dialect === 'astro') return name === 'Astro' || name === 'Fragment';
   return dialect === 'vue' ? VUE_MACRO.test(name) : dialect === 'svelte' && name.startsWith('$');
 }
 
 /** A module's top-level names are its own, and it does not lean on other script tags. */
 export const isModule = perSource((source): boolean => {
   const { free } = scopesOf(source);
-  if (ts.isExternalModule(source.tree) || source.dialect === 'vue' || source.dialect === 'svelte') return true;
+  if (ts.isExternalModule(source.tree) || isMarkup(source.dialect)) return true;
   // A script that may also be loaded as a module probes for `module` first. `require([…])` is AMD.
   const probed = (name: string): boolean => free.get(name)?.some((use) => ts.isTypeOfExpression(use.parent)) ?? false;
   if (probed('module') || probed('exports')) return false;

@@ -7,6 +7,7 @@ import type { Workspace } from '../../store/workspace';
 
 const COMPONENT_CHECKERS: Record<string, string | undefined> = {
   vue: 'is a Vue component, which the compiler cannot read; use vue-tsc',
+  astro: 'is an Astro component, which the compiler cannot read; use astro check',
   svelte: 'is a Svelte component, which the compiler cannot read; use svelte-check',
 };
 

@@ -2,7 +2,7 @@ import type { ProjectFiles } from './project-files';
 
 const TYPESCRIPT = ['.ts', '.tsx', '.mts', '.cts'];
 const JAVASCRIPT = ['.js', '.jsx', '.mjs', '.cjs'];
-const LAST = ['.vue', '.svelte', '.d.ts'];
+const LAST = ['.vue', '.svelte', '.astro', '.d.ts'];
 const TYPED_ORDER = [...TYPESCRIPT, ...JAVASCRIPT, ...LAST];
 export const PLAIN_ORDER = [...JAVASCRIPT, ...TYPESCRIPT, ...LAST];
 

@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { isMarkup } from '../../project/dialect';
 import type { Source } from '../parse';
 import { meaningOf } from '../references';
 
@@ -34,8 +35,7 @@ export function runtimeNames(source: Source, imported: ReadonlySet<string>): Map
       needs.set(text, 'maybe');
   }
   // A template may use any of them, and so may compiled JSX.
-  const implicit =
-    source.dialect === 'vue' || source.dialect === 'svelte' ? imported : source.dialect === 'tsx' ? ['h'] : [];
+  const implicit = isMarkup(source.dialect) ? imported : source.dialect === 'tsx' ? ['h'] : [];
   for (const name of implicit) if (!needs.has(name)) needs.set(name, 'maybe');
   return needs;
 }
