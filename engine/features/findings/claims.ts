@@ -1,15 +1,23 @@
+import type { Question } from '../../semantics/effects/questions';
 import type { CalleeRef, FunctionSummary } from '../../semantics/effects/summary';
 import type { Tier } from './finding';
 
 /** What must be true of a called function. `index` is that of an argument, and `given` their number. */
-export type CalleeCondition =
-  | { kind: 'promise' | 'rejects' | 'returns'; callee: CalleeRef }
-  /** The callee is not among the functions that we can read. */
-  | { kind: 'unread'; callee: CalleeRef }
-  /** The callee can return nothing. With `only`, the caller has ruled out the other of null and undefined. */
-  | { kind: 'nullable'; callee: CalleeRef; only?: 'null' | 'undefined' }
-  | { kind: 'dereferences' | 'reads'; callee: CalleeRef; index: number }
-  | { kind: 'misfits'; callee: CalleeRef; given: number };
+export type CalleeQuestion =
+  | Question
+  /** It can return, and its result can be missing. These hold unless the opposite is known. */
+  | { kind: 'returns' | 'fallible' }
+  /** It returns although this argument is missing. With `assumed`, so does a function that we cannot read. */
+  | { kind: 'accepts'; index: number; assumed?: true }
+  /** It is not among the functions that we can read. */
+  | { kind: 'unread' }
+  | { kind: 'misfits'; given: number };
+
+export type CalleeCondition = CalleeQuestion & {
+  callee: CalleeRef;
+  /** Of a method that the file calls many times: how many. */
+  uses?: number;
+};
 
 /** What must hold elsewhere in the project for a claim to become a finding. */
 export type Condition =

@@ -1,68 +1,100 @@
 import { plural } from '../../base/plural';
-import type { FunctionSummary } from '../../semantics/effects/summary';
-import type { CalleeCondition } from './claims';
+import { MAYBE, NO, YES, type Question } from '../../semantics/effects/questions';
+import { limitFor, ofAllTargets, type Answer, type Target } from '../../semantics/effects/solve';
+import type { CalleeQuestion } from './claims';
+import type { Evidence } from './finding';
 
 /** What follows for a claim when one of its conditions holds. */
 export interface Ruling {
   /** The most that the finding may score. */
   limit: number;
-  /** A line of the callee, and what it shows. */
-  evidence?: [line: number, note: string];
+  evidence?: readonly Evidence[];
   /** The rest of the finding's reason. */
   ending?: string;
+  cause?: string;
 }
 
 export const LEAD_LIMIT = 0.5;
 const WEAK_LEAD_LIMIT = 0.3;
 
-function ruleOnNullable(
-  { name, line, nullable: empty, void: isVoid }: FunctionSummary,
-  only?: string,
-): Ruling | undefined {
-  if (isVoid && only !== 'null') return { limit: 1, evidence: [line, `\`${name}\` never returns a value`] };
-  if (!empty || (only && empty[2] !== only)) return undefined;
-  const [how, at, value = 'nothing'] = empty;
-  if (how === 'lookup') return { limit: WEAK_LEAD_LIMIT, evidence: [at, `\`${name}\` returns a lookup that can miss`] };
-  return { limit: how === 'explicit' ? 1 : WEAK_LEAD_LIMIT, evidence: [at, `\`${name}\` returns ${value} here`] };
+/** The callee's trait that makes its callers wrong, where one change to it would mend them all. */
+const CAUSES: Partial<Record<Question['kind'], string>> = {
+  promise: 'returns a promise',
+  rejects: 'can reject',
+  nullable: 'can return nothing',
+  dereferences: 'needs its argument',
+};
+
+/** The question about each target that decides a condition. Undefined where the summaries alone do. */
+export function questionOf(condition: CalleeQuestion): Question | undefined {
+  switch (condition.kind) {
+    case 'unread':
+    case 'misfits':
+      return undefined;
+    case 'returns':
+      return { kind: 'never-returns' };
+    case 'fallible':
+      return { kind: 'present' };
+    case 'accepts':
+      return { kind: 'checks', index: condition.index };
+    case 'nullable':
+      return { kind: 'nullable', awaited: condition.awaited, only: condition.only };
+    default:
+      return 'index' in condition ? { kind: condition.kind, index: condition.index } : { kind: condition.kind };
+  }
 }
 
-function ruleOnArity({ name, line, dereferences, takes }: FunctionSummary, given: number): Ruling | undefined {
-  const [, at, parameter] = dereferences?.find(([index]) => index >= given) ?? [];
+function ruleOnArity({ file, summary, doubtful, renamed }: Target, given: number): Ruling | undefined {
+  if (renamed) return undefined;
+  const { name, line, dereferences, takes } = summary;
+  const [index, at, parameter] = dereferences?.find(([each]) => each >= given) ?? [];
   if (at) {
     const ending = `without ${parameter}, which it dereferences, so this throws a TypeError.`;
-    // Something may have wrapped a function that takes a callback so that it gives a promise.
-    const limit = /^`(?:callback|cb|next|done)`$/.test(parameter ?? '') ? WEAK_LEAD_LIMIT : 1;
-    return { limit, evidence: [at, `${parameter} is dereferenced here`], ending };
+    // Something may have wrapped a function that ends in a callback so that it gives a promise.
+    const limit = doubtful || (summary.callsLast && index === (takes ?? 0) - 1) ? WEAK_LEAD_LIMIT : 1;
+    const evidence = [{ file, line: at, note: `${parameter} is dereferenced here` }];
+    return { limit, evidence, ending, cause: `\`${name}\` in ${file} needs ${parameter}` };
   }
   if (takes === undefined || given <= takes) return undefined;
   const ending = `with ${plural(given, 'argument')} and takes ${takes}, so the last is ignored and the others may be out of place.`;
-  return { limit: WEAK_LEAD_LIMIT, evidence: [line, `\`${name}\` is defined here`], ending };
+  return { limit: WEAK_LEAD_LIMIT, evidence: [{ file, line, note: `\`${name}\` is defined here` }], ending };
 }
 
-/** Undefined if the condition does not hold of this function. */
-export function ruleOn(condition: CalleeCondition, summary: FunctionSummary): Ruling | undefined {
-  const { name, line } = summary;
+function ruleOnUnresolved(condition: CalleeQuestion): Ruling | undefined {
   switch (condition.kind) {
-    case 'promise':
-      return summary.promise && { limit: 1, evidence: [line, `\`${name}\` returns a promise`] };
-    case 'rejects':
-      return summary.rejects ? { limit: 1, evidence: [summary.rejects, `\`${name}\` can reject here`] } : undefined;
+    case 'fallible':
+      return { limit: 1 };
+    case 'accepts':
+      return { limit: condition.assumed ? 1 : LEAD_LIMIT };
     case 'returns':
-      return summary.neverReturns ? undefined : { limit: 1 };
     case 'unread':
+      return { limit: LEAD_LIMIT };
+    default:
       return undefined;
-    case 'nullable':
-      return ruleOnNullable(summary, condition.only);
-    case 'misfits':
-      return ruleOnArity(summary, condition.given);
-    default: {
-      const [, at, parameter] = summary[condition.kind]?.find(([index]) => index === condition.index) ?? [];
-      const note = condition.kind === 'reads' ? 'reads it without await' : 'dereferences it without a test';
-      return at ? { limit: 1, evidence: [at, `\`${name}\` takes it as ${parameter} and ${note}`] } : undefined;
-    }
   }
 }
 
-/** These conditions hold of a function when they hold of the one whose result it returns. */
-export const followsForwarding = ({ kind }: CalleeCondition): boolean =>
-  kind === 'promise' || kind === 'nullable' || kind === 'rejects';
+/** Undefined if the condition does not hold. `answers` are those of the targets to `questionOf(condition)`. */
+export function ruleOn(condition: CalleeQuestion, targets: readonly Target[], answers: readonly Answer[]): Ruling | undefined {
+  const [first] = targets;
+  if (!first) return ruleOnUnresolved(condition);
+  if (condition.kind === 'misfits') {
+    const rulings = targets.flatMap((target) => ruleOnArity(target, condition.given) ?? []);
+    return rulings.length === targets.length ? rulings.sort((a, b) => a.limit - b.limit)[0] : undefined;
+  }
+  const question = questionOf(condition);
+  if (!question) return undefined;
+  if (question.kind !== condition.kind) {
+    if (answers.every(({ certainty }) => certainty === YES)) return undefined;
+    const sure = answers.every(({ certainty }) => certainty === NO) && !targets.some(({ doubtful }) => doubtful);
+    return { limit: sure ? 1 : LEAD_LIMIT };
+  }
+  const { certainty, trail } = ofAllTargets(answers.map((answer, i) => [answer, limitFor(targets[i] ?? first, question)]));
+  if (certainty === NO) return undefined;
+  const trait = CAUSES[question.kind];
+  return {
+    limit: certainty === MAYBE ? WEAK_LEAD_LIMIT : 1,
+    evidence: trail,
+    cause: trait && `\`${first.summary.name}\` in ${first.file} ${trait}`,
+  };
+}

@@ -132,7 +132,7 @@ export function nullabilityOf(
     const excused =
       overloaded || isForAbsentList(at) || (value && isAsserted(value)) || dependsOnArguments(source, fn, at);
     return [
-      excused ? 'argument-dependent' : 'explicit',
+      excused ? 'conditional' : 'explicit',
       source.lineOf(at),
       (value && nullishName(value)) ?? 'undefined',
     ];
@@ -148,7 +148,7 @@ export function nullabilityOf(
     const chain =
       ts.isIfStatement(last) &&
       (last.elseStatement !== undefined || dependsOnArguments(source, fn, last.thenStatement));
-    graded.push([chain || overloaded ? 'argument-dependent' : 'explicit', source.lineOf(fn.end - 1), 'undefined']);
+    graded.push([chain || overloaded ? 'conditional' : 'explicit', source.lineOf(fn.end - 1), 'undefined']);
   }
   const explicit = graded.find(([how]) => how === 'explicit');
   if (explicit) return graded.every(([, , value]) => value === explicit[2]) ? explicit : ['explicit', explicit[1]];

@@ -1,11 +1,10 @@
 import ts from 'typescript';
 import { functionName, identify } from '../../syntax/function-names';
-import { isFunction, unwrap, withWrappers, type FunctionNode } from '../../syntax/nodes';
+import { unwrap, withWrappers, type FunctionNode } from '../../syntax/nodes';
 import { perSource, type Source } from '../../syntax/parse';
 import { scopesOf } from '../../syntax/scopes';
 import { valueParameters, writtenSignature } from '../../syntax/signature';
 import { flowOf } from '../flow/build-cfg';
-import { localFunction } from '../flow/callees';
 import { nullabilityOf } from './nullability';
 import {
   calledName,
@@ -21,49 +20,13 @@ import {
 import type { AccessPath } from '../flow/access-paths';
 import { findSinks } from '../flow/nullness';
 import type { Cfg, CfgNode } from '../flow/cfg';
-import { referenceTo } from '../symbols/extract/reference';
-import type { CalleeRef, FunctionSummary } from './summary';
+import { calleeOf, summarized } from './callee-refs';
+import type { CallSite, FunctionSummary } from './summary';
 
-/** On a receiver that is not plainly the project's, these are taken for the methods of arrays, strings and promises. */
-const BUILT_IN_METHODS = new Set(
-  [Array, String, Number, Promise, RegExp, Function, Date, Object].flatMap(({ prototype }) =>
-    Object.getOwnPropertyNames(prototype),
-  ),
-);
+export { calleeOf };
 
 export const PROMISE_MEMBER =
   /^(?:then|catch|finally|constructor|toString|cancel|abort|done|fail|always|spread|tap|nodeify|asCallback|timeout|)$/;
-
-/** The functions that have a summary, each with its place in the list. */
-const summarized = perSource((source) => {
-  const places = new Map<ts.Node, number>();
-  for (const node of flowOf(source).cfgs.keys()) {
-    const name = isFunction(node) ? functionName(node) : undefined;
-    if (name && !name.callback) places.set(node, places.size);
-  }
-  return places;
-});
-
-/** Undefined where the callee cannot be one of the project's functions. */
-export function calleeOf(source: Source, call: ts.CallExpression): CalleeRef | undefined {
-  const callee = unwrap(call.expression);
-  const local = localFunction(source, callee);
-  if (local) return summarized(source).get(local);
-  let root = callee;
-  while (isAccess(root)) root = unwrap(root.expression);
-  const binding = scopesOf(source).bindingOf(root);
-  if (root.kind === ts.SyntaxKind.Identifier && !binding && !/^(?:exports|module)$/.test(lastName(root)))
-    return undefined;
-  const receiver = receiverOf(call);
-  const method = calledName(call);
-  if (!receiver) return binding && binding.kind !== 'parameter' ? [referenceTo(callee), method] : undefined;
-  if (BUILT_IN_METHODS.has(method) && method !== 'find' && (binding?.kind !== 'import' || receiver !== root))
-    return undefined;
-  // Only a field or a parameter can hold an instance that the graph cannot trace.
-  const injected =
-    root.kind === ts.SyntaxKind.ThisKeyword ? receiver !== root : binding?.kind === 'parameter' && receiver === root;
-  return injected && !source.typed ? [referenceTo(callee), method, lastName(receiver)] : [referenceTo(callee), method];
-}
 
 export function isPlainlyPromise(value: ts.Expression | undefined): boolean {
   if (value && ts.isNewExpression(value)) return calledName(value) === 'Promise';
@@ -113,6 +76,7 @@ function addParameters(source: Source, fn: FunctionNode, cfg: Cfg, summary: Func
       return void (summary.reads ??= []).push(entry);
     }
     const path = paths.ofName(name);
+    if (index === parameters.length - 1 && path.calls > 0) summary.callsLast = true;
     if (!path.dereferences || !cfg.nodes[0]) return;
     const { dereference } = initializer ? {} : findSinks(source, cfg.nodes[0], path);
     if (dereference?.certain && !dependsOnOthers(dereference.at, path))
@@ -140,24 +104,30 @@ function isStub(fn: FunctionNode): boolean {
 
 function summarize(source: Source, fn: FunctionNode, cfg: Cfg): FunctionSummary {
   const summary: FunctionSummary = identify(source, functionName(fn) ?? { name: '', at: fn });
-  const { async, generator } = writtenSignature(source, fn);
+  const { async, generator, returns: type } = writtenSignature(source, fn);
   // A generator runs nothing when it is called, an accessor is not called, and a wrapper may change everything.
   const wrapped =
     isCall(withWrappers(fn).parent) && calledName(withWrappers(fn).parent as ts.CallExpression) !== 'useCallback';
   if (generator || ts.isAccessor(fn) || wrapped) return summary;
   const returns = returnsOf(source, fn);
-  if (async || (!cfg.fallsOff && returns.length > 0 && returns.every(({ value }) => isPlainlyPromise(value)))) {
+  const sitesOf = (values: readonly (ts.Expression | undefined)[]): CallSite[] =>
+    values.flatMap((value): CallSite[] => {
+      const call = value && ts.isAwaitExpression(value) ? unwrap(value.expression) : value;
+      const callee = call && isCall(call) ? calleeOf(source, call) : undefined;
+      return call && callee !== undefined ? [[callee, source.lineOf(call)]] : [];
+    });
+  const values = returns.map(({ value }) => value);
+  const always = !cfg.fallsOff && returns.length > 0;
+  const returned = sitesOf(values);
+  if (returned.length > 0) summary.returned = returned.map(([callee, line]) => [callee, line, true]);
+  if (async || type?.awaited || (always && values.every(isPlainlyPromise))) {
     summary.promise = true;
     const rejection = async ? rejectionIn(source, fn) : undefined;
     const handedOn = returns.find(
       ({ value }) => value && (isCall(value) || !async) && !/\.catch\(/.test(value.getText(source.tree)),
     );
-    if (rejection ?? handedOn) summary.rejects = source.lineOf(rejection ?? handedOn?.at ?? fn);
-  }
-  const [only] = returns;
-  const forwarded = only?.value && ts.isAwaitExpression(only.value) ? unwrap(only.value.expression) : only?.value;
-  if (returns.length === 1 && !cfg.fallsOff && forwarded && isCall(forwarded))
-    summary.forwards = calleeOf(source, forwarded);
+    if (rejection ?? handedOn) summary.throws = source.lineOf(rejection ?? handedOn?.at ?? fn);
+  } else if (always && returned.length + values.filter(isPlainlyPromise).length >= values.length) summary.forwards = true;
   if (!cfg.returns && !cfg.fallsOff) summary.neverReturns = true;
   else if (!returns.some(({ value }) => value)) summary.void = !isStub(fn) || undefined;
   else summary.nullable = nullabilityOf(source, fn, cfg, returns);

@@ -19,6 +19,8 @@ export class AccessPath {
   writes?: CfgNode[];
   /** The nodes at which `?.` follows this path. */
   optionalAccesses?: CfgNode[];
+  /** How many times the file calls it. */
+  calls = 0;
   /** The memo of `correlatedNames`. */
   correlated?: ReadonlySet<string>;
 

@@ -201,6 +201,8 @@ export abstract class ExpressionCfgBuilder {
     if (!isAccess(callee) || call.questionDotToken)
       receiver = this.dereference(callee, call.questionDotToken ? 'optional-access' : 'dereference')?.parent;
     else receiver = this.access(callee);
+    const called = this.paths.of(callee);
+    if (called) called.calls++;
     // `new C` has no list of arguments.
     const operands = (call.arguments as readonly ts.Expression[] | undefined) ?? [];
     const [first] = operands;

@@ -35,7 +35,7 @@ const checkedCallees = perSource((source) => {
 function* results(source: Source): Generator<Report> {
   for (const call of flowOf(source).consumers.keys()) {
     if (!isCall(call)) continue;
-    let condition = ifCallee(source, call, { kind: 'nullable' });
+    let condition = ifCallee(source, call, { kind: 'nullable', awaited: true });
     const checked = checkedCallees(source).get(calleeKey(call));
     if (!condition && !checked) continue;
     // Without `await`, what is used is the promise.
@@ -49,7 +49,7 @@ function* results(source: Source): Generator<Report> {
       )
         continue;
       sinks = sinksOfResult(source, call, only);
-      condition = ifCallee(source, call, { kind: 'nullable', only });
+      condition = ifCallee(source, call, { kind: 'nullable', awaited: true, only });
     }
     const { parent } = withWrappers(sinks.dereference?.at.ast ?? call);
     if (!sinks.dereference || (!awaited && isAccess(parent) && /^(?:then|catch|finally)$/.test(lastName(parent))))
@@ -105,7 +105,7 @@ function* deliveries(source: Source): Generator<Report> {
       (!chained && !/^(?:e|err\w*)$/.test(fn.parameters[0]?.name.getText(source.tree) ?? ''))
     )
       continue;
-    const condition = chained && isCall(chained) ? ifCallee(source, chained, { kind: 'nullable' }) : undefined;
+    const condition = chained && isCall(chained) ? ifCallee(source, chained, { kind: 'nullable', awaited: true }) : undefined;
     const single =
       LOOKUP_NAME.test(calledName(producer)) &&
       !/s$|All|List|Range|File|dir|^(?:find|fetch|query|resolve)$/.test(calledName(producer));

@@ -1,25 +1,17 @@
 import path from 'node:path';
 import { append } from '../../../base/multimap';
 import type { Task } from '../../../base/task';
-import type { Layer } from '../../../store/layer';
 import type { Listing } from '../../../project/discover';
-import type { CalleeRef, ForeignCallee, FunctionSummary } from '../../../semantics/effects/summary';
+import { keyOfQuestion, type Question } from '../../../semantics/effects/questions';
+import { solve, type Answer, type Resolve, type Target } from '../../../semantics/effects/solve';
+import type { ForeignCallee, FunctionSummary } from '../../../semantics/effects/summary';
 import type { Lookup } from '../../../semantics/symbols/model';
 import type { IndexedFile } from '../../../store/indexed-file';
+import type { Layer } from '../../../store/layer';
 import { perObject } from '../../../store/memo';
 import type { Snapshot } from '../../../store/snapshot';
-import type { CalleeCondition } from '../claims';
-import { followsForwarding, ruleOn, LEAD_LIMIT, type Ruling } from '../rulings';
-
-/** How many functions that only return another's result are looked through. */
-const MAX_FORWARDS = 3;
-
-interface Callee {
-  file: IndexedFile;
-  summary: FunctionSummary;
-}
-
-export type PlacedRuling = Ruling & { file: string };
+import type { CalleeCondition, FileSummaries } from '../claims';
+import { questionOf, ruleOn, type Ruling } from '../rulings';
 
 const plainName = (name: string): string => name.replace(/[^a-z0-9]/gi, '').toLowerCase();
 
@@ -30,14 +22,19 @@ const pathsByName = perObject((listing: Listing) => {
   return byName;
 });
 
-function filesNamed({ listing, files }: Snapshot, name: string): IndexedFile[] {
-  const byName = pathsByName(listing);
-  return (byName.get(plainName(name)) ?? []).flatMap((file) => files.get(file) ?? []).filter(({ test }) => !test);
-}
+/** Functions that share an id are the arguments of one wrapper, and the first stands for them. */
+const functionsById = perObject(({ functions }: FileSummaries) => new Map(functions.toReversed().map((it) => [it.id, it])));
+
+const targetOf = (file: IndexedFile, summary: FunctionSummary): Target => ({
+  file: file.path,
+  summary,
+  doubtful: file.summary?.error && true,
+});
 
 /** Finds the functions that claims are about, in any file, and rules on the claims' conditions. */
 export class Callees {
-  private readonly resolved = new Map<IndexedFile, Map<number, Callee[]>>();
+  private readonly resolved = new Map<string, Map<number, readonly Target[]>>();
+  private readonly answers = new Map<FunctionSummary, Map<string, Answer>>();
 
   constructor(
     private readonly snapshot: Snapshot,
@@ -46,76 +43,68 @@ export class Callees {
     private readonly task: Task,
   ) {}
 
-  /** Must finish before `rule` is asked about these callees. */
-  async prepare(file: IndexedFile, callees: readonly CalleeRef[], depth = 0): Promise<void> {
-    const known = this.resolved.get(file) ?? new Map<number, Callee[]>();
-    this.resolved.set(file, known);
-    const foreign = callees.filter(
-      (callee): callee is ForeignCallee => typeof callee !== 'number' && !known.has(callee[0]),
-    );
-    if (foreign.length > 0) await this.resolve(file, foreign, known);
-    if (depth === MAX_FORWARDS) return;
-    const forwarded = new Map<IndexedFile, Set<CalleeRef>>();
-    for (const { file: home, summary } of callees.flatMap((callee) => this.targetsOf(file, callee)))
-      if (summary.forwards !== undefined)
-        forwarded.set(home, (forwarded.get(home) ?? new Set<CalleeRef>()).add(summary.forwards));
-    for (const [home, next] of forwarded) await this.prepare(home, [...next], depth + 1);
+  /** For each condition, its ruling, or undefined if it does not hold. */
+  async rule(file: string, conditions: readonly CalleeCondition[]): Promise<(Ruling | undefined)[]> {
+    const targets = await this.resolve(file, conditions.map(({ callee }) => callee));
+    const rulings: (Ruling | undefined)[] = [];
+    for (const [index, condition] of conditions.entries()) {
+      const reached = targets[index] ?? [];
+      const question = questionOf(condition);
+      const answers: Answer[] = [];
+      if (question) for (const target of reached) answers.push(await this.answer(target, question));
+      rulings.push(ruleOn(condition, reached, answers));
+    }
+    return rulings;
   }
 
-  /** The condition must hold of every function that the call can reach. */
-  rule(file: IndexedFile, condition: CalleeCondition, callee = condition.callee, depth = 0): PlacedRuling | undefined {
-    const rulings = this.targetsOf(file, callee).map(({ file: home, summary }): PlacedRuling | undefined => {
-      // Under another name it may be bound to some arguments already, which moves the rest along.
-      const renamed =
-        typeof callee !== 'number' && summary.name !== 'default' && summary.name.split('.').at(-1) !== callee[1];
-      const ruling = renamed && ('index' in condition || 'given' in condition) ? undefined : ruleOn(condition, summary);
-      if (ruling)
-        return { ...ruling, file: home.path, limit: Math.min(ruling.limit, home.summary?.error ? LEAD_LIMIT : 1) };
-      const follows = summary.forwards !== undefined && followsForwarding(condition) && depth < MAX_FORWARDS;
-      const inner = follows ? this.rule(home, condition, summary.forwards, depth + 1) : undefined;
-      // The function in between chooses the arguments, and may know that they find something.
-      return inner && condition.kind === 'nullable' ? { ...inner, limit: Math.min(inner.limit, LEAD_LIMIT) } : inner;
+  private async answer(target: Target, question: Question): Promise<Answer> {
+    const known = this.answers.get(target.summary) ?? new Map<string, Answer>();
+    const key = keyOfQuestion(question);
+    const answer = known.get(key) ?? (await solve(target, question, this.resolve));
+    this.answers.set(target.summary, known.set(key, answer));
+    return answer;
+  }
+
+  private readonly resolve: Resolve = async (filePath, callees) => {
+    const file = this.snapshot.files.get(filePath);
+    const known = this.resolved.get(filePath) ?? new Map<number, readonly Target[]>();
+    this.resolved.set(filePath, known);
+    const missing = callees.filter((it): it is ForeignCallee => typeof it !== 'number' && !known.has(it[0]));
+    if (missing.length > 0) await this.resolveForeign(filePath, missing, known);
+    return callees.map((callee) => {
+      if (typeof callee !== 'number') return known.get(callee[0]) ?? [];
+      const summary = file?.facts('summaries')?.functions[callee];
+      return file && summary ? [targetOf(file, summary)] : [];
     });
-    // A function that we cannot read may never return.
-    if (rulings.length === 0 && condition.kind === 'returns') return { limit: LEAD_LIMIT, file: file.path };
-    if (rulings.length === 0) return condition.kind === 'unread' ? { limit: 1, file: file.path } : undefined;
-    return rulings.includes(undefined) ? undefined : rulings.sort((a, b) => (a?.limit ?? 0) - (b?.limit ?? 0))[0];
-  }
+  };
 
-  private targetsOf(file: IndexedFile, callee: CalleeRef): Callee[] {
-    if (typeof callee !== 'number') return this.resolved.get(file)?.get(callee[0]) ?? [];
-    const summary = file.facts('summaries')?.functions[callee];
-    return summary ? [{ file, summary }] : [];
-  }
-
-  private async resolve(file: IndexedFile, callees: ForeignCallee[], known: Map<number, Callee[]>): Promise<void> {
+  private async resolveForeign(file: string, callees: ForeignCallee[], known: Map<number, readonly Target[]>): Promise<void> {
     const { snapshot } = this;
-    const found = await this.lookup.resolve(
-      file.path,
-      callees.map(([reference]) => reference),
-    );
-    const homes = callees.map(([, , receiver], index) => {
-      const definitions = found[index] ?? [];
-      if (definitions.length > 0 || !receiver)
-        return definitions.map((definition) => snapshot.files.get(definition.file));
-      // In JavaScript nothing says what is injected as `this.mailer`, but a sole class `Mailer` in mailer.js is a safe guess.
-      const namesakes = filesNamed(snapshot, receiver);
-      return namesakes.length === 1 ? namesakes : [];
-    });
-    await snapshot.load(new Set(homes.flat().filter((home) => home !== undefined)), this.layers, this.task);
+    const found = await this.lookup.resolve(file, callees.map(([reference]) => reference));
+    const guesses = callees.map(([, , receiver], index) => (found[index]?.length || !receiver ? undefined : this.namesake(receiver)));
+    const homes = [...found.flat().map((definition) => snapshot.files.get(definition.file)), ...guesses];
+    await snapshot.load(new Set(homes.filter((home) => home !== undefined)), this.layers, this.task);
     callees.forEach(([reference, method, receiver = ''], index) => {
-      const targets = (homes[index] ?? []).map((home, place) => {
-        const definition = found[index]?.[place];
-        const summary = home
-          ?.facts('summaries')
-          ?.functions.find(({ id, name }) =>
-            definition
-              ? id === definition.id
-              : name.endsWith(`.${method}`) && plainName(name) === plainName(receiver + method),
-          );
-        return home && summary && { file: home, summary };
+      const targets = (found[index] ?? []).map(({ file: homePath, id }): Target | undefined => {
+        const home = snapshot.files.get(homePath);
+        const summaries = home?.facts('summaries');
+        const summary = summaries && functionsById(summaries).get(id);
+        if (!home || !summary) return undefined;
+        const renamed = summary.name !== 'default' && summary.name.split('.').at(-1) !== method;
+        return { ...targetOf(home, summary), renamed: renamed || undefined };
       });
+      const home = guesses[index];
+      const guessed = home?.facts('summaries')?.functions.find(({ name }) => name.endsWith(`.${method}`) && plainName(name) === plainName(receiver + method));
+      if (home && guessed) targets.push({ file: home.path, summary: guessed, doubtful: true });
       known.set(reference, targets.every((target) => target !== undefined) ? targets : []);
     });
+  }
+
+  /** In JavaScript nothing says what is injected as `this.mailer`. A sole mailer.js is a guess that can make a lead. */
+  private namesake(receiver: string): IndexedFile | undefined {
+    const { listing, files } = this.snapshot;
+    const paths = pathsByName(listing).get(plainName(receiver)) ?? [];
+    const [only, other] = paths.flatMap((file) => files.get(file) ?? []).filter(({ test }) => !test);
+    return other ? undefined : only;
   }
 }

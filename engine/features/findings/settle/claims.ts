@@ -6,9 +6,10 @@ import type { Snapshot } from '../../../store/snapshot';
 import { patternOf } from '../catalog';
 import { grade, type Finding } from '../finding';
 import { withIds } from '../ids';
-import type { Claim, Condition } from '../claims';
-import { LEAD_LIMIT } from '../rulings';
-import { Callees, type PlacedRuling } from './callees';
+import type { CalleeCondition, Claim, Condition } from '../claims';
+import { LEAD_LIMIT, type Ruling } from '../rulings';
+import { Callees } from './callees';
+import { doubtResolutions } from './doubt';
 import { ProjectGlobals } from './globals';
 
 /** All that findings are made from. A caller that loads layers of its own should add these, to save a parse. */
@@ -42,10 +43,9 @@ export class ClaimSettler {
       WITNESS_LAYERS,
       this.task,
     );
-    await this.callees.prepare(
-      file,
-      conditions.flatMap((it) => ('callee' in it ? [it.callee] : [])),
-    );
+    const onCallees = conditions.filter((it) => 'callee' in it);
+    const ruled = await this.callees.rule(file.path, onCallees);
+    const callees = new Map<Condition, Ruling | undefined>(onCallees.map((it, index) => [it, ruled[index]]));
     const modules = new Map<string, string | undefined>();
     for (const condition of conditions) {
       if (condition.kind !== 'not-exported' || modules.has(condition.specifier)) continue;
@@ -54,28 +54,28 @@ export class ClaimSettler {
       if (target !== undefined && !this.exports.has(target))
         this.exports.set(target, await this.lookup.exportsOf(target));
     }
-    const findings = claims.flatMap((claim) => {
-      const rulings: PlacedRuling[] = [];
+    const upheld = claims.flatMap((claim) => {
+      const rulings: Ruling[] = [];
       for (const condition of claim.when ?? []) {
-        const ruling = this.rule(file, condition, modules);
+        const ruling = 'callee' in condition ? callees.get(condition) : this.rule(file, condition, modules);
         if (!ruling) return [];
         rulings.push(ruling);
       }
-      return [findingOf(file, claim, rulings)];
+      return [{ claim, rulings }];
     });
+    const findings = doubtResolutions(upheld).map(({ claim, rulings }) => findingOf(file, claim, rulings));
     return withIds(file.path, findings);
   }
 
   private rule(
     file: IndexedFile,
-    condition: Condition,
+    condition: Exclude<Condition, CalleeCondition>,
     modules: Map<string, string | undefined>,
-  ): PlacedRuling | undefined {
+  ): Ruling | undefined {
     if (condition.kind === 'no-global') {
       const status = this.globals.statusOf(condition.name, file.path);
-      return status === 'present' ? undefined : { file: file.path, limit: status === 'absent' ? 1 : LEAD_LIMIT };
+      return status === 'present' ? undefined : { limit: status === 'absent' ? 1 : LEAD_LIMIT };
     }
-    if (condition.kind !== 'not-exported') return this.callees.rule(file, condition);
     const target = modules.get(condition.specifier);
     const exported = target === undefined ? undefined : this.exports.get(target);
     if (target === undefined || !exported?.complete || exported.names.has(condition.name)) return undefined;
@@ -92,7 +92,7 @@ export class ClaimSettler {
       names.slice(0, MAX_NAMES).join(', ') + (names.length > MAX_NAMES ? ` and ${names.length - MAX_NAMES} more` : '');
     // A package with an entry for each module system may be loaded through the other one.
     const isOneEntry = !condition.specifier.startsWith('.') && /\.[cm]js$/.test(target);
-    return { file: target, limit: isOneEntry ? LEAD_LIMIT : 1, evidence: [1, `it exports ${listed}`] };
+    return { limit: isOneEntry ? LEAD_LIMIT : 1, evidence: [{ file: target, line: 1, note: `it exports ${listed}` }] };
   }
 }
 
@@ -101,15 +101,13 @@ const MAX_NAMES = 8;
 function findingOf(
   file: IndexedFile,
   claim: Claim,
-  rulings: readonly PlacedRuling[],
+  rulings: readonly Ruling[],
 ): Omit<Finding, 'id'> & { anchor: string } {
-  const { detector, line, column, endColumn, anchor, cause } = claim;
+  const { detector, line, column, endColumn, anchor } = claim;
   const limit = Math.min(file.summary?.error ? LEAD_LIMIT : 1, ...rulings.map((ruling) => ruling.limit));
   const evidence = [
     ...(claim.evidence ?? []).map(([at, note]) => ({ file: file.path, line: at, note })),
-    ...rulings.flatMap((ruling) =>
-      ruling.evidence ? [{ file: ruling.file, line: ruling.evidence[0], note: ruling.evidence[1] }] : [],
-    ),
+    ...rulings.flatMap((ruling) => ruling.evidence ?? []),
   ];
   const reason = [claim.reason, ...rulings.flatMap(({ ending }) => ending ?? [])].join(' ');
   return {
@@ -121,7 +119,7 @@ function findingOf(
     ...grade(claim.score, claim.tier, limit),
     reason,
     evidence,
-    cause,
+    cause: claim.cause ?? rulings.find(({ cause }) => cause)?.cause,
     anchor,
   };
 }
