@@ -19,7 +19,11 @@ function isRuledOut(condition: CalleeQuestion, summary: FunctionSummary): boolea
 }
 
 /** A condition on the function that a call reaches. Undefined where this file already shows that it cannot hold. */
-export function ifCallee(source: Source, call: ts.CallExpression, question: CalleeQuestion): CalleeCondition | undefined {
+export function ifCallee(
+  source: Source,
+  call: ts.CallExpression,
+  question: CalleeQuestion,
+): CalleeCondition | undefined {
   const callee = calleeOf(source, call);
   if (callee === undefined) return undefined;
   if (typeof callee === 'number') {

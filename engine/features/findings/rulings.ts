@@ -75,7 +75,11 @@ function ruleOnUnresolved(condition: CalleeQuestion): Ruling | undefined {
 }
 
 /** Undefined if the condition does not hold. `answers` are those of the targets to `questionOf(condition)`. */
-export function ruleOn(condition: CalleeQuestion, targets: readonly Target[], answers: readonly Answer[]): Ruling | undefined {
+export function ruleOn(
+  condition: CalleeQuestion,
+  targets: readonly Target[],
+  answers: readonly Answer[],
+): Ruling | undefined {
   const [first] = targets;
   if (!first) return ruleOnUnresolved(condition);
   if (condition.kind === 'misfits') {
@@ -89,7 +93,9 @@ export function ruleOn(condition: CalleeQuestion, targets: readonly Target[], an
     const sure = answers.every(({ certainty }) => certainty === NO) && !targets.some(({ doubtful }) => doubtful);
     return { limit: sure ? 1 : LEAD_LIMIT };
   }
-  const { certainty, trail } = ofAllTargets(answers.map((answer, i) => [answer, limitFor(targets[i] ?? first, question)]));
+  const { certainty, trail } = ofAllTargets(
+    answers.map((answer, i) => [answer, limitFor(targets[i] ?? first, question)]),
+  );
   if (certainty === NO) return undefined;
   const trait = CAUSES[question.kind];
   return {

@@ -46,4 +46,3 @@ export function calleeOf(source: Source, call: ts.CallExpression): CalleeRef | u
     root.kind === ts.SyntaxKind.ThisKeyword ? receiver !== root : binding?.kind === 'parameter' && receiver === root;
   return injected && !source.typed ? [referenceTo(callee), method, lastName(receiver)] : [referenceTo(callee), method];
 }
-

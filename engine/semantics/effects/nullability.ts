@@ -131,11 +131,7 @@ export function nullabilityOf(
   const graded = empties.map(({ at, value }): [Nullability, number, 'null' | 'undefined'] => {
     const excused =
       overloaded || isForAbsentList(at) || (value && isAsserted(value)) || dependsOnArguments(source, fn, at);
-    return [
-      excused ? 'conditional' : 'explicit',
-      source.lineOf(at),
-      (value && nullishName(value)) ?? 'undefined',
-    ];
+    return [excused ? 'conditional' : 'explicit', source.lineOf(at), (value && nullishName(value)) ?? 'undefined'];
   });
   const last = ts.isBlock(fn.body as ts.Node) ? (fn.body as ts.Block).statements.at(-1) : undefined;
   // A constructor that may be called without `new` runs to its end only with it.

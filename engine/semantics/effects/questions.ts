@@ -33,8 +33,12 @@ export interface Equation {
 
 const fact = (line: number, note: string, certainty: Certainty = YES): Equation => ({ own: { certainty, line, note } });
 
-const about = (calls: readonly CallSite[] = [], question: Question, note: string, unresolved: Certainty = NO): Premise[] =>
-  calls.map((call) => ({ call, question, note, unresolved }));
+const about = (
+  calls: readonly CallSite[] = [],
+  question: Question,
+  note: string,
+  unresolved: Certainty = NO,
+): Premise[] => calls.map((call) => ({ call, question, note, unresolved }));
 
 /** Whether a call gives a promise does not depend on its arguments. */
 const regardless = (calls: readonly CallSite[] = []): CallSite[] => calls.map(([callee, line]) => [callee, line]);
@@ -52,13 +56,17 @@ function nullability(summary: FunctionSummary, question: Extract<Question, { kin
   const nothing = value ?? 'nothing';
   if (how === 'declared') return fact(line, `is declared to return ${value ?? 'null or undefined'}`);
   if (how === 'explicit') return fact(line, `can return ${nothing} here`);
-  return { ...fact(line, how === 'lookup' ? 'returns a lookup that can miss' : `returns ${nothing} here`, MAYBE), premises };
+  return {
+    ...fact(line, how === 'lookup' ? 'returns a lookup that can miss' : `returns ${nothing} here`, MAYBE),
+    premises,
+  };
 }
 
 /** How a function's summary answers a question. This is the one place that says what a project function does. */
 export function equationFor(summary: FunctionSummary, question: Question): Equation {
   const { line } = summary;
-  const forwarded = (): Premise[] => (summary.forwards ? about(regardless(summary.returned), question, RETURNS_RESULT) : []);
+  const forwarded = (): Premise[] =>
+    summary.forwards ? about(regardless(summary.returned), question, RETURNS_RESULT) : [];
   switch (question.kind) {
     case 'promise':
       return summary.promise ? fact(line, 'returns a promise') : { premises: forwarded(), all: true };

@@ -53,7 +53,11 @@ export function ofAllTargets(answers: readonly [Answer, limit: Certainty][]): An
 }
 
 function evaluate({ target: { file, summary }, equation: { own, premises = [], all }, inputs }: Unknown): Answer {
-  const step = (line: number, note: string): Answer['trail'][number] => ({ file, line, note: `\`${summary.name}\` ${note}` });
+  const step = (line: number, note: string): Answer['trail'][number] => ({
+    file,
+    line,
+    note: `\`${summary.name}\` ${note}`,
+  });
   const answers = premises.map(({ call: [, line, weak], note, unresolved }, index): Answer => {
     const edges = inputs[index];
     const inner: Answer = edges?.length
@@ -100,7 +104,7 @@ export async function solve(target: Target, question: Question, resolve: Resolve
 
   const root = await explore(target, question);
   // An answer only ever rises, and the lattice has three levels, so this ends.
-  for (let changed = count > 1; changed; ) {
+  for (let changed = count > 1; changed;) {
     changed = false;
     for (const unknown of calleesFirst) {
       const answer = evaluate(unknown);

@@ -127,7 +127,8 @@ function summarize(source: Source, fn: FunctionNode, cfg: Cfg): FunctionSummary 
       ({ value }) => value && (isCall(value) || !async) && !/\.catch\(/.test(value.getText(source.tree)),
     );
     if (rejection ?? handedOn) summary.throws = source.lineOf(rejection ?? handedOn?.at ?? fn);
-  } else if (always && returned.length + values.filter(isPlainlyPromise).length >= values.length) summary.forwards = true;
+  } else if (always && returned.length + values.filter(isPlainlyPromise).length >= values.length)
+    summary.forwards = true;
   if (!cfg.returns && !cfg.fallsOff) summary.neverReturns = true;
   else if (!returns.some(({ value }) => value)) summary.void = !isStub(fn) || undefined;
   else summary.nullable = nullabilityOf(source, fn, cfg, returns);

@@ -2,13 +2,6 @@ import { testCases } from './cases';
 
 testCases('promise-used-as-value', {
   firm: {
-    'a promise that is stored as if it were the record': `
-      import db from 'database';
-      const build = async (id) => ({ id });
-      export async function save(id) {
-        const record = build(id); // !
-        await db.insert('records', record);
-      }`,
     'a permission check that is never awaited': `
       async function isAdmin(db, id) {
         return (await db.role(id)) === 'admin';
@@ -74,6 +67,13 @@ testCases('promise-used-as-value', {
       }`,
   },
   leads: {
+    'a promise that is stored as if it were the record': `
+      import db from 'database';
+      const build = async (id) => ({ id });
+      export async function save(id) {
+        const record = build(id); // !
+        await db.insert('records', record);
+      }`,
     'one call of a client whose others are all awaited': `
       import db from 'database';
       export async function isOnline(ids) {

@@ -105,7 +105,8 @@ function* deliveries(source: Source): Generator<Report> {
       (!chained && !/^(?:e|err\w*)$/.test(fn.parameters[0]?.name.getText(source.tree) ?? ''))
     )
       continue;
-    const condition = chained && isCall(chained) ? ifCallee(source, chained, { kind: 'nullable', awaited: true }) : undefined;
+    const condition =
+      chained && isCall(chained) ? ifCallee(source, chained, { kind: 'nullable', awaited: true }) : undefined;
     const single =
       LOOKUP_NAME.test(calledName(producer)) &&
       !/s$|All|List|Range|File|dir|^(?:find|fetch|query|resolve)$/.test(calledName(producer));

@@ -23,7 +23,9 @@ const pathsByName = perObject((listing: Listing) => {
 });
 
 /** Functions that share an id are the arguments of one wrapper, and the first stands for them. */
-const functionsById = perObject(({ functions }: FileSummaries) => new Map(functions.toReversed().map((it) => [it.id, it])));
+const functionsById = perObject(
+  ({ functions }: FileSummaries) => new Map(functions.toReversed().map((it) => [it.id, it])),
+);
 
 const targetOf = (file: IndexedFile, summary: FunctionSummary): Target => ({
   file: file.path,
@@ -45,7 +47,10 @@ export class Callees {
 
   /** For each condition, its ruling, or undefined if it does not hold. */
   async rule(file: string, conditions: readonly CalleeCondition[]): Promise<(Ruling | undefined)[]> {
-    const targets = await this.resolve(file, conditions.map(({ callee }) => callee));
+    const targets = await this.resolve(
+      file,
+      conditions.map(({ callee }) => callee),
+    );
     const rulings: (Ruling | undefined)[] = [];
     for (const [index, condition] of conditions.entries()) {
       const reached = targets[index] ?? [];
@@ -78,10 +83,19 @@ export class Callees {
     });
   };
 
-  private async resolveForeign(file: string, callees: ForeignCallee[], known: Map<number, readonly Target[]>): Promise<void> {
+  private async resolveForeign(
+    file: string,
+    callees: ForeignCallee[],
+    known: Map<number, readonly Target[]>,
+  ): Promise<void> {
     const { snapshot } = this;
-    const found = await this.lookup.resolve(file, callees.map(([reference]) => reference));
-    const guesses = callees.map(([, , receiver], index) => (found[index]?.length || !receiver ? undefined : this.namesake(receiver)));
+    const found = await this.lookup.resolve(
+      file,
+      callees.map(([reference]) => reference),
+    );
+    const guesses = callees.map(([, , receiver], index) =>
+      found[index]?.length || !receiver ? undefined : this.namesake(receiver),
+    );
     const homes = [...found.flat().map((definition) => snapshot.files.get(definition.file)), ...guesses];
     await snapshot.load(new Set(homes.filter((home) => home !== undefined)), this.layers, this.task);
     callees.forEach(([reference, method, receiver = ''], index) => {
@@ -94,7 +108,9 @@ export class Callees {
         return { ...targetOf(home, summary), renamed: renamed || undefined };
       });
       const home = guesses[index];
-      const guessed = home?.facts('summaries')?.functions.find(({ name }) => name.endsWith(`.${method}`) && plainName(name) === plainName(receiver + method));
+      const guessed = home
+        ?.facts('summaries')
+        ?.functions.find(({ name }) => name.endsWith(`.${method}`) && plainName(name) === plainName(receiver + method));
       if (home && guessed) targets.push({ file: home.path, summary: guessed, doubtful: true });
       known.set(reference, targets.every((target) => target !== undefined) ? targets : []);
     });

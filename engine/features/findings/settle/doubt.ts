@@ -26,7 +26,8 @@ export function doubtResolutions(upheld: readonly Upheld[]): readonly Upheld[] {
   for (const wrong of byCause.values()) {
     const places = new Set(wrong.map(([{ claim }]) => `${claim.line}:${claim.column}`));
     const ending = 'Nearly every use of it in this file would be wrong, so it may be another function.';
-    for (const [{ rulings }, uses] of wrong) if (places.size >= uses * NEARLY_ALL) rulings.push({ limit: LEAD_LIMIT, ending });
+    for (const [{ rulings }, uses] of wrong)
+      if (places.size >= uses * NEARLY_ALL) rulings.push({ limit: LEAD_LIMIT, ending });
   }
   return upheld;
 }
