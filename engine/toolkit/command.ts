@@ -1,7 +1,7 @@
 import type { Wording } from '../base/errors';
 import type { Task } from '../base/task';
 import type { Workspace } from '../store/workspace';
-import type { InputOf, ReplyOf, Tool } from './tool';
+import { callTool, type InputOf, type ReplyOf, type Tool } from './tool';
 
 export const EXIT = { done: 0, found: 1, failed: 2 } as const;
 
@@ -15,6 +15,20 @@ interface Mode<T extends Tool> {
   flag: string;
   description: string;
   run(input: InputOf<T>, workspace: Workspace, task: Task): Promise<Output>;
+}
+
+/** A mode that prints the tool's reply in another format. */
+export function formatMode<T extends Tool>(
+  tool: T,
+  flag: string,
+  description: string,
+  format: (reply: ReplyOf<T>) => Output,
+): Mode<T> {
+  return {
+    flag,
+    description,
+    run: async (input, workspace, task) => format(await callTool(tool, input, workspace, task)),
+  };
 }
 
 /** A tool on the command line. Its flags are the tool's parameters in kebab-case. */

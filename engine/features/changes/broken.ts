@@ -5,9 +5,15 @@ import type { Shape, Use } from './shape/facts';
 import { signatureChanges } from './signature';
 import { lastName, type Comparison, type PlacedFunction } from './version';
 
+export const BROKEN_KINDS = ['removed', 'parameters', 'async'] as const;
+
 export interface Broken {
+  /** The path, where a file is loaded as a whole. */
   name: string;
   file: string;
+  /** Of what still exists. */
+  line?: number;
+  kind: (typeof BROKEN_KINDS)[number];
   what: string;
   usedAt: Place[];
 }
@@ -69,7 +75,7 @@ class Search {
         const file = !shrunk.has(source) && definition && shrunk.has(definition.file) ? definition.file : source;
         const what =
           target === undefined && file === source ? this.whatBecameOfFile(file, user) : this.whatBecameOf(file, name);
-        this.add({ name, file, what }, [{ file: user, line }]);
+        this.add({ name: name === '*' ? file : name, file, kind: 'removed', what }, [{ file: user, line }]);
       }
     }
   }
@@ -101,12 +107,12 @@ class Search {
         );
         const places = uses.filter((_, i) => !targets[i]?.length).map(({ line }) => ({ file, line }));
         const name = imported ? lastName(old.name) : old.name;
-        this.add({ name, file: old.file, what: this.whatBecameOf(old.file, old.name) }, places);
+        this.add({ name, file: old.file, kind: 'removed', what: this.whatBecameOf(old.file, old.name) }, places);
       }
     }
   }
 
-  /** Calls, as they were written at the base, of an exported function whose parameters no longer fit them. */
+  /** Calls, as they were written at the base, of a function whose parameters no longer fit them. */
   async signatures(): Promise<void> {
     const { before, after } = this.comparison;
     // A class that gains a constructor was built without one.
@@ -121,7 +127,6 @@ class Search {
       const graph = await after.calls();
       const definition = definitionOf(graph, pair.after);
       const edges = definition ? graph.callersOf(definition).filter(({ dispatch }) => !dispatch) : [];
-      if (!definition?.exported && edges.every(({ from }) => from.file === pair.after.file)) continue;
       const files = [...new Set(edges.map(({ from }) => from.file))];
       const oldShapes = await before.shapes(files.map((file) => this.oldPaths.get(file) ?? file));
       for (const [file, shape] of await after.shapes(files)) {
@@ -133,10 +138,11 @@ class Search {
           file,
           stale.map(({ reference }) => reference),
         );
-        const { id, name, file: home } = pair.after;
+        const { id, name, line, file: home } = pair.after;
         const isTarget = (target: Definition): boolean => target.file === home && target.id === id;
         const places = stale.filter((_, i) => targets[i]?.some(isTarget)).map((use) => ({ file, line: use.line }));
-        this.add({ name, file: home, what: changes.map(({ what }) => what).join(', and ') }, places);
+        const kind = changes[0]?.kind ?? 'parameters';
+        this.add({ name, file: home, line, kind, what: changes.map(({ what }) => what).join(', and ') }, places);
       }
     }
   }
@@ -170,7 +176,7 @@ class Search {
   }
 }
 
-/** Exports and methods that were removed or altered and are still used, the most used first. */
+/** Exports, functions and methods that were removed or altered and are still used, the most used first. */
 export async function findBroken(comparison: Comparison, functions: Pairing<PlacedFunction>): Promise<Broken[]> {
   const search = new Search(comparison, functions);
   await search.imports();

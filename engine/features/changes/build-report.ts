@@ -1,17 +1,15 @@
 import { comparePaths } from '../../base/paths';
 import { plural } from '../../base/plural';
 import type { Task } from '../../base/task';
-import { importGraphOf } from '../../semantics/modules/graph';
-import { callGraphOf, lookupIn } from '../../semantics/symbols/graph';
 import type { ImportGraph } from '../../semantics/modules/model';
 import type { IndexedFile } from '../../store/indexed-file';
 import type { Snapshot } from '../../store/snapshot';
-import { FINDING_LAYERS } from '../findings';
 import { fileRisk, functionRisk, rounded } from '../ranking';
 import { affectedCallers, changedDefinitions } from './affected';
 import { findBroken } from './broken';
-import { snapshotAtBase, type ChangeSet } from './change-set';
-import type { ChangedFile } from './changed-file';
+import { BROKEN_PATTERNS } from './broken-uses';
+import type { ChangeSet } from './change-set';
+import { compare, filesAt } from './compare';
 import { firmFindings, newFindings } from './firm-findings';
 import { pairFunctions } from './functions';
 import type { PlacedFinding } from './new-findings';
@@ -20,40 +18,11 @@ import { removedCalls } from './removed-calls';
 import { removedTests } from './removed-tests';
 import type { ChangeReport, FileReport, FunctionChange } from './report';
 import { testsToRun } from './tests-to-run';
-import type { Comparison, PlacedFunction, Version } from './version';
-
-const LAYERS = ['functions', 'shape', ...FINDING_LAYERS] as const;
+import type { PlacedFunction } from './version';
 
 /** How many importers of the changed files are searched for findings that the change caused there. */
 const MAX_IMPORTERS = 300;
 const MAX_PROBLEMS = 5;
-
-const filesAt = (snapshot: Snapshot, paths: Iterable<string>): IndexedFile[] =>
-  [...paths].flatMap((path) => snapshot.files.get(path) ?? []);
-
-function versionOf(snapshot: Snapshot, task: Task): Version {
-  return {
-    lookup: lookupIn(snapshot, task),
-    imports: () => importGraphOf(snapshot, task),
-    calls: () => callGraphOf(snapshot, task),
-    async shapes(paths) {
-      const files = filesAt(snapshot, paths);
-      await snapshot.load(files, ['shape'], task);
-      return new Map(
-        files.flatMap((file) => {
-          const shape = file.facts('shape');
-          return shape ? [[file.path, shape]] : [];
-        }),
-      );
-    },
-  };
-}
-
-/** Half-parsed code seems to have lost whatever follows the error, so it is compared with nothing. */
-function problemOf(file: IndexedFile | undefined): string | undefined {
-  const error = file?.summary?.error;
-  return error ? `has a syntax error on line ${error.line}` : file?.problemWith('shape');
-}
 
 function riskOfFile(file: IndexedFile | undefined): number {
   return file?.summary ? rounded(fileRisk(file.summary.metrics).riskScore) : 0;
@@ -128,32 +97,11 @@ function byImportance(a: FileReport, b: FileReport): number {
 }
 
 export async function reportChanges(snapshot: Snapshot, all: ChangeSet, task: Task): Promise<ChangeReport> {
-  const base = snapshotAtBase(snapshot, all);
-  const present = ({ file }: ChangedFile): IndexedFile | undefined => snapshot.files.get(file);
-  const old = ({ file, from, before }: ChangedFile): IndexedFile | undefined =>
-    before === undefined ? undefined : base.files.get(from ?? file);
-  await snapshot.load(
-    all.files.flatMap((row) => [present(row) ?? [], old(row) ?? []].flat()),
-    LAYERS,
-    task,
-  );
-  const isSource = (row: ChangedFile): boolean => !(present(row) ?? old(row))?.skipped;
-  const files = all.files.filter(isSource).map((row) => {
-    const earlier = problemOf(old(row));
-    return { ...row, problem: row.problem ?? problemOf(present(row)) ?? (earlier && `at the base ${earlier}`) };
-  });
-  const notAnalyzed = [...all.others, ...all.files.filter((row) => !isSource(row)).map(({ file }) => file)].sort(
-    comparePaths,
-  );
+  const { base, files, notAnalyzed, comparison, present, old } = await compare(snapshot, all, task);
   const warnings = [...snapshot.warnings, ...all.warnings];
   const nothing = { files: [], broken: [], findingsElsewhere: [], affected: [], tests: [], untested: [] };
   if (files.length === 0) return { ...nothing, notAnalyzed, warnings };
 
-  const comparison: Comparison = {
-    before: versionOf(base, task),
-    after: versionOf(snapshot, task),
-    files: files.filter(({ problem }) => !problem),
-  };
   const calls = await comparison.after.calls();
   const imports = await comparison.after.imports();
   const isTest = (file: string): boolean => snapshot.settings.isTest(file);
@@ -161,6 +109,13 @@ export async function reportChanges(snapshot: Snapshot, all: ChangeSet, task: Ta
   const changed = await changedDefinitions(comparison, functions);
   const broken = await findBroken(comparison, functions);
   const found = await findingsOfChange(snapshot, base, { ...all, files }, imports, task);
+  // That an import names a removed export says no more than its row in `broken` does.
+  const removed = new Set(
+    broken.flatMap(({ kind, usedAt }) => (kind === 'removed' ? usedAt.map(({ file, line }) => `${file}:${line}`) : [])),
+  );
+  const findings = found.findings.filter(
+    ({ file, finding }) => finding.pattern !== BROKEN_PATTERNS.removed || !removed.has(`${file}:${finding.line}`),
+  );
 
   const rows = new Map<string, FileReport>();
   for (const row of files) {
@@ -183,7 +138,7 @@ export async function reportChanges(snapshot: Snapshot, all: ChangeSet, task: Ta
     ([, a], [, b]) => rise(b) - rise(a) || b.riskAfter - a.riskAfter || a.line - b.line,
   );
   for (const [file, change] of sortedFunctions) rows.get(file)?.functions.push(change);
-  for (const { file, finding } of found.findings) rows.get(file)?.newFindings.push(finding);
+  for (const { file, finding } of findings) rows.get(file)?.newFindings.push(finding);
   for (const { file, ...call } of await removedCalls(comparison, functions, isTest))
     rows.get(file)?.removedCalls.push(call);
   for (const { file, title } of await removedTests(comparison))
@@ -201,7 +156,7 @@ export async function reportChanges(snapshot: Snapshot, all: ChangeSet, task: Ta
   return {
     files: [...rows.values()].sort(byImportance),
     broken,
-    findingsElsewhere: found.findings.flatMap(({ file, finding }) => (rows.has(file) ? [] : [{ file, ...finding }])),
+    findingsElsewhere: findings.flatMap(({ file, finding }) => (rows.has(file) ? [] : [{ file, ...finding }])),
     affected: affectedCallers(calls, changed, broken, isTest),
     ...testsToRun({ imports, calls, isTest, files: existing, changed, broken }),
     notAnalyzed,

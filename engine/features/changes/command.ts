@@ -1,9 +1,11 @@
 import { plural } from '../../base/plural';
-import { defineCommand } from '../../toolkit/command';
+import { defineCommand, formatMode } from '../../toolkit/command';
 import { color, plain, scoreColumn, sections, table, warningLines } from '../../toolkit/terminal';
-import { renderFinding } from '../findings';
+import { renderFindings } from '../findings';
 import { analyzeChanges } from './analyze-changes';
-import type { ChangesReply } from './reply';
+import { describeBroken } from './broken-uses';
+import { changesMarkdown } from './markdown';
+import { allNewFindings, omittedOf, totalOf, type ChangesReply } from './reply';
 
 /** A heading over rows of text, with the count of those that were cut. Nothing if there are neither. */
 function list(heading: string, rows: string[], omitted = 0): string | false {
@@ -11,10 +13,6 @@ function list(heading: string, rows: string[], omitted = 0): string | false {
   return (
     rows.length + omitted > 0 && [color.bold(heading), ...rows.map((row) => `  ${plain(row)}`), ...more].join('\n')
   );
-}
-
-function omittedOf({ files, omitted }: ChangesReply, name: string): number {
-  return files.reduce((sum, file) => sum + (file.omitted?.[name] ?? 0), omitted?.[name] ?? 0);
 }
 
 function riskTable({ files, omitted }: ChangesReply): string | false {
@@ -41,23 +39,16 @@ function riskTable({ files, omitted }: ChangesReply): string | false {
 }
 
 function render(reply: ChangesReply): string {
-  const { base, baseCommit, files, broken, affected, tests, untested, notAnalyzed, omitted = {}, hint } = reply;
-  const findings = [
-    ...files.flatMap(({ file, newFindings }) => newFindings.map((finding) => ({ file, ...finding }))),
-    ...(reply.findingsElsewhere ?? []),
-  ];
-  const moreFindings = omittedOf(reply, 'newFindings') + (omitted.findingsElsewhere ?? 0);
+  const { files, broken, affected, tests, untested, notAnalyzed, omitted = {}, hint } = reply;
+  const { findings, moreFindings } = allNewFindings(reply);
   const brokenRows = broken.flatMap(({ name, file, what, usedAt, omittedUses }) => [
-    `${name === '*' ? file : `${name} in ${file}`}: ${what}`,
+    describeBroken({ name, file, what }),
     ...usedAt.map((place) => `  still used at ${place.file}:${place.line}`),
     ...(omittedUses ? [`  and ${plural(omittedUses, 'more place')}`] : []),
   ]);
-  const commit = baseCommit === undefined || baseCommit.startsWith(base) ? '' : ` (${baseCommit.slice(0, 10)})`;
-  const total = `${plural(files.length + (omitted.files ?? 0), 'source file')} changed since ${base}${commit}.`;
   return sections(
     list('Broken', brokenRows, omitted.broken),
-    findings.length > 0 &&
-      [color.bold('New findings'), ...findings.map((finding) => renderFinding(finding.file, finding))].join('\n'),
+    findings.length > 0 && [color.bold('New findings'), ...renderFindings(findings)].join('\n'),
     moreFindings > 0 && `${plural(moreFindings, 'more new finding')} not shown.`,
     list(
       'Calls removed',
@@ -91,7 +82,7 @@ function render(reply: ChangesReply): string {
     list('No link from a test was found', untested, omitted.untested),
     list('Changed, but not source', notAnalyzed, omitted.notAnalyzed),
     [
-      plain(hint ?? total),
+      plain(hint ?? totalOf(reply)),
       reply.truncated && 'Some lists were cut; raise --limit for more.',
       warningLines(reply.warnings),
     ]
@@ -105,6 +96,11 @@ export const changesCommand = defineCommand({
   summary: 'Show what a change breaks, whom it affects and which tests to run',
   tool: analyzeChanges,
   argument: { syntax: '[DIR]', parameter: 'directory' },
-  examples: ['changes', 'changes --base main', 'changes packages/api --base HEAD~3 --json'],
+  examples: ['changes', 'changes --base main --markdown', 'changes packages/api --base HEAD~3 --json'],
   render,
+  modes: [
+    formatMode(analyzeChanges, '--markdown', 'Print a short comment for a pull request.', (reply) => ({
+      text: changesMarkdown(reply),
+    })),
+  ],
 });

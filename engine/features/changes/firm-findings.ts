@@ -1,7 +1,7 @@
 import type { Task } from '../../base/task';
 import type { IndexedFile } from '../../store/indexed-file';
 import type { Snapshot } from '../../store/snapshot';
-import { FINDING_LAYERS, findingsOf, settingsProblems } from '../findings';
+import { FINDING_LAYERS, findingsOf, settingsProblems, TIERS, type Finding, type Tier } from '../findings';
 import type { ChangeSet } from './change-set';
 import { introducedFindings, type PlacedFinding } from './new-findings';
 
@@ -14,31 +14,34 @@ export interface FirmFindings {
   warnings: string[];
 }
 
-/** The firm findings of these files. */
+/** Adds what a finding is known by in another version. The file's `functions` must be loaded. */
+export function placeFindings(snapshot: Snapshot, file: IndexedFile, findings: readonly Finding[]): PlacedFinding[] {
+  const lines = snapshot.text(file).text?.split('\n') ?? [];
+  return findings.map((finding) => {
+    const { line } = finding;
+    const owner = file.facts('functions')?.findLast(({ startLine, endLine }) => startLine <= line && line <= endLine);
+    return { finding, file: file.path, code: lines[line - 1] ?? '', owner: owner?.name ?? '<module>' };
+  });
+}
+
+/** The firm findings of these files, or all down to the tier `lowest`. */
 export async function firmFindings(
   snapshot: Snapshot,
   files: readonly IndexedFile[],
   task: Task,
+  lowest: Tier = 'failure',
 ): Promise<FirmFindings> {
   await snapshot.load(files, ['functions', ...FINDING_LAYERS], task);
   const results = await findingsOf(snapshot, files, task);
   const firm = files.flatMap((file) => {
-    const findings = results.get(file.path)?.findings.filter(({ actionable }) => actionable) ?? [];
+    const findings =
+      results.get(file.path)?.findings.filter(({ tier }) => TIERS.indexOf(tier) <= TIERS.indexOf(lowest)) ?? [];
     return findings.length > 0 ? [{ file, findings: findings.sort((a, b) => a.line - b.line) }] : [];
   });
   const problems = [...results].flatMap(([file, own]) => own.problems.map((reason) => ({ file, reason })));
   const warnings = files.length > 0 ? settingsProblems(snapshot) : [];
   return {
-    findings: firm.flatMap(({ file, findings }) => {
-      const lines = snapshot.text(file).text?.split('\n') ?? [];
-      return findings.map((finding) => {
-        const { line } = finding;
-        const owner = file
-          .facts('functions')
-          ?.findLast(({ startLine, endLine }) => startLine <= line && line <= endLine);
-        return { finding, file: file.path, code: lines[line - 1] ?? '', owner: owner?.name ?? '<module>' };
-      });
-    }),
+    findings: firm.flatMap(({ file, findings }) => placeFindings(snapshot, file, findings)),
     problems: problems.filter(({ reason }) => !warnings.includes(reason)),
     warnings,
   };
@@ -53,12 +56,13 @@ export async function newFindings(
   atBase: Snapshot,
   { files }: ChangeSet,
   task: Task,
+  lowest?: Tier,
 ): Promise<PlacedFinding[]> {
   if (present.length === 0 || files.length === 0) return [];
   const renamed = new Map(files.flatMap(({ file, from }) => (from === undefined ? [] : [[from, file]])));
   const paths = new Set([...files.map(({ file, from }) => from ?? file), ...present.map(({ file }) => file)]);
   const old = [...paths].flatMap((path) => atBase.files.get(path) ?? []).filter(({ test }) => !test);
-  const { findings } = await firmFindings(atBase, old, task);
+  const { findings } = await firmFindings(atBase, old, task, lowest);
   // Where the old text is lost, the present one stands in for it, and must not excuse itself.
   const lost = new Set(files.flatMap(({ file, before }) => (before === undefined ? file : [])));
   const before = findings.filter(({ file }) => !lost.has(file));

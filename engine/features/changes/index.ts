@@ -4,6 +4,7 @@ import { changedFiles } from './changed-files-query';
 import { changesCommand } from './command';
 import { changesQueries } from './queries';
 
+export { brokenUses } from './broken-uses';
 export { changesSince, diffSince, snapshotAtBase } from './change-set';
 export { firmFindings, newFindings } from './firm-findings';
 export { fingerprintOf } from './new-findings';

@@ -29,6 +29,7 @@ const IDENTITIES: ((placed: PlacedFinding) => string[])[] = [
 export function introducedFindings(before: readonly PlacedFinding[], after: readonly PlacedFinding[]): PlacedFinding[] {
   const identities = IDENTITIES.map((identity) => (placed: PlacedFinding) => [
     placed.finding.detector,
+    placed.finding.tier,
     ...identity(placed),
   ]);
   return pairUp(before, after, identities).added;

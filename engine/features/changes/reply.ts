@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { plural } from '../../base/plural';
 import { warningsField } from '../../toolkit/schemas';
-import { findingSchema } from '../findings';
+import { findingSchema, type ListedFinding } from '../findings';
+import { BROKEN_KINDS } from './broken';
 import { CHANGES } from './changed-file';
 
 const place = { file: z.string(), line: z.number() };
@@ -41,6 +43,8 @@ export const changesReply = z.object({
     z.object({
       name: z.string(),
       file: z.string(),
+      line: z.number().optional(),
+      kind: z.enum(BROKEN_KINDS),
       what: z.string(),
       usedAt: z.array(z.object(place)),
       omittedUses: z.number().optional(),
@@ -60,3 +64,21 @@ export const changesReply = z.object({
 });
 
 export type ChangesReply = z.output<typeof changesReply>;
+
+/** How many rows were cut from the lists of this name, over all files. */
+export function omittedOf({ files, omitted }: ChangesReply, name: string): number {
+  return files.reduce((sum, file) => sum + (file.omitted?.[name] ?? 0), omitted?.[name] ?? 0);
+}
+
+export function allNewFindings(reply: ChangesReply): { findings: ListedFinding[]; moreFindings: number } {
+  const own = reply.files.flatMap(({ file, newFindings }) => newFindings.map((finding) => ({ file, ...finding })));
+  return {
+    findings: [...own, ...(reply.findingsElsewhere ?? [])],
+    moreFindings: omittedOf(reply, 'newFindings') + omittedOf(reply, 'findingsElsewhere'),
+  };
+}
+
+export function totalOf({ base, baseCommit, files, omitted }: ChangesReply): string {
+  const commit = baseCommit === undefined || baseCommit.startsWith(base) ? '' : ` (${baseCommit.slice(0, 10)})`;
+  return `${plural(files.length + (omitted?.files ?? 0), 'source file')} changed since ${base}${commit}.`;
+}

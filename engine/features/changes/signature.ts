@@ -2,6 +2,7 @@ import { arityOf, type Parameter } from '../../syntax/function-facts';
 import type { CallShape, FunctionShape } from './shape/facts';
 
 export interface SignatureChange {
+  kind: 'parameters' | 'async';
   what: string;
   /** Whether a call that was written for the old signature can go wrong with the new one. */
   breaks(call: CallShape): boolean;
@@ -58,7 +59,7 @@ function keyChange({ keys: old }: Parameter, { keys }: Partial<Parameter>, posit
       given !== undefined && (needed.some((key) => !given.includes(key)) || replaced.some((key) => given.includes(key)))
     );
   };
-  return [{ what: `parameters changed: its object now ${now}`, breaks }];
+  return [{ kind: 'parameters', what: `parameters changed: its object now ${now}`, breaks }];
 }
 
 /** How a function's outside changed, if that can matter to a caller. A new optional parameter at the end cannot. */
@@ -83,12 +84,14 @@ export function signatureChanges(
   if (safe < Infinity || needed > 0) {
     const withTypes = narrowed < Infinity;
     changes.push({
+      kind: 'parameters',
       what: `parameters changed from ${listOf(before, withTypes)} to ${listOf(after, withTypes)}`,
       breaks: ({ count }) => count === undefined || count > safe || count < needed,
     });
   }
   if (displaced === Infinity)
     changes.push(...before.flatMap((parameter, i) => keyChange(parameter, after[i] ?? {}, i)));
-  if (present.async && !old.promises) changes.push({ what: 'became async', breaks: ({ waits }) => !waits });
+  if (present.async && !old.promises)
+    changes.push({ kind: 'async', what: 'became async', breaks: ({ waits }) => !waits });
   return changes;
 }

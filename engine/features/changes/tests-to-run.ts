@@ -73,8 +73,7 @@ function* callLinks({ calls, changed }: TestSearch, source: string): Generator<[
 
 /** What broke may be gone from both graphs, so its tests are found from the places that still use it. */
 function* brokenLinks({ calls, imports }: TestSearch, row: Broken): Generator<[test: string, Link]> {
-  const { file: source } = row;
-  const name = row.name === '*' ? source : row.name;
+  const { file: source, name } = row;
   const users = new Set(row.usedAt.map(({ file }) => file));
   for (const file of users) yield [file, { kind: CALL, distance: 0, source, reason: `uses ${name}, which broke` }];
   for (const { definition, depth, edge } of calls.reach(strandedUsers(calls, row), 'callers', CALL_DEPTH - 1, runs))

@@ -1,70 +1,114 @@
 import { z } from 'zod';
+import { badArgument } from '../../base/errors';
 import { plural } from '../../base/plural';
+import { Cuts, SIDE_LIST_ROOM } from '../../toolkit/fit';
 import { directoryParameter, unlessEmpty, warningsField } from '../../toolkit/schemas';
-import { findingSchema } from '../findings';
 import { defineTool } from '../../toolkit/tool';
-import { fingerprintOf, changesSince, snapshotAtBase, firmFindings, newFindings } from '../changes';
-import { filesToRank, survey } from '../ranking';
+import { findingSchema, TIERS } from '../findings';
+import { BASELINE_FILE, readBaseline, writeBaseline } from './baseline';
+import { collect, type Collected } from './collect';
 
-/** For the command line only. Its reply has no bound, so agents get `analyze_file` and `analyze_changes` instead. */
+const input = z.object({
+  directory: directoryParameter,
+  base: z.string().max(1000).optional().describe('A git ref: only what is new since, and uses that the change broke.'),
+  detectors: z.array(z.string()).optional().describe('Only these, by name.'),
+  tier: z.enum(TIERS).default('failure').describe('The lowest to return.'),
+  limit: z.int().min(1).max(500).default(50).describe('Findings to return.'),
+  offset: z.int().min(0).default(0).describe('Findings to pass over.'),
+});
+
+const output = z.object({
+  directory: z.string(),
+  scanned: z.number(),
+  lines: z.number(),
+  total: z.number().describe('Findings before limit and offset.'),
+  failures: z.number().describe('Those of them that are actionable.'),
+  truncated: z.boolean(),
+  findings: z.array(findingSchema.extend({ file: z.string(), fingerprint: z.string() })),
+  base: z.string().optional(),
+  preexisting: z.number().optional().describe('Findings left out because the base has them too.'),
+  baselined: z.number().optional().describe(`Findings left out because ${BASELINE_FILE} has them.`),
+  notChecked: z.array(z.object({ file: z.string(), reason: z.string() })),
+  skipped: z.record(z.string(), z.number()),
+  error: z.string().optional().describe('Why this is not a clean result, whatever was found.'),
+  warnings: warningsField,
+});
+
+function nothingChecked({ directory, notChecked, skipped }: Collected): string {
+  const cause =
+    notChecked.length > 0
+      ? 'none could be read'
+      : Object.values(skipped).some(Boolean)
+        ? 'all are left out, as tests, as built or foreign code, or by faultline.json'
+        : 'there is none, or faultline.json includes none';
+  return `No source file was checked in ${directory}: ${cause}.`;
+}
+
+function replyOf(
+  all: Collected,
+  outsideBaseline: Collected['findings'] | undefined,
+  { base, offset, limit = Infinity }: { base?: string; offset: number; limit?: number },
+): z.output<typeof output> {
+  const findings = outsideBaseline ?? all.findings;
+  const page = findings.slice(offset, offset + limit);
+  return {
+    ...all,
+    total: findings.length,
+    failures: findings.filter(({ actionable }) => actionable).length,
+    truncated: page.length < findings.length - offset,
+    findings: page,
+    base,
+    baselined: outsideBaseline && all.findings.length - findings.length,
+    error: all.scanned === 0 ? nothingChecked(all) : undefined,
+    warnings: unlessEmpty(all.warnings),
+  };
+}
+
 export const checkProject = defineTool({
+  name: 'check_project',
+  title: 'Find bugs in a project',
+  description:
+    'Runs the local detectors over a whole project, tests left out. A failure has a path that fails, a contradiction is code ' +
+    'that disagrees with itself, a lead is unproven. Free; nothing leaves the machine.',
+  input,
+  output,
+  async run(given, workspace, task) {
+    const outsideBaseline = readBaseline(workspace.directory(given.directory));
+    const all = await collect(given, workspace, task);
+    const cuts = new Cuts();
+    const notChecked = cuts.keep('notChecked', all.notChecked, Infinity, SIDE_LIST_ROOM);
+    const warnings = [...all.warnings, ...cuts.warnings];
+    const otherRoots = given.directory === undefined ? workspace.roots.slice(1) : [];
+    if (otherRoots.length > 0)
+      warnings.push(`Only ${all.directory} was checked. Give directory for the other roots: ${otherRoots.join(', ')}.`);
+    return replyOf({ ...all, notChecked, warnings }, outsideBaseline?.(all.findings), given);
+  },
+});
+
+/** `check_project` for the command line, where no list is cut unless asked and a file may be written. */
+export const check = defineTool({
+  ...checkProject,
   name: 'check',
-  title: 'Run the local detectors',
-  description: 'Runs the local detectors over a project, tests left out, and gives the firm findings.',
-  input: z.object({
-    directory: directoryParameter,
-    base: z
-      .string()
-      .optional()
-      .describe('A git ref: keep only the findings that are new since. A branch means its merge base.'),
+  input: input.extend({
+    detectors: input.shape.detectors.describe('Only these, by name, with commas between.'),
+    limit: z.int().min(1).optional().describe('Findings to list. Default: all.'),
+    strict: z.boolean().default(false).describe('Exit with 2 if any file could not be checked in full.'),
+    writeBaseline: z.boolean().default(false).describe(`Accept today's findings by writing them to ${BASELINE_FILE}.`),
   }),
-  output: z.object({
-    directory: z.string(),
-    scanned: z.number(),
-    lines: z.number(),
-    findings: z.array(findingSchema.extend({ file: z.string(), fingerprint: z.string() })),
-    base: z.string().optional(),
-    preexisting: z.number().optional().describe('Findings left out because the base has them too.'),
-    notChecked: z.array(z.object({ file: z.string(), reason: z.string() })),
-    skipped: z.record(z.string(), z.number()),
-    warnings: warningsField,
-  }),
-  async run({ directory, base }, workspace, task) {
-    const snapshot = workspace.snapshot(directory);
-    const changes = base === undefined ? undefined : await changesSince(workspace, snapshot, base, task);
-    const files = filesToRank(snapshot, false);
-    const all = await firmFindings(snapshot, files, task);
-    await snapshot.load(files, [], task);
-    const { ranked, unparsed, unreadable, skipped } = survey(snapshot, false);
-    const checked = new Set(ranked.map(({ file }) => file.path));
-    const firm = all.findings.filter(({ file }) => checked.has(file));
-    const findings = changes ? await newFindings(firm, snapshotAtBase(snapshot, changes), changes, task) : firm;
-    const warnings = [...snapshot.warnings, ...all.warnings, ...(changes?.warnings ?? [])];
-    const uncompared = changes?.files.filter(({ file, problem }) => problem && checked.has(file)) ?? [];
-    if (uncompared[0]) {
-      const { file, problem } = uncompared[0];
-      warnings.push(
-        `${plural(uncompared.length, 'file')} could not be compared with the base, so old findings may count as new: ${file} ${problem}.`,
+  output: output.extend({ baselineWritten: z.string().optional() }),
+  async run(given, workspace, task) {
+    if (given.writeBaseline && (given.base !== undefined || given.detectors?.length))
+      throw badArgument(
+        undefined,
+        'A baseline holds all findings, so --write-baseline takes no --base or --detectors.',
       );
-    }
-    return {
-      directory: snapshot.root,
-      scanned: ranked.length,
-      lines: ranked.reduce((sum, { metrics }) => sum + metrics.lines, 0),
-      findings: findings.map((placed) => ({
-        file: placed.file,
-        ...placed.finding,
-        fingerprint: fingerprintOf(placed),
-      })),
-      base,
-      preexisting: changes && firm.length - findings.length,
-      notChecked: [
-        ...unparsed.map(({ file, parseError }) => ({ file, reason: parseError })),
-        ...unreadable,
-        ...all.problems.filter(({ file }) => checked.has(file)),
-      ],
-      skipped,
-      warnings: unlessEmpty(warnings),
-    };
+    const outsideBaseline = given.writeBaseline ? undefined : readBaseline(workspace.directory(given.directory));
+    const all = await collect(given, workspace, task);
+    const reply = replyOf(all, outsideBaseline?.(all.findings), given);
+    const unchecked = new Set(all.notChecked.map(({ file }) => file)).size;
+    if (given.strict && unchecked > 0)
+      reply.error ??= `--strict does not allow ${plural(unchecked, 'unchecked file')}.`;
+    if (!given.writeBaseline || reply.error) return reply;
+    return { ...replyOf(all, [], given), baselineWritten: writeBaseline(all.directory, all.findings) };
   },
 });

@@ -1,52 +1,93 @@
 import { plural } from '../../base/plural';
-import { defineCommand, EXIT } from '../../toolkit/command';
-import { plain, sections, warningLines } from '../../toolkit/terminal';
-import { callTool, type ReplyOf } from '../../toolkit/tool';
-import { renderFinding } from '../findings';
+import { defineCommand, EXIT, formatMode } from '../../toolkit/command';
+import { bullets, code, prose } from '../../toolkit/markdown';
+import { color, plain, sections, warningLines } from '../../toolkit/terminal';
+import type { ReplyOf } from '../../toolkit/tool';
+import { findingsMarkdown, renderFindings } from '../findings';
 import { describeFailures, describeSkipped } from '../ranking';
-import { checkProject } from './check-project';
+import { check } from './check-project';
 import { toSarif } from './sarif';
 
-type Reply = ReplyOf<typeof checkProject>;
+type Reply = ReplyOf<typeof check>;
 
-/** A gate that could read none of the code must not pass. */
-function exitCode({ findings, scanned, notChecked }: Reply): number {
-  if (findings.length > 0) return EXIT.found;
-  return scanned === 0 && notChecked.length > 0 ? EXIT.failed : EXIT.done;
-}
+/** A gate that could not read the code must not pass. */
+const exitCode = ({ error, failures }: Reply): number => (error ? EXIT.failed : failures > 0 ? EXIT.found : EXIT.done);
 
-function total({ findings, scanned, lines, base, preexisting, notChecked }: Reply): string {
-  if (scanned === 0) return 'No source file could be checked.';
+function summary(reply: Reply): string {
+  const { findings, total, scanned, lines, base, preexisting, baselined = 0, notChecked, baselineWritten } = reply;
+  if (scanned === 0) return '';
   const noun = base === undefined ? 'finding' : 'new finding';
-  const count = findings.length === 0 ? `No ${noun}s` : plural(findings.length, noun);
-  const since = base === undefined ? '' : ` since ${plain(base)}`;
-  const older = preexisting ? ` Not shown: ${plural(preexisting, 'older finding')}.` : '';
+  const count = total === 0 ? `No ${noun}s` : plural(total, noun);
   const failed = new Set(notChecked.map(({ file }) => file)).size;
-  const partial = failed > 0 ? ` ${plural(failed, 'file')} could not be checked in full.` : '';
-  return `${count}${since} in ${plural(scanned, 'file')} (${plural(lines, 'line')}).${older}${partial}`;
+  const found = `${count}${base === undefined ? '' : ` since ${base}`} in ${plural(scanned, 'file')} (${plural(lines, 'line')}).`;
+  return [
+    baselineWritten ? `Wrote ${plural(baselined, 'finding')} to ${baselineWritten}.` : found,
+    findings.length < total && `Listed: ${findings.length}.`,
+    preexisting && `Not shown: ${plural(preexisting, 'older finding')}.`,
+    baselined && !baselineWritten && `In the baseline: ${plural(baselined, 'finding')}.`,
+    failed && `${plural(failed, 'file')} could not be checked in full.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
+
+const render = (reply: Reply): string =>
+  sections(
+    ...renderFindings(reply.findings),
+    describeFailures(reply.notChecked),
+    [
+      plain(summary(reply)),
+      describeSkipped(reply.skipped),
+      warningLines(reply.warnings),
+      reply.error && `${color.red('Error:')} ${plain(reply.error)}`,
+    ]
+      .filter(Boolean)
+      .join('\n'),
+  );
+
+const markdown = (reply: Reply): string =>
+  sections(
+    '### Faultline check',
+    reply.error && `**Error:** ${prose(reply.error)}`,
+    prose(summary(reply)),
+    findingsMarkdown(reply.findings),
+    bullets(
+      'Not checked',
+      reply.notChecked.map(({ file, reason }) => `${code(file)}: ${prose(reason)}`),
+    ),
+    bullets('Warnings', (reply.warnings ?? []).map(prose)),
+  );
 
 export const checkCommand = defineCommand({
   name: 'check',
   summary: 'Find runtime bugs with the local detectors; exit with 1 if there are any',
-  tool: checkProject,
+  tool: check,
   argument: { syntax: '[DIR]', parameter: 'directory' },
-  examples: ['check', 'check --base main', 'check packages/api --sarif > faultline.sarif'],
-  render: (reply) =>
-    sections(
-      reply.findings.map((finding) => renderFinding(finding.file, finding)).join('\n\n'),
-      describeFailures(reply.notChecked),
-      [total(reply), describeSkipped(reply.skipped), warningLines(reply.warnings)].filter(Boolean).join('\n'),
-    ),
+  examples: [
+    'check',
+    'check --base main --markdown',
+    'check --write-baseline',
+    'check --tier lead --detectors floating-promise,lost-update',
+    'check packages/api --sarif > faultline.sarif',
+  ],
+  prepare: (input) => ({
+    ...input,
+    detectors:
+      input.detectors &&
+      String(input.detectors)
+        .match(/[^\s,]+/g)
+        ?.slice(),
+  }),
+  render,
   exitCode,
   modes: [
-    {
-      flag: '--sarif',
-      description: 'Print SARIF 2.1.0, for code scanning.',
-      async run(input, workspace, task) {
-        const reply = await callTool(checkProject, input, workspace, task);
-        return { text: JSON.stringify(toSarif(reply), undefined, 2), exitCode: exitCode(reply) };
-      },
-    },
+    formatMode(check, '--sarif', 'Print SARIF 2.1.0, for code scanning.', (reply) => ({
+      text: JSON.stringify(toSarif(reply), undefined, 2),
+      exitCode: exitCode(reply),
+    })),
+    formatMode(check, '--markdown', 'Print a short comment for a pull request.', (reply) => ({
+      text: markdown(reply),
+      exitCode: exitCode(reply),
+    })),
   ],
 });

@@ -1,4 +1,8 @@
 import { defineFeature } from '../../toolkit/feature';
+import { checkProject } from './check-project';
 import { checkCommand } from './command';
 
-export const checkFeature = defineFeature({ tools: [], commands: [checkCommand], queries: {} });
+export { findingsMarkdown, renderFindings, type ListedFinding } from '../findings';
+export { toSarif, type SarifRun } from './sarif';
+
+export const checkFeature = defineFeature({ tools: [checkProject], commands: [checkCommand], queries: {} });

@@ -17,10 +17,18 @@ export interface DetectorInfo {
 
 export const DETECTORS = catalog as readonly DetectorInfo[];
 
+/** Needs two versions of the project, so it has no file among the detectors: `features/changes` makes its findings. */
+export const BROKEN_USE: DetectorInfo = {
+  name: 'broken-use',
+  tier: 'firm',
+  pattern: 'type_mismatch',
+  summary: 'Code still uses an export or a function that the change removed or altered. Only with a base.',
+};
+
 /** The names of detectors that were removed or renamed. Settings and ignore comments may still use them. */
 export const RETIRED_DETECTORS: readonly string[] = [];
 
-const PATTERN_BY_NAME = new Map(DETECTORS.map(({ name, pattern }) => [name, pattern]));
+const PATTERN_BY_NAME = new Map([...DETECTORS, BROKEN_USE].map(({ name, pattern }) => [name, pattern]));
 
 export const patternOf = (detector: string): Pattern => PATTERN_BY_NAME.get(detector) ?? 'unknown';
 

@@ -2,7 +2,7 @@ import { plural } from '../../base/plural';
 import { defineCommand } from '../../toolkit/command';
 import { color, plain, scoreColumn, sections, table, warningLines } from '../../toolkit/terminal';
 import { analyzeFile } from './analyze-file';
-import { renderFinding } from './render';
+import { renderFindings } from './render';
 
 export const analyzeCommand = defineCommand({
   name: 'analyze',
@@ -38,7 +38,7 @@ export const analyzeCommand = defineCommand({
         ]),
       omittedFunctions !== undefined &&
         `${plural(omittedFunctions, 'calmer function')} not shown; --verbose lists all.`,
-      ...findings.map((finding) => renderFinding(file, finding)),
+      ...renderFindings(findings.map((finding) => ({ file, ...finding }))),
       omittedFindings !== undefined && `${plural(omittedFindings, 'more finding')} not shown; --verbose lists all.`,
       findings.length === 0 && !parseError && 'The local detectors found nothing.',
       warningLines(warnings),

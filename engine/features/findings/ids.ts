@@ -27,6 +27,11 @@ function lineAnchors(text: string): string[] {
   });
 }
 
+const PATH_DIGITS = 8;
+
+/** The part of an id that does not depend on the path, and so not on the folder from which the file was reached. */
+export const idWithinFile = (id: string): string => id.slice(PATH_DIGITS);
+
 export interface Unidentified {
   line: number;
   column?: number;
@@ -53,7 +58,8 @@ export function withIds<T extends Unidentified>(
     .map(({ finding, index }) => {
       const { anchor = anchors[finding.line - 1] ?? '', ...rest } = finding;
       const key = `${finding.detector ?? finding.pattern} ${anchor}`;
-      return { index, identified: { id: digest(path, key, String(occurrence(key))), ...rest } };
+      const id = digest(path).slice(0, PATH_DIGITS) + idWithinFile(digest(key, String(occurrence(key))));
+      return { index, identified: { id, ...rest } };
     })
     .sort((a, b) => a.index - b.index)
     .map(({ identified }) => identified);

@@ -3,11 +3,11 @@ import { analyzeFile } from './analyze-file';
 import { analyzeCommand } from './command';
 import { fileFindings, fileMarks } from './queries';
 
-export { DETECTORS } from './catalog';
+export { BROKEN_USE, DETECTORS } from './catalog';
 export { ACTIONABLE_SCORE, grade, PATTERNS, TIERS, type Finding, type Pattern, type Tier } from './finding';
-export { bareCode, withIds } from './ids';
+export { bareCode, idWithinFile, withIds } from './ids';
 export { locateOpenFile } from './queries';
-export { renderFinding } from './render';
+export { byCause, findingsMarkdown, renderFinding, renderFindings, type ListedFinding } from './render';
 export { findingSchema } from './schema';
 export { FINDING_LAYERS, findingsOf, settingsProblems } from './settle/findings';
 

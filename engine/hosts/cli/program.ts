@@ -83,8 +83,12 @@ export function createProgram(signal: AbortSignal): Program {
     if (command.argument) parser.argument(command.argument.syntax);
     for (const flag of flagsOf(command)) parser.addOption(flag);
     parser.option('--json', "Print the tool's reply as JSON.");
-    for (const { flag, description } of command.modes ?? [])
-      parser.addOption(new Option(flag, description).conflicts('json'));
+    const formats = ['json'];
+    for (const { flag, description } of command.modes ?? []) {
+      const option = new Option(flag, description).conflicts([...formats]);
+      parser.addOption(option);
+      formats.push(option.attributeName());
+    }
     parser.action(async () => {
       const { text, exitCode = EXIT.done } = await run(command, parser.processedArgs[0], parser.opts(), signal);
       process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);

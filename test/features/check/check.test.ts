@@ -111,7 +111,7 @@ describe('faultline check', () => {
     ]);
     expect(results[0].locations[0].physicalLocation).toEqual({
       artifactLocation: { uri: 'api/a%20b%23.js', uriBaseId: '%SRCROOT%' },
-      region: { startLine: 3, startColumn: 18, endColumn: 30 },
+      region: { startLine: 3, startColumn: 18, endLine: 3, endColumn: 30 },
     });
     expect(tool.driver.rules[results[0].ruleIndex].id).toBe('undefined-name');
     expect(invocations[0].toolExecutionNotifications).toMatchObject([

@@ -4,7 +4,7 @@ import path from 'node:path';
 import { format } from 'prettier';
 import { expect, test } from 'vitest';
 import { z } from 'zod';
-import { RETIRED_DETECTORS } from '../../../engine/features/findings/catalog';
+import { BROKEN_USE, RETIRED_DETECTORS } from '../../../engine/features/findings/catalog';
 import { ALL_DETECTORS } from '../../../engine/features/findings/detectors';
 import { detectorSwitch, settingsSchema } from '../../../engine/project/settings';
 
@@ -47,7 +47,7 @@ test('docs/detectors.md has a row for each detector', async () => {
 });
 
 test('the schema of faultline.json is the one that the engine checks, with the names of the detectors', async () => {
-  const detectors = [...ALL_DETECTORS, ...RETIRED_DETECTORS.map((name) => ({ name, summary: 'Retired.' }))];
+  const detectors = [...ALL_DETECTORS, BROKEN_USE, ...RETIRED_DETECTORS.map((name) => ({ name, summary: 'Retired.' }))];
   const switches = detectors.map(({ name, summary }) => [name, detectorSwitch.optional().describe(summary)]);
   const name = z.enum(detectors.map(({ name }) => name)).meta({ enumDescriptions: detectors.map((it) => it.summary) });
   const named = z.union([z.strictObject(Object.fromEntries(switches)), z.array(name)]);

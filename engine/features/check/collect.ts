@@ -1,0 +1,89 @@
+import { badArgument } from '../../base/errors';
+import { comparePaths } from '../../base/paths';
+import { plural } from '../../base/plural';
+import type { Task } from '../../base/task';
+import type { Workspace } from '../../store/workspace';
+import { brokenUses, changesSince, fingerprintOf, firmFindings, newFindings, snapshotAtBase } from '../changes';
+import { BROKEN_USE, DETECTORS, TIERS, type Finding, type Tier } from '../findings';
+import { filesToRank, survey } from '../ranking';
+
+export interface Selection {
+  directory?: string;
+  base?: string;
+  detectors?: string[];
+  /** The lowest to keep. */
+  tier: Tier;
+}
+
+/** All that the detectors say of a project, before a baseline or a limit applies. */
+export interface Collected {
+  directory: string;
+  scanned: number;
+  lines: number;
+  /** By tier, then by place. */
+  findings: (Finding & { file: string; fingerprint: string })[];
+  preexisting?: number;
+  notChecked: { file: string; reason: string }[];
+  skipped: Record<string, number>;
+  warnings: string[];
+}
+
+/** A name that selects nothing would make the check pass. */
+function checkNames({ detectors = [], base }: Selection): void {
+  const names = [...DETECTORS, BROKEN_USE].map(({ name }) => name);
+  const unknown = detectors.find((name) => !names.includes(name));
+  if (unknown !== undefined)
+    throw badArgument('detectors', `${JSON.stringify(unknown)} is not a detector.`, {
+      give: `any of ${names.join(', ')}`,
+    });
+  if (base === undefined && detectors.includes(BROKEN_USE.name))
+    throw badArgument('detectors', `${BROKEN_USE.name} compares two versions.`, { give: 'a base' });
+}
+
+const faultOf = ({ file, finding }: { file: string; finding: Finding }): string =>
+  `${file}:${finding.line} ${finding.pattern}`;
+
+export async function collect(selection: Selection, workspace: Workspace, task: Task): Promise<Collected> {
+  checkNames(selection);
+  const { directory, base, detectors, tier } = selection;
+  const isWanted = (detector: string): boolean => !detectors?.length || detectors.includes(detector);
+  const snapshot = workspace.snapshot(directory);
+  const changes = base === undefined ? undefined : await changesSince(workspace, snapshot, base, task);
+  const files = filesToRank(snapshot, false);
+  const all = await firmFindings(snapshot, files, task, tier);
+  await snapshot.load(files, [], task);
+  const { ranked, unparsed, unreadable, skipped } = survey(snapshot, false);
+  const checked = new Set(ranked.map(({ file }) => file.path));
+  const present = all.findings.filter(({ file, finding }) => checked.has(file) && isWanted(finding.detector));
+  const fresh = changes ? await newFindings(present, snapshotAtBase(snapshot, changes), changes, task, tier) : present;
+  const broken = changes && isWanted(BROKEN_USE.name) ? await brokenUses(snapshot, changes, task) : [];
+  // A detector often sees a broken use too, without knowing of the change that caused it.
+  const explained = new Set(broken.map(faultOf));
+  const findings = [...broken, ...fresh.filter((placed) => !explained.has(faultOf(placed)))]
+    .map((placed) => ({ file: placed.file, ...placed.finding, fingerprint: fingerprintOf(placed) }))
+    .sort((a, b) => TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) || comparePaths(a.file, b.file) || a.line - b.line);
+
+  const warnings = [...snapshot.warnings, ...all.warnings, ...(changes?.warnings ?? [])];
+  const uncompared = changes?.files.filter(({ file, problem }) => problem && checked.has(file)) ?? [];
+  if (uncompared[0]) {
+    const { file, problem } = uncompared[0];
+    warnings.push(
+      `${plural(uncompared.length, 'file')} could not be compared with the base, so old findings may count as new: ${file} ${problem}.`,
+    );
+  }
+  return {
+    directory: snapshot.root,
+    scanned: ranked.length,
+    lines: ranked.reduce((sum, { metrics }) => sum + metrics.lines, 0),
+    findings,
+    preexisting: changes && present.length - fresh.length,
+    notChecked: [
+      ...unparsed.map(({ file, parseError }) => ({ file, reason: parseError })),
+      ...unreadable,
+      ...all.problems.filter(({ file }) => checked.has(file)),
+      ...snapshot.listing.limits.map((reason) => ({ file: '.', reason })),
+    ],
+    skipped,
+    warnings,
+  };
+}
