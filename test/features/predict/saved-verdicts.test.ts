@@ -3,13 +3,14 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import path from 'node:path';
 import esbuild from 'esbuild';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { predictQueries as queries } from '../../../engine/features/predict/queries';
+import { listVerdicts } from '../../../engine/features/predict';
 import { ANSWER_FORMAT } from '../../../engine/features/predict/answer';
 import { answerKey, answersTo } from '../../../engine/features/predict/saved/answers';
 import { findingId, isDismissed } from '../../../engine/features/predict/saved/dismissals';
 import { verdictFolder } from '../../../engine/features/predict/saved/files';
-import { allLatest, sourceDigest } from '../../../engine/features/predict/saved/latest';
+import { latestUnder, sourceDigest } from '../../../engine/features/predict/saved/latest';
 import { nodeOptions } from '../../../esbuild.mjs';
 import { commitAll, makeProject, writeFiles } from '../../support/project';
 import { answer, claim, CLEAN, MISSPELLED, PRICE, reviewProject } from './scripted-model';
@@ -79,12 +80,15 @@ describe('the store', () => {
   });
 
   test('reads version 1, under the same keys', () => {
-    process.env.FAULTLINE_CACHE_DIR = path.join(import.meta.dirname, 'fixtures/version-1');
+    process.env.FAULTLINE_CACHE_DIR = makeProject();
+    fs.cpSync(path.join(import.meta.dirname, 'fixtures/version-1'), process.env.FAULTLINE_CACHE_DIR, {
+      recursive: true,
+    });
     expect(answers.read(answerKey({ system: 'system', prompt: 'prompt' }, 'claude', 'sonnet'))?.answer).toEqual({
       findings: [claim()],
       checked: ['null_reference'],
     });
-    const { records, unreadable } = allLatest();
+    const { records, unreadable } = latestUnder([path.sep]);
     expect(unreadable).toBe(0);
     expect(records).toMatchObject([{ file: '/shop/a.js', source: sourceDigest(PRICE), verdict: { line: 3 } }]);
     const functions = [{ name: 'price', startLine: 1, endLine: 4 }];
@@ -224,4 +228,20 @@ describe('before a call', () => {
       error: expect.stringMatching(/signed out/),
     });
   });
+});
+
+test("another project's verdicts are read once, and not at each listing", async () => {
+  const { root, workspace, predict } = reviewProject({ 'mine/a.js': PRICE, 'other/b.js': PRICE }, answer(claim()));
+  await predict({ files: ['mine/a.js', 'other/b.js'] });
+  const listedIn = (folder: string) => {
+    workspace.setRoots([path.join(root, folder)]);
+    return listVerdicts(workspace).verdicts.map(({ verdict }) => verdict.file);
+  };
+  expect(listedIn('mine')).toEqual(['a.js']);
+  const read = vi.spyOn(fs, 'readFileSync');
+  expect(listedIn('mine')).toEqual(['a.js']);
+  const records = read.mock.calls.filter(([file]) => String(file).endsWith('-model.json'));
+  read.mockRestore();
+  expect(records).toHaveLength(1);
+  expect(listedIn('other')).toEqual(['b.js']);
 });

@@ -1,9 +1,11 @@
 import { z } from 'zod';
+import { isInside } from '../../../base/paths';
+import { readCacheFile, writeCacheFile } from '../../../base/storage';
 import { grade, PATTERNS, TIERS } from '../../findings';
 import { PROVIDER_IDS } from '../providers';
 import { STATUSES, type Verdict } from '../verdict';
 import { lastingDigest } from './answers';
-import { Shelf } from './files';
+import { Shelf, verdictFolder } from './files';
 
 const prediction = z.object({
   pattern: z.enum(PATTERNS),
@@ -81,7 +83,19 @@ export function latestOf(file: string): Latest[] {
   return [false, true].flatMap((isLocal) => shelf.read(idOf(file, isLocal)) ?? []).filter(({ cleared }) => !cleared);
 }
 
-export function allLatest(): { records: Latest[]; unreadable: number } {
-  const { records, unreadable } = shelf.all();
-  return { records: records.filter(({ cleared }) => !cleared), unreadable };
+/**
+ * The verdicts on files under these real paths. A record's name is a digest of its file's path, so a disposable index
+ * of names spares reading another project's record more than once.
+ */
+export function latestUnder(folders: readonly string[]): { records: Latest[]; unreadable: number } {
+  const index = verdictFolder('paths.cache');
+  const paths = JSON.parse(readCacheFile(index)?.toString() ?? '{}') as Record<string, string | undefined>;
+  const isOwn = (file: string): boolean => folders.some((folder) => isInside(folder, file));
+  const { records, unreadable } = shelf.all((name) => {
+    const file = paths[name.split('-')[0] ?? ''];
+    return file === undefined || isOwn(file);
+  });
+  const unlisted = records.map(({ file }) => [lastingDigest(file), file] as const).filter(([id]) => !paths[id]);
+  if (unlisted.length > 0) writeCacheFile(index, JSON.stringify({ ...paths, ...Object.fromEntries(unlisted) }));
+  return { records: records.filter(({ cleared, file }) => !cleared && isOwn(file)), unreadable };
 }

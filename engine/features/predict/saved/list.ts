@@ -6,7 +6,7 @@ import { splitLines } from '../context/listing';
 import type { Prediction } from '../quote-check';
 import type { Verdict } from '../verdict';
 import { isDismissed } from './dismissals';
-import { allLatest, sourceDigest, type Latest } from './latest';
+import { latestUnder, sourceDigest, type Latest } from './latest';
 
 /** One finding of a saved verdict. */
 export interface Mark extends Omit<Prediction, 'dismissed'> {
@@ -65,7 +65,7 @@ function rank({ stale, verdict }: SavedVerdict): number {
 
 /** One verdict for each file of the roots that has one and still exists, strongest first. */
 export function listVerdicts(workspace: Workspace): { verdicts: SavedVerdict[]; unreadable: number } {
-  const { records, unreadable } = allLatest();
+  const { records, unreadable } = latestUnder(workspace.roots.map((root) => realPath(root)));
   const best = new Map<string, SavedVerdict>();
   for (const root of workspace.roots) {
     const realRoot = realPath(root);
