@@ -37,3 +37,19 @@ export function ancestors(folder: string): string[] {
 export function comparePaths(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }
+
+/** True for a path that is spelled as inside `folder`, and that a link takes out of it. */
+export function leadsOutside(folder: string, file: string): boolean {
+  return fs.existsSync(file) && !isInside(realPath(folder), realPath(file));
+}
+
+/** How a walk of one of these folders spells `file`: through no link, and in the disk's case. The innermost decides. */
+export function spelledIn(folders: readonly string[], file: string): string {
+  const real = absolutePath(realPath(file));
+  const holders = folders
+    .map((folder) => ({ folder, top: absolutePath(realPath(folder)) }))
+    .filter(({ top }) => isInside(top, real))
+    .sort((a, b) => b.top.length - a.top.length);
+  const holder = holders.find(({ folder }) => isInside(folder, file)) ?? holders[0];
+  return holder ? path.join(holder.folder, path.relative(holder.top, real)) : file;
+}

@@ -26,6 +26,7 @@ export interface WorkerOptions<Reply> extends WorkerLimits {
 
 const READY = 'ready';
 const START_MS = 60_000;
+const CANCELLED_MS = 500;
 
 /** The watchdog counts its own ticks and not the clock, so a laptop that slept does not condemn a job. */
 const TICK_MS = 250;
@@ -39,7 +40,7 @@ export class SupervisedWorker<Job, Reply> {
   private started = false;
   private readonly worker: Worker;
   private watchdog?: NodeJS.Timeout;
-  private limit?: { ms: number; progress?: () => unknown };
+  private limit?: { ms: number; progress?: () => unknown; signal?: AbortSignal };
   private requester?: Pick<WorkerOptions<Reply>, 'onMessage' | 'onStop'>;
 
   constructor(private readonly options: WorkerOptions<Reply>) {
@@ -86,9 +87,12 @@ export class SupervisedWorker<Job, Reply> {
     return this.stop;
   }
 
-  /** Ends the worker after this long, counted from when it is ready, and afresh whenever `progress` gives a new value. */
-  watch(ms: number, progress?: () => unknown): void {
-    this.limit = { ms, progress };
+  /**
+   * Ends the worker after this long, counted from when it is ready, and afresh whenever `progress` gives a new value.
+   * Once `signal` has fired, the job has only as long as a new worker would take to start.
+   */
+  watch(ms: number, progress?: () => unknown, signal?: AbortSignal): void {
+    this.limit = { ms, progress, signal };
     this.worker.ref();
     if (this.started) this.rewind();
   }
@@ -112,14 +116,16 @@ export class SupervisedWorker<Job, Reply> {
 
   private rewind(): void {
     clearInterval(this.watchdog);
-    const { ms, progress } = (this.started ? this.limit : { ms: this.options.startMs ?? START_MS }) ?? {};
+    const { ms, progress, signal } = (this.started ? this.limit : { ms: this.options.startMs ?? START_MS }) ?? {};
     if (ms === undefined || this.stop) return;
     const tick = Math.min(TICK_MS, ms);
-    let [seen, waited] = [progress?.(), 0];
+    let [seen, waited, spent] = [progress?.(), 0, 0];
     this.watchdog = setInterval(() => {
       const now = progress?.();
       [seen, waited] = [now, now === seen ? waited + tick : 0];
-      if (waited >= ms) void this.end('timeout', `not ${this.started ? 'done' : 'ready'} after ${ms / 1000} s`);
+      spent += tick;
+      if (signal?.aborted && spent >= CANCELLED_MS) void this.end();
+      else if (waited >= ms) void this.end('timeout', `not ${this.started ? 'done' : 'ready'} after ${ms / 1000} s`);
     }, tick).unref();
   }
 }

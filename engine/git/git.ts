@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { InputError, type WayOut } from '../base/errors';
 import { relativePath } from '../base/paths';
-import { locateProgram, type Program } from '../base/programs';
-import { readText } from '../base/read-text';
+import { locateProgram, thisHost, variable, type Host, type Program } from '../base/programs';
+import { commonFolder } from '../project/git-config';
 import { findRepository } from '../project/repository';
 
 /** Git is missing, may not run, or cannot read the repository. */
@@ -69,6 +69,16 @@ export interface GitResult {
   failure?: string;
 }
 
+/** Git for Windows can be installed without a place on PATH. VS Code looks in the same folders. */
+export function usualGitFolders(host: Host): string[] {
+  if (!host.windows) return [];
+  const local = variable(host, 'LOCALAPPDATA');
+  const bases = ['PROGRAMW6432', 'PROGRAMFILES(X86)', 'PROGRAMFILES'].map((name) => variable(host, name));
+  return [...bases, local && path.join(local, 'Programs')].flatMap((base) =>
+    base ? path.join(base, 'Git', 'cmd') : [],
+  );
+}
+
 function complaint(stderr: string): string | undefined {
   const lines = stderr.split('\n').filter(Boolean);
   return (lines.find((line) => line.startsWith('fatal:')) ?? lines[0])?.replace(/^(?:fatal|error): /, '').slice(0, 300);
@@ -95,6 +105,7 @@ export class Git {
       throw new GitError(`${folder} is not in a git repository.`, { give: 'a folder that is' }, 'run git init');
     const program = locateProgram('git', {
       projects: [repository.root, project, findRepository(project)?.root ?? project],
+      alsoIn: usualGitFolders(thisHost()),
     });
     if (!program) throw new GitError('git was not found on PATH, outside the project. Install it, or add it to PATH.');
     const inside = relativePath(repository.root, real);
@@ -108,7 +119,7 @@ export class Git {
 
   /** A file that all work trees of the repository share, such as `shallow`. */
   sharedFile(name: string): string {
-    return path.resolve(this.gitFolder, readText(this.ownFile('commondir')).text?.trim() ?? '.', name);
+    return path.join(commonFolder(this.gitFolder), name);
   }
 
   /** The arguments that limit a command to the project's folder. */

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { messageOf } from '../base/errors';
+import { readGitConfig } from '../project/git-config';
 import { detailsOf, readIndex, type IndexDetails } from '../project/git-index';
 import { listTree, treeOf, type TreeEntry } from './blobs';
 import { GitError, type Git } from './git';
@@ -52,10 +53,15 @@ const sameTime = (indexed: bigint, actual: bigint): boolean =>
   indexed === actual || indexed === actual - (actual % 1_000_000_000n);
 
 /** Git's own rule: the stats decide, unless the file is as young as the index and could have changed within one tick. */
-function isAsIndexed({ stats: entry, conflicted }: IndexDetails, stats: fs.BigIntStats, indexTimeNs: bigint): boolean {
+function isAsIndexed(
+  { stats: entry, conflicted }: IndexDetails,
+  stats: fs.BigIntStats,
+  indexTimeNs: bigint,
+  byCtime: boolean,
+): boolean {
   if (!entry || conflicted) return false;
   const settled = stats.mtimeNs / 1_000_000_000n < indexTimeNs / 1_000_000_000n;
-  const sameTimes = sameTime(entry.modifiedNs, stats.mtimeNs) && sameTime(entry.changedNs, stats.ctimeNs);
+  const sameTimes = sameTime(entry.modifiedNs, stats.mtimeNs) && (!byCtime || sameTime(entry.changedNs, stats.ctimeNs));
   return settled && sameTimes && entry.size === stats.size;
 }
 
@@ -90,6 +96,10 @@ export async function changedPaths(git: Git, commit: string | undefined): Promis
     .map((file) => file.slice(git.prefix.length))
     .filter(Boolean);
   const indexTimeNs = statsOf(git.ownFile('index'))?.mtimeNs ?? 0n;
+  // Git for Windows keeps a file's time of creation where Node reports its last change.
+  const byCtime =
+    process.platform !== 'win32' &&
+    !/^(?:false|no|off|0|)$/i.test(readGitConfig(git.gitFolder).get('core.trustctime') ?? 'true');
   const changes: PathChange[] = [];
   for (const file of new Set([...base.keys(), ...index.keys(), ...untracked])) {
     const before = base.get(file);
@@ -100,7 +110,7 @@ export async function changedPaths(git: Git, commit: string | undefined): Promis
     const byIndex = entry && (entry.mode === SUBMODULE || (!stats && (entry.absent || file.includes('\ufffd'))));
     const exists = byIndex === true || (stats !== undefined && (!stats.isDirectory() || file.endsWith('/')));
     const same =
-      byIndex || (entry && stats && isAsIndexed(entry, stats, indexTimeNs))
+      byIndex || (entry && stats && isAsIndexed(entry, stats, indexTimeNs, byCtime))
         ? entry.id === before?.id
         : before && stats && exists
           ? holds(absolute, stats, before.id)

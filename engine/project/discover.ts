@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { diskProblem } from '../base/errors';
 import { MAX_FOLDER_DEPTH, MAX_SOURCE_FILES } from '../base/limits';
-import { comparePaths, relativePath } from '../base/paths';
+import { comparePaths, leadsOutside, relativePath } from '../base/paths';
 import { stampAt, type StampedCache } from '../base/stamp';
 import { dialectOf } from './dialect';
 import { foreignFolder, machineMadeName } from './foreign-code';
@@ -36,6 +36,8 @@ export interface Listing {
   unreadable: { file: string; reason: string }[];
   /** The limits that were reached, in words. */
   limits: string[];
+  /** A warning for each pattern of the settings that matches nothing. */
+  unmatched: string[];
 }
 
 const CONFIG_FILE =
@@ -51,6 +53,7 @@ export function discover(root: string, settings: Settings, cache: StampedCache, 
     skipped: [],
     unreadable: [],
     limits: [],
+    unmatched: [],
   };
   const repository = findRepository(root);
   const base = root.endsWith(path.sep) ? root : root + path.sep;
@@ -75,7 +78,8 @@ export function discover(root: string, settings: Settings, cache: StampedCache, 
 
   const skipFile = (entry: fs.Dirent, file: string, rules: IgnoreRules): SkipReason | undefined => {
     if (settings.excludesFile(file)) return 'excluded';
-    if (settings.names(file)) return undefined;
+    // The settings are the project's too, so they cannot admit a file from outside it.
+    if (settings.names(file)) return entry.isSymbolicLink() && leadsOutside(root, base + file) ? 'links' : undefined;
     if (entry.name.startsWith('.')) return 'hidden';
     if (rules.verdict(file) === 'ignored' && !isTracked(file)) return 'ignored';
     // A link would count its target twice, or bring in a file from outside. A broken one is reported as unreadable.
@@ -148,6 +152,6 @@ export function discover(root: string, settings: Settings, cache: StampedCache, 
     listing.limits.push(
       `Discovery stopped at the limit of ${maxFiles.toLocaleString('en')} source files. Name a subfolder, or add "exclude" patterns to faultline.json.`,
     );
-  }
+  } else listing.unmatched = settings.unmatched([...listing.files.keys(), ...listing.skipped.map(({ path }) => path)]);
   return listing;
 }

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { readText } from '../base/read-text';
 import { dialectOf } from './dialect';
+import { readGitConfig } from './git-config';
 
 const MAX_INDEX_BYTES = 256 * 1024 * 1024;
 const STAT_BYTES = 40;
@@ -81,8 +81,7 @@ function bitsOf(bitmap: Buffer, count: number): boolean[] {
 
 /** What git tracks, read without running it. Empty if there is no index; throws if it cannot be read. */
 export function readIndex(gitFolder: string): IndexEntry[] {
-  const common = path.resolve(gitFolder, readText(path.join(gitFolder, 'commondir')).text?.trim() ?? '.');
-  const hashBytes = /objectformat\s*=\s*sha256/i.test(readText(path.join(common, 'config')).text ?? '') ? 32 : 20;
+  const hashBytes = readGitConfig(gitFolder).get('extensions.objectformat') === 'sha256' ? 32 : 20;
   const read = (name: string): ReturnType<typeof parseIndex> => {
     const file = path.join(gitFolder, name);
     const stats = fs.statSync(file, { throwIfNoEntry: false });

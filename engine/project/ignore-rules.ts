@@ -3,6 +3,7 @@ import ignore, { type Ignore } from 'ignore';
 import { ancestors, relativePath } from '../base/paths';
 import { readText } from '../base/read-text';
 import type { StampedCache } from '../base/stamp';
+import { excludeFiles } from './git-config';
 import type { Repository } from './repository';
 
 /** The later one wins. */
@@ -47,7 +48,7 @@ export class IgnoreRules {
       ...folders.flatMap((folder) =>
         IGNORE_FILES.toReversed().map((name) => ({ folder, file: path.join(folder, name) })),
       ),
-      { folder: repository.root, file: path.join(repository.gitFolder, 'info', 'exclude') },
+      ...excludeFiles(repository.root, repository.gitFolder).map((file) => ({ folder: repository.root, file })),
     ];
     const files = sources.flatMap(({ folder, file }) => {
       const prefix = folder === root ? '' : `${relativePath(folder, root)}/`;

@@ -18,6 +18,9 @@ const URGENT_FILES = 20;
 /** Files that the cache answers need no waiting, so a long run of them must make way for other calls. */
 const FILES_BETWEEN_PAUSES = 200;
 
+/** A file that really hangs the parser costs its time limit again this often. */
+const RETRY_AFTER_MS = 120_000;
+
 const LARGE_BATCH_FILES = 1000;
 const GIANT_BYTES = 1_500_000;
 
@@ -86,7 +89,7 @@ export class FactLoader {
       const work = async (): Promise<void> => {
         for (let file = batch[next++]; file; file = batch[next++]) {
           task.signal?.throwIfAborted();
-          await this.fill(file, layers, total - done);
+          await this.fill(file, layers, total - done, task.signal);
           if (++done % FILES_BETWEEN_PAUSES === 0) await setImmediate();
           if (total > URGENT_FILES) task.onProgress?.({ message: 'Analysing files', done, total });
         }
@@ -103,11 +106,15 @@ export class FactLoader {
     }
   }
 
-  private async fill(file: IndexedFile, layers: readonly Layer[], left: number): Promise<void> {
+  private async fill(file: IndexedFile, layers: readonly Layer[], left: number, signal?: AbortSignal): Promise<void> {
     while (!file.has(layers)) {
-      let running = this.running.get(file);
+      // Another call's attempt may be cancelled, and then this one makes its own.
+      let running = this.running.get(file)?.catch(() => undefined);
       if (!running)
-        this.running.set(file, (running = this.compute(file, layers, left).finally(() => this.running.delete(file))));
+        this.running.set(
+          file,
+          (running = this.compute(file, layers, left, signal).finally(() => this.running.delete(file))),
+        );
       await running;
     }
   }
@@ -121,7 +128,12 @@ export class FactLoader {
     return file.has(layers);
   }
 
-  private async compute(file: IndexedFile, layers: readonly Layer[], left: number): Promise<void> {
+  private async compute(
+    file: IndexedFile,
+    layers: readonly Layer[],
+    left: number,
+    signal?: AbortSignal,
+  ): Promise<void> {
     if (this.takeCached(file, layers)) return;
     const read = this.text(file);
     const { text } = read;
@@ -131,13 +143,18 @@ export class FactLoader {
     const onDisk = file.overlay === undefined;
     this.pool.expect(left);
     const missing = layers.filter((layer) => !file.has([layer]));
-    const result = await this.pool.parse({ text, dialect: file.dialect, layers: missing }, left <= URGENT_FILES);
-    if (result.failure !== undefined) content.failure = result.failure;
-    else {
+    const result = await this.pool.parse(
+      { text, dialect: file.dialect, layers: missing },
+      left <= URGENT_FILES,
+      signal,
+    );
+    if (result.provisional) file.provisional = { until: Date.now() + RETRY_AFTER_MS, failure: result.failure };
+    else content.failure = result.failure;
+    if (result.failure === undefined) {
       content.summary = withEncodingHint(result.summary, guessedEncoding(read));
       for (const [layer, packed] of Object.entries(result.layers) as [Layer, PackedLayer][]) {
         file.setLayer(layer, packed);
-        if (onDisk) this.store.set(layer, content.key, packed);
+        if (onDisk && !result.provisional) this.store.set(layer, content.key, packed);
       }
     }
     if (onDisk) this.onChange();

@@ -25,6 +25,8 @@ export class IndexedFile {
   doubtful = false;
   /** Asked for by name, and so analysed even if minified or generated. */
   wanted = false;
+  /** The machine cut its analysis short, as by a time-out. That holds for this object alone, and only until then. */
+  provisional?: { until: number; failure?: string };
   private twin?: IndexedFile;
   private layers: Partial<Record<Layer, unknown>> = {};
 
@@ -50,7 +52,7 @@ export class IndexedFile {
 
   /** Why there are no facts at all, worded to follow the file's name. */
   get problem(): string | undefined {
-    return this.unreadable ?? this.content?.failure;
+    return this.unreadable ?? this.provisional?.failure ?? this.content?.failure;
   }
 
   /** Undefined if the layer is not loaded, or if `problemWith` has a reason. */

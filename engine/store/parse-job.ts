@@ -22,10 +22,14 @@ export interface Summary {
 /** A layer's JSON in UTF-8, which stays off the heap until it is read; or as text, why it could not be computed. */
 export type PackedLayer = Uint8Array | string;
 
-export type ParseResult =
+export type ParseResult = {
+  /** Time, memory or a crash had a say, so another attempt may give more. Never cached. */
+  provisional?: true;
+} & (
   | { summary: Summary; layers: Partial<Record<Layer, PackedLayer>>; failure?: undefined }
   /** `failure` is worded to follow the file's name. */
-  | { failure: string };
+  | { failure: string }
+);
 
 /** The worker keeps its stage in shared memory, so that the index knows what hung: this, or an index into `layers`. */
 export const PARSING_STAGE = -1;

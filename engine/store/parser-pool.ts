@@ -1,9 +1,9 @@
 import os from 'node:os';
 import { bundledFile } from '../base/build';
+import { heapLimits } from '../base/limits';
 import type { ParseJob, ParseResult } from './parse-job';
 import { ParserThread, type Death, type Outcome, type ParserLimits } from './parser-thread';
 
-const MAX_WORKERS = 6;
 const IDLE_MS = 120_000;
 
 /** A worker takes a quarter of a second to load the compiler and longer to warm up, which few files do not repay. */
@@ -22,12 +22,13 @@ const CAUSES: Record<Death['cause'], string> = {
 interface Waiting {
   job: ParseJob;
   urgent: boolean;
+  signal?: AbortSignal;
   settle(outcome: Outcome | Promise<Outcome>): void;
 }
 
 /** Runs parse jobs on workers that it starts, replaces and retires as needed. A bad file costs that file. */
 export class ParserPool {
-  readonly size = Math.max(1, Math.min(MAX_WORKERS, os.availableParallelism() - 1));
+  readonly size = Math.max(1, Math.min(heapLimits().parsers, os.availableParallelism() - 1));
   private readonly limits: ParserLimits;
   private threads: ParserThread[] = [];
   private readonly waiting: Waiting[] = [];
@@ -38,7 +39,7 @@ export class ParserPool {
   constructor(limits: Partial<ParserLimits> = {}) {
     this.limits = {
       script: bundledFile('parser-worker.js'),
-      heapMb: 1024,
+      heapMb: heapLimits().parserMb,
       // A larger stack only makes an overflow slower and dearer.
       stackMb: 16,
       timeoutMs: (characters) => 5000 + characters / 100,
@@ -51,19 +52,12 @@ export class ParserPool {
     this.allowed = Math.max(this.allowed, Math.min(this.size, Math.ceil(files / FILES_PER_WORKER)));
   }
 
-  /** `urgent` goes ahead of all that is not. Rejects only if no worker can start. */
-  async parse(job: ParseJob, urgent = false): Promise<ParseResult> {
-    let outcome = await this.attempt(job, urgent);
+  /** `urgent` goes ahead of all that is not. Rejects only if no worker can start, or with the signal's reason. */
+  async parse(job: ParseJob, urgent = false, signal?: AbortSignal): Promise<ParseResult> {
+    let outcome = await this.attempt(job, urgent, signal);
     // A worker can be killed for reasons that are not the file's.
-    if ('cause' in outcome && outcome.cause === 'crash') outcome = await this.attempt(job, true);
-    if (!('cause' in outcome)) return outcome;
-    const guilty = job.layers[outcome.stage];
-    if (!guilty) return { failure: CAUSES[outcome.cause] };
-    if (guilty === 'claims' && outcome.cause === 'timeout' && !job.timed)
-      return this.parse({ ...job, timed: true }, true);
-    const rest = await this.parse({ ...job, layers: job.layers.filter((layer) => layer !== guilty) }, true);
-    if (rest.failure === undefined) rest.layers[guilty] = CAUSES[outcome.cause];
-    return rest;
+    if ('cause' in outcome && outcome.cause === 'crash') outcome = await this.attempt(job, true, signal);
+    return 'cause' in outcome ? { ...(await this.salvage(job, outcome, signal)), provisional: true } : outcome;
   }
 
   /** Ends the workers that have nothing to do, and gives their memory back. */
@@ -77,14 +71,26 @@ export class ParserPool {
     for (const { settle } of this.waiting.splice(0)) settle('unstarted');
   }
 
-  private async attempt(job: ParseJob, urgent: boolean): Promise<ParseResult | Death> {
+  /** What can be had of a job that ended its worker. */
+  private async salvage(job: ParseJob, { cause, stage }: Death, signal?: AbortSignal): Promise<ParseResult> {
+    const guilty = job.layers[stage];
+    if (!guilty) return { failure: CAUSES[cause] };
+    if (guilty === 'claims' && cause === 'timeout' && !job.timed)
+      return this.parse({ ...job, timed: true }, true, signal);
+    const rest = await this.parse({ ...job, layers: job.layers.filter((layer) => layer !== guilty) }, true, signal);
+    if (rest.failure === undefined) rest.layers[guilty] = CAUSES[cause];
+    return rest;
+  }
+
+  private async attempt(job: ParseJob, urgent: boolean, signal?: AbortSignal): Promise<ParseResult | Death> {
+    signal?.throwIfAborted();
     if (this.disposed) throw new Error('Faultline is shutting down.');
     const outcome = await new Promise<Outcome>((settle) => {
       const firstCalm = urgent ? this.waiting.findIndex((other) => !other.urgent) : -1;
-      this.waiting.splice(firstCalm < 0 ? this.waiting.length : firstCalm, 0, { job, urgent, settle });
+      this.waiting.splice(firstCalm < 0 ? this.waiting.length : firstCalm, 0, { job, urgent, signal, settle });
       this.dispatch();
     }).finally(() => this.dispatch());
-    return outcome === 'unstarted' || this.disposed ? this.attempt(job, urgent) : outcome;
+    return outcome === 'unstarted' || this.disposed ? this.attempt(job, urgent, signal) : outcome;
   }
 
   private dispatch(): void {
@@ -95,7 +101,7 @@ export class ParserPool {
       const thread = this.threadWithRoom();
       if (!thread) return;
       this.waiting.shift();
-      next.settle(thread.run(next.job));
+      next.settle(next.signal?.aborted ? 'unstarted' : thread.run(next.job, next.signal));
     }
     if (this.threads.every((thread) => thread.jobs === 0))
       this.retirement = setTimeout(() => this.retire(), IDLE_MS).unref();

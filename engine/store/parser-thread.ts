@@ -12,11 +12,12 @@ export interface Death {
   stage: number;
 }
 
-/** `unstarted`: the worker died on an earlier job. */
+/** `unstarted`: the worker died on an earlier job, or was ended. */
 export type Outcome = ParseResult | Death | 'unstarted';
 
 interface Held {
   characters: number;
+  signal?: AbortSignal;
   resolve(outcome: Outcome): void;
   reject(error: Error): void;
 }
@@ -48,16 +49,16 @@ export class ParserThread {
   }
 
   /** Rejects only if the worker cannot start. */
-  run(job: ParseJob): Promise<Outcome> {
+  run(job: ParseJob, signal?: AbortSignal): Promise<Outcome> {
     this.worker.post(job);
     return new Promise((resolve, reject) => {
-      if (this.held.push({ characters: job.text.length, resolve, reject }) === 1) this.watchFirst();
+      if (this.held.push({ characters: job.text.length, signal, resolve, reject }) === 1) this.watchFirst();
     });
   }
 
   private watchFirst(): void {
     const [job] = this.held;
-    if (job) this.worker.watch(this.limits.timeoutMs(job.characters), () => Atomics.load(this.stage, 0));
+    if (job) this.worker.watch(this.limits.timeoutMs(job.characters), () => Atomics.load(this.stage, 0), job.signal);
     else this.worker.rest();
   }
 

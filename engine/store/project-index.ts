@@ -103,19 +103,18 @@ export class ProjectIndex implements ProjectState {
     const manifest = plain ? undefined : readManifest(this.manifestFile);
     if (manifest?.size === 0) removeOldCaches();
     for (const { content } of manifest?.values() ?? []) this.loader.contents.set(content.key, content);
-
-    const files = new Map<string, IndexedFile>();
-    for (const [name, stamp] of listing.files) {
-      const known = this.onDisk.get(name);
-      if (known && sameSettings && this.isCurrent(known, stamp)) {
-        files.set(name, known);
-        continue;
-      }
+    const fileAt = (name: string, stamp: string): IndexedFile => {
       const file = new IndexedFile(name, stamp, settings.isTest(name));
       const saved = manifest?.get(name);
       file.content = saved && stamp && saved.stamp === stamp ? this.loader.contents.get(saved.content.key) : undefined;
       file.wanted = settings.names(name);
-      files.set(name, file);
+      return file;
+    };
+
+    const files = new Map<string, IndexedFile>();
+    for (const [name, stamp] of listing.files) {
+      const known = this.onDisk.get(name);
+      files.set(name, known && sameSettings && this.isCurrent(known, stamp) ? known : fileAt(name, stamp));
     }
     const unchanged =
       sameSettings &&
@@ -125,12 +124,16 @@ export class ProjectIndex implements ProjectState {
       !plain.configsChanged();
     if (unchanged) return plain;
     // A listing cut short on request must not make the cache forget the rest of the project.
-    this.onDisk = maxFiles === undefined || listing.files.size < maxFiles ? files : new Map([...this.onDisk, ...files]);
+    const isCut = maxFiles !== undefined && listing.files.size >= maxFiles;
+    for (const [name, { stamp, content }] of isCut ? (manifest ?? []) : [])
+      // Without a stamp the content is kept for the cache's sake, and no listing will match it.
+      this.onDisk.set(name, stamp ? fileAt(name, stamp) : Object.assign(fileAt(name, stamp), { content }));
+    this.onDisk = isCut ? new Map([...this.onDisk, ...files]) : files;
     return (this.plain = new Snapshot(this, settings, listing, files));
   }
 
   private isCurrent(file: IndexedFile, stamp: string): boolean {
-    if (file.stamp !== stamp) return false;
+    if (file.stamp !== stamp || (file.provisional && Date.now() > file.provisional.until)) return false;
     if (!file.doubtful) return true;
     const settled = !isTooRecent(stamp);
     const key = contentKey(file, this.loader.read(file));

@@ -38,7 +38,7 @@ export class Snapshot {
 
   /** Problems with the project as a whole, which every reply about it must pass on. */
   get warnings(): string[] {
-    return [...this.settings.problems, ...this.listing.limits];
+    return [...this.settings.problems, ...this.listing.unmatched, ...this.listing.limits];
   }
 
   /** Gives each file its summary and these layers, or the reason why not. Ask for all layers at once: each call may parse. */

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { normalizeText } from '../base/decode';
 import { badArgument, diskProblem, InputError } from '../base/errors';
 import { MAX_SOURCE_BYTES } from '../base/limits';
-import { absolutePath, isInside, relativePath } from '../base/paths';
+import { absolutePath, isInside, relativePath, spelledIn } from '../base/paths';
 import { readText } from '../base/read-text';
 import { dialectOf, SOURCE_EXTENSIONS } from '../project/dialect';
 import { nearestFolderWith } from '../project/repository';
@@ -72,8 +72,9 @@ export class Workspace {
 
   /** Unsaved text that stands in for a file until it is taken back with undefined. */
   setOverlay(file: string, text: string | undefined): void {
-    if (text === undefined || text.length > MAX_SOURCE_BYTES) this.overlays.delete(absolutePath(file));
-    else this.overlays.set(absolutePath(file), normalizeText(text));
+    const key = this.spell(absolutePath(file));
+    if (text === undefined || text.length > MAX_SOURCE_BYTES) this.overlays.delete(key);
+    else this.overlays.set(key, normalizeText(text));
   }
 
   /** The absolute path that an argument means. With several roots, a relative one is taken from the first that has it. */
@@ -89,7 +90,7 @@ export class Workspace {
         cause: 'No folder is open.',
         waysOut: ['open one', { give: 'an absolute path' }],
       });
-    return found ?? absolutePath(name);
+    return this.spell(found ?? absolutePath(name), bases);
   }
 
   /** The folder that a `directory` argument names. */
@@ -161,6 +162,13 @@ export class Workspace {
     await Promise.all(
       this.services.values().map(async (service) => (service as { dispose?: () => unknown }).dispose?.()),
     );
+  }
+
+  /** One spelling for each file, or a second one would be a file that nothing imports. */
+  private spell(file: string, folders = this.roots): string {
+    const spelled = spelledIn(folders, file);
+    // A link's own name decides whether it is source.
+    return dialectOf(spelled) === dialectOf(file) ? spelled : file;
   }
 
   private project(root: string): ProjectIndex {

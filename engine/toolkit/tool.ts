@@ -64,11 +64,15 @@ function describeIssue(tool: Tool, issue: z.core.$ZodIssue, given: Record<string
   return `${name}: ${minimum === undefined ? issue.message : range}${got ? ` (got ${got})` : ''}.`;
 }
 
-/** Checks arguments and fills in the defaults. Agents send null for "not given", so it counts as that. */
+/** Checks arguments and fills in the defaults. Agents send null, "" or [] for "not given", so they count as that. */
 export function checkInput<T extends Tool>(tool: T, input: unknown): z.output<T['input']> {
-  const given = Object.fromEntries(
-    Object.entries(input ?? {}).filter(([, value]) => value !== null && value !== undefined),
-  );
+  const isOptional = (name: string): boolean =>
+    (tool.input.shape[name] as z.ZodType | undefined)?.safeParse(undefined).success ?? false;
+  const isLeftOut = (name: string, value: unknown): boolean =>
+    value === null ||
+    value === undefined ||
+    ((value === '' || (Array.isArray(value) && value.length === 0)) && isOptional(name));
+  const given = Object.fromEntries(Object.entries(input ?? {}).filter(([name, value]) => !isLeftOut(name, value)));
   const valid = Object.keys(tool.input.shape);
   const unknown = Object.keys(given).filter((name) => !valid.includes(name));
   if (unknown.length > 0) {

@@ -1,13 +1,13 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { StampedCache } from '../../engine/base/stamp';
 import { discover } from '../../engine/project/discover';
 import { parseIndex } from '../../engine/project/git-index';
 import { loadSettings } from '../../engine/project/settings';
 import { isTestPath } from '../../engine/project/test-paths';
-import { commitAll, git, makeProject } from '../support/project';
+import { commitAll, git, makeProject, writeFiles } from '../support/project';
 import { CALM, SAVED_FORMS } from '../support/sources';
 import { openProject } from '../support/tools';
 
@@ -16,6 +16,41 @@ const listing = (root: string, maxFiles?: number) => discover(root, loadSettings
 const found = (root: string) => [...listing(root).files.keys()].sort();
 
 describe('ignore files', () => {
+  test.each<[string, Record<string, string>]>([
+    ['the default global file', { '.config/git/ignore': 'secret.js\n' }],
+    [
+      'core.excludesFile',
+      { '.gitconfig': '[Core]\r\n\tExcludesFile = "~/my ignore" ; mine\r\n', 'my ignore': 'secret.js' },
+    ],
+    [
+      'an included file',
+      {
+        '.gitconfig': '[includeIf "gitdir:project-*/"]\npath = work\n[includeIf "gitdir:/none/"]\npath = other\n',
+        work: '[core] excludesfile = ~/rules\n',
+        other: '[core]\nexcludesfile = ~/none',
+        rules: 'secret.js',
+      },
+    ],
+  ])('apply from %s, as in git', (_, home) => {
+    vi.stubEnv('HOME', makeProject(home));
+    onTestFinished(() => void vi.unstubAllEnvs());
+    const root = makeProject(sources('a.js', 'secret.js'));
+    git(root, 'init');
+    expect(git(root, 'ls-files', '--others', '--exclude-standard')).toBe('a.js');
+    expect(found(root)).toEqual(['a.js']);
+  });
+
+  test.each(['sha1', 'sha256'])("a linked worktree has the repository's info/exclude, and its %s index", (format) => {
+    const main = makeProject(sources('a.js', 'scratch/tracked.js'));
+    git(main, 'init', `--object-format=${format}`);
+    commitAll(main);
+    writeFiles(main, { '.git/info/exclude': 'scratch/\n' });
+    const root = path.join(makeProject(), 'linked');
+    git(main, 'worktree', 'add', root);
+    writeFiles(root, sources('scratch/secret.js'));
+    expect(found(root)).toEqual(['a.js', 'scratch/tracked.js']);
+  });
+
   test('apply without git, nested ones too, and the nearest wins', () => {
     const root = makeProject({
       '.gitignore': 'odd-output/\n*.tmp.js\nlib/\n[unclosed\n',
@@ -175,4 +210,27 @@ describe('limits', () => {
       warnings: [expect.stringContaining('64 folder levels')],
     });
   });
+});
+
+test('the settings cannot admit a link that leads outside', () => {
+  const root = makeProject({ 'faultline.json': '{ "include": ["a.js", "b.js"] }', ...sources('a.js') });
+  fs.symlinkSync(path.join(makeProject(sources('private.js')), 'private.js'), path.join(root, 'b.js'));
+  expect(listing(root).skipped).toEqual([{ path: 'b.js', reason: 'links' }]);
+});
+
+test('every spelling of a path has its importers', async () => {
+  const { root, call } = openProject({ 'src/a.js': CALM, 'src/b.js': "import './a.js';" });
+  const linkedRoot = path.join(makeProject(), 'link');
+  fs.symlinkSync(root, linkedRoot);
+  fs.symlinkSync('src', path.join(root, 'alias'));
+  for (const input of [
+    { file: 'alias/a.js' },
+    { file: path.join(linkedRoot, 'src/a.js') },
+    { file: path.join(linkedRoot, 'src/a.js'), directory: root },
+    { file: path.join(root, 'src/a.js'), directory: linkedRoot },
+  ])
+    expect(await call('map_dependencies', input)).toMatchObject({
+      file: 'src/a.js',
+      dependents: [{ file: 'src/b.js' }],
+    });
 });

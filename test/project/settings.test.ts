@@ -62,7 +62,7 @@ test('a null counts as not given, and each faulty key is reported once while its
   const { problems, disabledDetectors } = load({ detectors: { a: 0, b: 'off', c: 1 }, tests: [1, ' '], other: 1 });
   expect([...disabledDetectors]).toEqual(['b']);
   expect(problems).toEqual([
-    'faultline.json has the unknown key "other"; the keys are include, exclude, tests, detectors.',
+    'faultline.json has the unknown key "other"; the keys are include, exclude, tests, detectors, overrides.',
     'faultline.json needs a list of glob patterns in "tests".',
     'faultline.json needs names with true or false in "detectors", as in { "undefined-name": false }.',
   ]);
@@ -73,4 +73,27 @@ test('a change applies to the next call', async () => {
   expect((await call('scan_project')).scanned).toBe(4);
   writeFiles(root, { 'faultline.json': '{"tests": ["tools"]}' });
   expect((await call('scan_project')).scanned).toBe(3);
+});
+
+test.each<[object, RegExp[]]>([
+  [{ include: ['scr', 'tools'] }, [/"scr" in "include".*matches no source file\.$/]],
+  [{ tests: ['*.chk.js', '*.check.js', '!nothing'] }, [/"\*\.chk\.js" in "tests"/]],
+  [{ exclude: ['old', 'coverage', 'tools', '*.snap.js'] }, [/"old" in "exclude".*write "\*\*\/old"/]],
+  [{ overrides: [{ files: 'script', detectors: [] }] }, [/"script" in "overrides"/]],
+  [{ exclude: ['src/old'], tests: ['src/old/*.js', 'vendor'] }, []],
+  [{ overrides: [{ files: 'src' }] }, [/needs a list in "overrides"/]],
+])('warns of what is idle in %j', async (settings, expected) => {
+  const { warnings = [] } = await scanWith(JSON.stringify(settings));
+  expect(warnings).toEqual(expected.map((text) => expect.stringMatching(text) as unknown));
+});
+
+test('overrides switch detectors for their files, and a later one wins', () => {
+  const overrides = [
+    { files: ['src'], detectors: { a: true, b: false } },
+    { files: 'src/old', detectors: ['a'] },
+  ];
+  const root = makeProject({ ...FILES, 'faultline.json': JSON.stringify({ detectors: ['a'], overrides }) });
+  const off = (folder: string, file: string): string[] => [...loadSettings(folder).disabledIn(file)].sort();
+  expect(['tools/e.js', 'src/a.js', 'src/old/b.js'].map((file) => off(root, file))).toEqual([['a'], ['b'], ['a', 'b']]);
+  expect(off(`${root}/src`, 'old/b.js')).toEqual(['a', 'b']);
 });

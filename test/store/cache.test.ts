@@ -14,7 +14,8 @@ const ANALYZE = ['analyze', 'b.js', '--json'];
 let withoutCompiler;
 beforeAll(() => {
   withoutCompiler = path.join(makeProject(), 'cli.js');
-  fs.copyFileSync(bundledFile('cli.js'), withoutCompiler);
+  for (const name of ['cli.js', 'engine-thread.js'])
+    fs.copyFileSync(bundledFile(name), path.join(path.dirname(withoutCompiler), name));
 });
 
 function setUp(files = FILES) {
@@ -108,4 +109,12 @@ test('nothing is written into the project', () => {
   const { root, run } = setUp();
   run(ANALYZE);
   expect(fs.readdirSync(root)).toEqual(Object.keys(FILES));
+});
+
+test('a listing cut by --max-files leaves the rest of the cache', () => {
+  const { root, run } = setUp({ ...FILES, 'c.js': tangled('c'), 'd.js': tangled('d') } as typeof FILES);
+  const cold = run(['scan', '--json']);
+  writeFiles(root, { 'a.js': FILES['a.js'].replace('./b.js', './c.js') });
+  expect(run(['imports', 'a.js', '--max-files', '2', '--json']).coverage.scanLimited).toBe(true);
+  expect(run(['scan', '--json'], { cli: withoutCompiler })).toEqual(cold);
 });

@@ -23,7 +23,8 @@ parentPort.postMessage('ready');`;
 function startPool(limits) {
   const pool = new ParserPool(limits);
   onTestFinished(() => pool.dispose());
-  return (text, layers = [], urgent = false) => pool.parse({ text, dialect: 'js', layers }, urgent);
+  return (text, layers = [], urgent = false, signal?: AbortSignal) =>
+    pool.parse({ text, dialect: 'js', layers }, urgent, signal);
 }
 
 const obedient = () =>
@@ -56,7 +57,10 @@ test('detectors that hang run again, each with a time limit', async () => {
 
 test('a file that exhausts the heap costs that file only', async () => {
   const parse = startPool({ heapMb: 64, timeoutMs: () => 100_000 });
-  expect(await parse('a;'.repeat(1_500_000))).toEqual({ failure: expect.stringContaining('more memory') });
+  expect(await parse('a;'.repeat(1_500_000))).toEqual({
+    provisional: true,
+    failure: expect.stringContaining('more memory'),
+  });
   expect(await parse(CALM)).toMatchObject({ summary: { metrics: { lines: 1 } } });
 });
 
@@ -79,4 +83,15 @@ test('a worker that cannot start is an error of ours, not of the file', async ()
 test('a worker that never becomes ready is ended', async () => {
   const script = path.join(makeProject({ 'worker.cjs': 'for (;;);' }), 'worker.cjs');
   await expect(startPool({ script, startMs: 50 })(CALM)).rejects.toThrow('could not start (not ready after 0.05 s)');
+});
+
+test('a cancelled file gives up its worker, and the files behind it are done', async () => {
+  const script = path.join(makeProject({ 'worker.cjs': OBEDIENT }), 'worker.cjs');
+  const parse = startPool({ script, timeoutMs: () => Infinity });
+  const controller = new AbortController();
+  const cancelled = expect(parse('hang', [], false, controller.signal)).rejects.toThrow(/abort/i);
+  const behind = parse('a');
+  controller.abort();
+  expect(await behind).toMatchObject({ summary: 'a' });
+  await cancelled;
 });

@@ -1,4 +1,5 @@
 import { bundledFile } from '../../base/build';
+import { heapLimits } from '../../base/limits';
 import { SupervisedWorker } from '../../base/supervised-worker';
 import type { Task } from '../../base/task';
 import {
@@ -16,7 +17,7 @@ export interface CheckerLimits {
   idleMs: number;
 }
 
-const LIMITS: CheckerLimits = { timeoutMs: 90_000, heapMb: 2048, idleMs: 120_000 };
+const LIMITS: CheckerLimits = { timeoutMs: 90_000, heapMb: heapLimits().checkerMb, idleMs: 120_000 };
 
 /** The bundled compiler, on a worker that stays warm between calls and can be ended at any moment. */
 export class CheckerThread implements TypeChecker {

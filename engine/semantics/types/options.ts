@@ -26,13 +26,27 @@ export function ownMajor(folder: string): number | undefined {
   return undefined;
 }
 
+/** Before version 6, `module` followed a `target` that defaulted to ES5, and resolution and interop followed `module`. */
+function earlierModuleDefaults({ target = ts.ScriptTarget.ES5, ...given }: ts.CompilerOptions): ts.CompilerOptions {
+  const { module = target >= ts.ScriptTarget.ES2015 ? ts.ModuleKind.ES2015 : ts.ModuleKind.CommonJS } = given;
+  if (module >= ts.ModuleKind.Node16) return {};
+  const { esModuleInterop = false } = given;
+  return {
+    module,
+    ...(module === ts.ModuleKind.CommonJS && { moduleResolution: ts.ModuleResolutionKind.Node10 }),
+    esModuleInterop,
+    allowSyntheticDefaultImports:
+      esModuleInterop || module === ts.ModuleKind.System || given.moduleResolution === ts.ModuleResolutionKind.Bundler,
+  };
+}
+
 /** Version 6 changed several defaults. A project that was written for an earlier one keeps those it relies on. */
 export function projectOptions(given: ts.CompilerOptions, folder: string): ts.CompilerOptions {
   const major = ownMajor(folder);
   const earlier = major !== undefined && major < 6;
   const rootDir = given.composite ? undefined : path.parse(folder).root.replace('\\', '/');
   const defaults = earlier
-    ? { types: ['*'], strict: false, noUncheckedSideEffectImports: false }
+    ? { types: ['*'], strict: false, noUncheckedSideEffectImports: false, ...earlierModuleDefaults(given) }
     : major
       ? {}
       : { types: ['*'] };
