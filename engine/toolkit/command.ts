@@ -10,6 +10,9 @@ export interface Output {
   exitCode?: number;
 }
 
+/** Copies standard input, up to about this size, to a file that goes with the process, and gives its path. */
+export type SaveStandardInput = (maxBytes: number) => Promise<string>;
+
 /** A flag that prints something other than the tool's reply, such as `--sarif`. */
 interface Mode<T extends Tool> {
   flag: string;
@@ -48,7 +51,7 @@ export interface Command<T extends Tool = Tool> {
   wording?: Wording;
   exitCode?(reply: ReplyOf<T>): number;
   /** Changes the arguments before the tool sees them. */
-  prepare?(input: InputOf<T>): InputOf<T> | Promise<InputOf<T>>;
+  prepare?(input: InputOf<T>, saveStandardInput: SaveStandardInput): InputOf<T> | Promise<InputOf<T>>;
   modes?: Mode<T>[];
 }
 

@@ -1,13 +1,12 @@
+import { isatty } from 'node:tty';
 import pc from 'picocolors';
 import stringWidth from 'string-width';
 import { throttled, type Progress } from '../base/task';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 
-/** Off in a pipe, also under CI, where the library's own guess turns it on. */
-export const color = pc.createColors(
-  !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : Boolean(process.stdout.isTTY) && TERM !== 'dumb'),
-);
+/** Off in a pipe, also under CI, where the library's own guess turns it on. A thread's `process.stdout` is never a terminal. */
+export const color = pc.createColors(!NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : isatty(1) && TERM !== 'dumb'));
 
 /** Text from a project, a log or a model on one line, with nothing left in it that a terminal would obey. */
 export function plain(text: string): string {

@@ -1,11 +1,12 @@
+import { isatty } from 'node:tty';
 import { stripVTControlCharacters } from 'node:util';
+import { InputError } from '../../base/errors';
 import { plural } from '../../base/plural';
 import { defineCommand } from '../../toolkit/command';
 import { color, plain, scoreColumn, sections, table, warningLines } from '../../toolkit/terminal';
 import type { ReplyOf } from '../../toolkit/tool';
 import { analyzeLogs } from './analyze-logs';
-import type { SourceFrame } from './report';
-import { saveStandardInput } from './standard-input';
+import { MAX_LOG_BYTES, type SourceFrame } from './report';
 
 type Row = ReplyOf<typeof analyzeLogs>['anomalies'][number];
 
@@ -56,7 +57,11 @@ export const logsCommand = defineCommand({
     'logs app.log --threshold 0 --json',
     'logs - < trace.txt',
   ],
-  prepare: async (input) => (input.logFile === '-' ? { ...input, logFile: await saveStandardInput() } : input),
+  async prepare(input, saveStandardInput) {
+    if (input.logFile !== '-') return input;
+    if (isatty(0)) throw new InputError('Nothing is piped in. Pipe a log into "faultline logs -", or name a file.');
+    return { ...input, logFile: await saveStandardInput(MAX_LOG_BYTES) };
+  },
   render({ format, lines, events, anomalies, anomalyCount, returned, warnings }) {
     const read = `${plural(events, 'event')} in ${plural(lines, 'line')} (${format})`;
     const found =

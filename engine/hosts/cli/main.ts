@@ -1,27 +1,42 @@
 #!/usr/bin/env node
-import { CommanderError } from 'commander';
 import { codeOf, messageOf } from '../../base/errors';
 import { EXIT } from '../../toolkit/command';
-import { plain } from '../../toolkit/terminal';
-import { createProgram } from './program';
+import { Engine } from '../thread/client';
+import { saveStandardInput } from './standard-input';
+
+// This thread has the signals and the standard streams, and loads little else. The engine's thread runs the command.
 
 // The first signal cancels, which ends any model CLI with its children. A second one ends us the usual way.
 const interrupt = new AbortController();
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => interrupt.abort());
+const { signal } = interrupt;
+for (const name of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(name, () => interrupt.abort());
 
 process.stdout.on('error', (error) => {
   // A reader such as `head` has seen enough.
   if (codeOf(error) !== 'EPIPE') throw error;
 });
 
-createProgram(interrupt.signal)
-  // Left to itself, commander takes the editor's Electron runtime for a packaged app and misreads the arguments.
-  .parseAsync(process.argv)
+const engine = new Engine({
+  roots: ['.'],
+  trusted: process.env.FAULTLINE_UNTRUSTED !== '1',
+  saveStandardInput: (maxBytes) => saveStandardInput(maxBytes, signal),
+});
+
+async function main(): Promise<void> {
+  const progress = process.stderr.isTTY ? (await import('../../toolkit/terminal')).progressLine() : undefined;
+  const input = { args: process.argv.slice(2), columns: process.stdout.columns };
+  const { stdout, stderr, exitCode, serve } = await engine
+    .call('commandLine', input, { signal, onProgress: progress?.update })
+    .finally(progress?.clear);
+  process.stdout.write(stdout);
+  process.stderr.write(stderr);
+  process.exitCode = exitCode;
+  if (serve) await (await import('../mcp/server')).serve(engine, serve, signal);
+}
+
+void main()
   .catch((error: unknown) => {
-    if (error instanceof CommanderError) {
-      process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.failed;
-      return;
-    }
-    console.error(`faultline: ${interrupt.signal.aborted ? 'Cancelled.' : plain(messageOf(error))}`);
+    console.error(`faultline: ${signal.aborted ? 'Cancelled.' : messageOf(error)}`);
     process.exitCode = EXIT.failed;
-  });
+  })
+  .finally(() => engine.dispose(signal));

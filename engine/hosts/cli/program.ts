@@ -1,11 +1,37 @@
-import { Command as Program, Option } from 'commander';
+import { Command as Program, CommanderError, Option } from 'commander';
 import { VERSION } from '../../base/build';
+import { messageOf } from '../../base/errors';
+import type { Task } from '../../base/task';
 import { consistently } from '../../store/consistency';
-import { Workspace } from '../../store/workspace';
-import { EXIT, type Command, type Output } from '../../toolkit/command';
-import { progressLine } from '../../toolkit/terminal';
+import type { Workspace } from '../../store/workspace';
+import { EXIT, type Command, type Output, type SaveStandardInput } from '../../toolkit/command';
+import { plain } from '../../toolkit/terminal';
 import { callTool, inputSchema } from '../../toolkit/tool';
 import { COMMANDS } from '../features';
+
+export interface CommandLine {
+  args: string[];
+  /** The terminal's width, for help texts. */
+  columns?: number;
+}
+
+/** What the main thread is to do once the command has run. */
+export interface Ending {
+  stdout: string;
+  stderr: string;
+  exitCode: number;
+  /** Serve MCP on these folders. Empty if the client must be asked for them. */
+  serve?: string[];
+}
+
+interface Session {
+  workspace: Workspace;
+  task: Task;
+  saveStandardInput: SaveStandardInput;
+}
+
+/** Some clients pass a variable such as `${workspaceFolder}` as it stands. */
+const isUnexpanded = (root: string): boolean => /\$\{[^}]*\}/.test(root);
 
 const kebab = (name: string): string => name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
 
@@ -36,40 +62,33 @@ function flagsOf({ tool, argument, hidden = [] }: Command): Option[] {
   );
 }
 
-async function withWorkspace<T>(roots: string[], use: (workspace: Workspace) => Promise<T>): Promise<T> {
-  const workspace = new Workspace({ roots, trusted: process.env.FAULTLINE_UNTRUSTED !== '1' });
-  try {
-    return await use(workspace);
-  } finally {
-    await workspace.dispose();
-  }
-}
-
 async function run(
   command: Command,
   positional: unknown,
   options: Record<string, unknown>,
-  signal: AbortSignal,
+  { workspace, task, saveStandardInput }: Session,
 ): Promise<Output> {
   const { tool, argument } = command;
   const given = Object.fromEntries(Object.entries(options).filter(([name]) => name in tool.input.shape));
   if (argument) given[argument.parameter] = positional;
-  const input = (await command.prepare?.(given)) ?? given;
+  const input = (await command.prepare?.(given, saveStandardInput)) ?? given;
   const mode = command.modes?.find(({ flag }) => options[new Option(flag).attributeName()]);
-  const progress = progressLine();
-  const task = { signal, onProgress: progress.update };
-  return withWorkspace([process.cwd()], async (workspace) => {
-    if (mode) return consistently(() => mode.run(input, workspace, task));
-    const reply = await callTool(tool, input, workspace, options.json ? task : { ...task, wording: command.wording });
-    return { text: options.json ? JSON.stringify(reply) : command.render(reply), exitCode: command.exitCode?.(reply) };
-  }).finally(progress.clear);
+  if (mode) return consistently(() => mode.run(input, workspace, task));
+  const reply = await callTool(tool, input, workspace, options.json ? task : { ...task, wording: command.wording });
+  return { text: options.json ? JSON.stringify(reply) : command.render(reply), exitCode: command.exitCode?.(reply) };
 }
 
-export function createProgram(signal: AbortSignal): Program {
+export function createProgram(session: Session, ending: Ending, columns = 80): Program {
   const program = new Program('faultline')
     .description('Shows where JavaScript and TypeScript code is likely to fail.')
     .version(VERSION)
     .exitOverride()
+    .configureOutput({
+      writeOut: (text) => void (ending.stdout += text),
+      writeErr: (text) => void (ending.stderr += text),
+      getOutHelpWidth: () => columns,
+      getErrHelpWidth: () => columns,
+    })
     .addHelpText(
       'after',
       `${examplesHelp(['scan', 'check --base main', 'predict src/orders.ts', 'calls OrderService.refund'])}\n\nExit status: 0 done, 1 check found something, 2 could not do what was asked.`,
@@ -90,9 +109,9 @@ export function createProgram(signal: AbortSignal): Program {
       formats.push(option.attributeName());
     }
     parser.action(async () => {
-      const { text, exitCode = EXIT.done } = await run(command, parser.processedArgs[0], parser.opts(), signal);
-      process.stdout.write(text.endsWith('\n') ? text : `${text}\n`);
-      process.exitCode = exitCode;
+      const { text, exitCode = EXIT.done } = await run(command, parser.processedArgs[0], parser.opts(), session);
+      ending.stdout = text.endsWith('\n') ? text : `${text}\n`;
+      ending.exitCode = exitCode;
     });
   }
 
@@ -105,12 +124,19 @@ export function createProgram(signal: AbortSignal): Program {
       (root, roots: string[] = []) => [...roots, root],
     )
     .addHelpText('after', examplesHelp(['mcp', 'mcp --root api --root web']))
-    .action(async ({ root = ['.'] }: { root?: string[] }) => {
-      const { serve } = await import('../mcp/server');
-      await withWorkspace(root, async (workspace) => {
-        for (const folder of workspace.roots) workspace.directory(folder);
-        await serve(workspace, signal);
-      });
+    .action(({ root = ['.'] }: { root?: string[] }) => {
+      ending.serve = root.filter((name) => !isUnexpanded(name)).map((name) => session.workspace.directory(name));
     });
   return program;
+}
+
+export async function runCommandLine({ args, columns }: CommandLine, session: Session): Promise<Ending> {
+  const ending: Ending = { stdout: '', stderr: '', exitCode: EXIT.done };
+  try {
+    await createProgram(session, ending, columns).parseAsync(args, { from: 'user' });
+  } catch (error) {
+    if (!(error instanceof CommanderError)) ending.stderr += `faultline: ${plain(messageOf(error))}\n`;
+    ending.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.done : EXIT.failed;
+  }
+  return ending;
 }

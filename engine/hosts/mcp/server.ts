@@ -3,17 +3,18 @@ import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
 import { CallToolRequestSchema, ListToolsRequestSchema, type CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { VERSION } from '../../base/build';
 import { badArgument, InputError, messageOf } from '../../base/errors';
-import { throttled, type Progress, type Task } from '../../base/task';
+import type { Progress, Task } from '../../base/task';
 import { REVIEW_INSTRUCTIONS } from '../../features/predict';
-import type { Workspace } from '../../store/workspace';
-import { callTool, type Tool } from '../../toolkit/tool';
+import type { Tool } from '../../toolkit/tool';
 import { TOOLS } from '../features';
+import type { Engine } from '../thread/client';
 import { describeTool } from './describe-tool';
+import { clientRoots } from './roots';
 
 async function answer(
   name: string,
   input: Record<string, unknown>,
-  workspace: Workspace,
+  connect: () => Promise<Engine>,
   task: Task,
 ): Promise<CallToolResult> {
   try {
@@ -23,7 +24,7 @@ async function answer(
         undefined,
         `There is no tool named ${name}. The tools are ${TOOLS.map((known) => known.name).join(', ')}.`,
       );
-    const reply = await callTool(tool, input, workspace, task);
+    const reply = (await (await connect()).call(name as never, input as never, task)) as Record<string, unknown>;
     const { texts, meta } = tool.present?.(reply) ?? { texts: [JSON.stringify(reply)] };
     return { content: texts.map((text) => ({ type: 'text', text })), structuredContent: reply, _meta: meta };
   } catch (error) {
@@ -32,14 +33,19 @@ async function answer(
   }
 }
 
-/** Serves the tools on standard input and output until the client goes away or `stop` fires. */
-export async function serve(workspace: Workspace, stop: AbortSignal): Promise<void> {
+/** Serves the tools on standard input and output until the client goes away or `stop` fires. With no roots, the client's are used. */
+export async function serve(engine: Engine, roots: string[], stop: AbortSignal): Promise<void> {
   // The SDK's high-level server would check arguments itself, with messages that do not say what is valid.
   const server = new Server(
     { name: 'faultline', title: 'Faultline', version: VERSION },
     { capabilities: { tools: {} }, instructions: REVIEW_INSTRUCTIONS },
   );
-  const running = new Set<Promise<unknown>>();
+  const askRoots = roots.length === 0 ? clientRoots(server) : undefined;
+  const connect = async (): Promise<Engine> => {
+    const folders = (await askRoots?.()) ?? roots;
+    engine.configure({ roots: folders.length > 0 ? folders : ['.'] });
+    return engine;
+  };
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOLS.map(describeTool) }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal, sendNotification }) => {
     const progressToken = params._meta?.progressToken;
@@ -53,15 +59,14 @@ export async function serve(workspace: Workspace, stop: AbortSignal): Promise<vo
       const update = { progressToken, progress, total: counted ? total : undefined, message: text };
       sendNotification({ method: 'notifications/progress', params: update }).catch(() => undefined);
     };
-    const call = answer(params.name, params.arguments ?? {}, workspace, { signal, onProgress: throttled(notify) });
-    running.add(call);
-    return call.finally(() => running.delete(call));
+    return answer(params.name, params.arguments ?? {}, connect, { signal, onProgress: notify });
   });
 
   const gone = new Promise((resolve) => {
     process.stdin.once('end', resolve).once('close', resolve);
     process.stdout.on('error', resolve);
     stop.addEventListener('abort', resolve);
+    if (stop.aborted) resolve(undefined);
   });
   // Overlapping replies each wait for the pipe to drain.
   process.stdout.setMaxListeners(0);
@@ -69,5 +74,4 @@ export async function serve(workspace: Workspace, stop: AbortSignal): Promise<vo
   await gone;
   // Closing cancels every call, and each then ends the processes it started.
   await server.close();
-  await Promise.all(running);
 }

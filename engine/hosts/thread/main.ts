@@ -4,29 +4,41 @@ import { InputError, messageOf } from '../../base/errors';
 import { announceReady } from '../../base/supervised-worker';
 import { throttled, type Task } from '../../base/task';
 import { consistently } from '../../store/consistency';
-import { Workspace } from '../../store/workspace';
+import { Workspace, type AskEditorModel } from '../../store/workspace';
 import type { Query } from '../../toolkit/feature';
 import { callTool, type Tool } from '../../toolkit/tool';
+import type { CommandLine } from '../cli/program';
 import { QUERIES, TOOLS } from '../features';
-import type { EngineSide, EngineState, HostSide } from './protocol';
+import { PULSE, type EngineSide, type HostSide, type ThreadData } from './protocol';
 import { explainInEditor } from './wording';
 
-// The thread that holds the index in the editor, so that the extension host's own thread gets replies only.
+// The thread that holds the index, so that the host's own thread is always free for its protocol and for signals.
 
+const BEAT_MS = 50;
+
+const { headless, pulse, ...state } = workerData as ThreadData;
+let heartbeat: NodeJS.Timeout | undefined;
 const running = new Map<number, { controller: AbortController; finished: Promise<unknown> }>();
 let modelRequests = 0;
 
-const workspace: Workspace = new Workspace({
-  ...(workerData as EngineState),
-  async askEditorModel(request, signal) {
-    const id = ++modelRequests;
-    const cancel = (): void => void host.cancelEditorModel(id);
-    signal?.addEventListener('abort', cancel);
-    return host.askEditorModel(id, request).finally(() => signal?.removeEventListener('abort', cancel));
-  },
-});
+const askEditorModel: AskEditorModel = async (request, signal) => {
+  const id = ++modelRequests;
+  const cancel = (): void => void host.cancelEditorModel(id);
+  signal?.addEventListener('abort', cancel);
+  return host.askEditorModel(id, request).finally(() => signal?.removeEventListener('abort', cancel));
+};
+
+const workspace: Workspace = new Workspace({ ...state, askEditorModel: headless ? undefined : askEditorModel });
 
 async function dispatch(name: string, input: unknown, task: Task): Promise<unknown> {
+  if (name === 'commandLine') {
+    const { runCommandLine } = await import('../cli/program');
+    return runCommandLine(input as CommandLine, {
+      workspace,
+      task,
+      saveStandardInput: (most) => host.saveStandardInput(most),
+    });
+  }
   const tool: Tool | undefined = TOOLS.find((candidate) => candidate.name === name);
   if (tool) return callTool(tool, input as Record<string, unknown>, workspace, task);
   const query = (QUERIES as Record<string, Query>)[name];
@@ -36,9 +48,15 @@ async function dispatch(name: string, input: unknown, task: Task): Promise<unkno
 
 const engine: EngineSide = {
   call(id, name, input) {
+    Atomics.store(pulse, PULSE.lastBegun, id);
+    heartbeat ??= setInterval(() => Atomics.add(pulse, PULSE.beat, 1), BEAT_MS);
     const controller = new AbortController();
     const onProgress = throttled((progress) => void host.progress(id, progress));
-    const finished = dispatch(name, input, { signal: controller.signal, onProgress, wording: explainInEditor }).then(
+    const finished = dispatch(name, input, {
+      signal: controller.signal,
+      onProgress,
+      wording: headless ? undefined : explainInEditor,
+    }).then(
       (reply) => ({ reply }),
       (error: unknown) =>
         error instanceof InputError
@@ -46,7 +64,12 @@ const engine: EngineSide = {
           : { error: messageOf(error), stack: (error as Error | undefined)?.stack },
     );
     running.set(id, { controller, finished });
-    return finished.finally(() => running.delete(id));
+    return finished.finally(() => {
+      running.delete(id);
+      if (running.size > 0) return;
+      clearInterval(heartbeat);
+      heartbeat = undefined;
+    });
   },
   cancel: (id) => running.get(id)?.controller.abort(),
   configure({ roots, trusted }) {
