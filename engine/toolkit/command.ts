@@ -8,6 +8,8 @@ export const EXIT = { done: 0, found: 1, failed: 2 } as const;
 export interface Output {
   text: string;
   exitCode?: number;
+  /** For standard error, where the text must stay exact. */
+  note?: string;
 }
 
 /** Copies standard input, up to about this size, to a file that goes with the process, and gives its path. */

@@ -1,10 +1,10 @@
 import os from 'node:os';
 import path from 'node:path';
+import type { Table } from './config-format';
+import { codexVariables } from './variables';
 
 /** The name of our entry in every agent's config. */
 export const SERVER_NAME = 'faultline';
-
-export type Table = Record<string, unknown>;
 
 /** How to start the MCP server. */
 export interface ServerCommand {
@@ -25,12 +25,16 @@ export interface Agent {
   start(server: ServerCommand): Table;
   /** Written only where an older entry has no value of its own. */
   defaults: Table;
+  /** The key that switches an entry off, and the value with which it does. */
+  disabledBy?: [key: string, value: boolean];
+  /** For an agent that hides the user's environment from a server: the names that its entry asks for in `env_vars`. */
+  variables?(config: Table): string[];
   /** What the user does next. */
   next: string;
 }
 
-/** A model's review of a batch of files takes longer than the minute that Codex allows a tool by default. */
-const CODEX_TOOL_SECONDS = 600;
+/** A model's review of a batch of files takes longer than Codex and Copilot CLI allow a tool by default. */
+const TOOL_SECONDS = 600;
 
 export const AGENTS: readonly Agent[] = [
   {
@@ -50,7 +54,9 @@ export const AGENTS: readonly Agent[] = [
     section: 'mcp_servers',
     configFile: (env) => path.resolve(env.CODEX_HOME || path.join(os.homedir(), '.codex'), 'config.toml'),
     start: (server) => ({ ...server }),
-    defaults: { tool_timeout_sec: CODEX_TOOL_SECONDS },
+    defaults: { tool_timeout_sec: TOOL_SECONDS },
+    disabledBy: ['enabled', false],
+    variables: codexVariables,
     next: 'Start a new Codex session in your project to use the tools.',
   },
   {
@@ -60,7 +66,7 @@ export const AGENTS: readonly Agent[] = [
     section: 'mcpServers',
     configFile: (env) => path.resolve(env.COPILOT_HOME || path.join(os.homedir(), '.copilot'), 'mcp-config.json'),
     start: (server) => ({ type: 'local', ...server }),
-    defaults: { tools: ['*'] },
+    defaults: { tools: ['*'], timeout: TOOL_SECONDS * 1000 },
     next: 'Start a new Copilot CLI session in your project to use the tools.',
   },
   {
@@ -72,6 +78,7 @@ export const AGENTS: readonly Agent[] = [
     // The command-line agents start a server in the project's folder. Cursor does not, and fills in this variable.
     start: (server) => ({ ...server, args: [...server.args, '--root', '${workspaceFolder}'] }),
     defaults: {},
+    disabledBy: ['disabled', true],
     next: "Restart Cursor, and check that Faultline is switched on in Cursor's MCP settings.",
   },
 ];

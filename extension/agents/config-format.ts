@@ -1,4 +1,4 @@
-import type { Table } from './agents';
+export type Table = Record<string, unknown>;
 
 /** A config that cannot be changed safely. The message is worded to follow the file's name. */
 export class ConfigProblem extends Error {}

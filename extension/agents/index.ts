@@ -3,13 +3,14 @@ import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { cacheFolder, messageOf } from '../../engine';
+import { settingsVariable } from '../mcp';
 import { notify, registerCommand } from '../shell/commands';
 import type { Services } from '../shell/services';
 import { inertLabel } from '../shell/text';
 import { AGENTS, type Agent, type ServerCommand } from './agents';
 import { readConfig } from './config-file';
 import { ConfigProblem } from './config-format';
-import { connect, planConnection, printEntry, type Plan } from './connect';
+import { connect, planConnection, printEntry, printValues, type Plan } from './connect';
 import { installLauncher, refreshLauncher, serverCommand, type Installation } from './launcher';
 
 const COPY = 'Copy Entry';
@@ -22,7 +23,11 @@ function installationOf(context: vscode.ExtensionContext): Installation {
     extensionId: context.extension.id,
     extensionFolder: context.extensionPath,
     runtime: process.execPath,
-    env: { FAULTLINE_CACHE_DIR: cacheFolder(), ...(providers !== undefined && { FAULTLINE_PROVIDER_PATH: providers }) },
+    env: {
+      FAULTLINE_CACHE_DIR: cacheFolder(),
+      ...settingsVariable(context),
+      ...(providers !== undefined && { FAULTLINE_PROVIDER_PATH: providers }),
+    },
     platform: process.platform,
   };
 }
@@ -37,8 +42,10 @@ function shortPath(file: string): string {
 
 function describeState(agent: Agent, server: ServerCommand): string {
   try {
-    const { change } = planFor(agent, server);
-    return { none: '$(check) Connected', add: '', update: 'Has a different Faultline entry' }[change];
+    const plan = planFor(agent, server);
+    if ('disabled' in plan && plan.disabled) return 'Its Faultline entry is disabled';
+    const amend = '$(check) Connected, with an entry that can be updated';
+    return { none: '$(check) Connected', add: '', update: 'Has a different Faultline entry', amend }[plan.change];
   } catch {
     return '$(warning) Its config has a problem';
   }
@@ -61,7 +68,7 @@ async function pickAgent(server: ServerCommand): Promise<Agent | undefined> {
 // Paths and parser messages go only into the detail of a dialog, which is plain text. A notification would draw links.
 function ask(agent: Agent, server: ServerCommand, plan: Plan): Thenable<string | undefined> {
   const file = shortPath(configOf(agent));
-  const entry = printEntry(agent, server);
+  const entry = plan.change === 'amend' ? printValues(agent, plan.values) : printEntry(agent, server);
   const show = (message: string, lead: string, action: string): Thenable<string | undefined> =>
     vscode.window.showInformationMessage(message, { modal: true, detail: `${lead}\n\n${entry}` }, action, COPY);
   switch (plan.change) {
@@ -76,8 +83,16 @@ function ask(agent: Agent, server: ServerCommand, plan: Plan): Thenable<string |
     case 'update':
       return show(
         `Update Faultline's entry for ${agent.label}?`,
-        `The entry in ${file} now runs "${plan.oldCommand}". Its command changes to this one, and its other settings stay.`,
+        `The entry in ${file} now runs "${plan.oldCommand}". Its command changes to this one, ${plan.disabled ? 'it is enabled, ' : ''}and its other settings stay.`,
         'Update Entry',
+      );
+    case 'amend':
+      return show(
+        plan.disabled
+          ? `Faultline is disabled in ${agent.label}. Enable it?`
+          : `Update Faultline's entry for ${agent.label}?`,
+        `These settings are written to the entry in ${file}. The rest stays as it is.`,
+        plan.disabled ? 'Enable Entry' : 'Update Entry',
       );
   }
 }

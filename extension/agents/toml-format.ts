@@ -1,6 +1,6 @@
 import { parse, TomlError } from 'smol-toml';
-import { SERVER_NAME, type Table } from './agents';
-import { ConfigProblem, isTable, lineEndOf, type ConfigFormat } from './config-format';
+import { SERVER_NAME } from './agents';
+import { ConfigProblem, isTable, lineEndOf, type ConfigFormat, type Table } from './config-format';
 
 /** A JSON string or number is also a TOML one. */
 function literal(value: unknown): string {

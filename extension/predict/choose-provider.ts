@@ -4,6 +4,7 @@ import { explain, logError, notify, withProgress } from '../shell/commands';
 import type { Services } from '../shell/services';
 import { saveSetting, setting } from '../shell/settings';
 import { capitalized, dotted, inertLabel } from '../shell/text';
+import { editorModels, nameAmong } from './editor-model';
 import { reviewerFor, type ProviderChoice } from './reviewer';
 
 interface Item extends vscode.QuickPickItem {
@@ -43,11 +44,11 @@ const cliItem = (status: Status): Item => ({
   buttons: status.installed ? [TRY] : [],
 });
 
-const modelItem = ({ id, name, vendor }: vscode.LanguageModelChat): Item => ({
+const modelItem = (model: vscode.LanguageModelChat, all: vscode.LanguageModelChat[]): Item => ({
   provider: 'editor',
-  model: id,
-  label: inertLabel(name),
-  description: inertLabel(vendor),
+  model: nameAmong(all, model),
+  label: inertLabel(model.name),
+  description: inertLabel(model.vendor),
   buttons: [TRY],
 });
 
@@ -77,13 +78,13 @@ export async function tryProvider(
 async function fill(services: Services, picker: vscode.QuickPick<Item>, signal: AbortSignal): Promise<void> {
   const [{ providers }, models] = await Promise.all([
     services.engine.call('list_providers', {}, { signal }),
-    vscode.lm.selectChatModels(),
+    editorModels(),
   ]);
   const items = [
     heading('Command lines'),
     ...providers.map(cliItem),
     heading("The editor's models"),
-    ...models.map(modelItem),
+    ...models.map((model) => modelItem(model, models)),
   ];
   picker.items = [...ALWAYS_THERE, ...items].map(markCurrent);
 }

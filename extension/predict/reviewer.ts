@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { InputError, PROVIDERS, type Calls } from '../../engine';
 import type { Services } from '../shell/services';
 import { setting } from '../shell/settings';
-import { findEditorModel } from './editor-model';
+import { editorModels, findEditorModel, inputLimitOf, nameAmong } from './editor-model';
 
 export type Request = Calls['predict_failures']['input'] & { files: string[] };
 export type ProviderChoice = 'auto' | keyof typeof PROVIDERS;
@@ -20,10 +20,14 @@ export interface Reviewer {
 
 export const LOCAL: Reviewer = { name: PROVIDERS.local.label, options: { provider: 'local' } };
 
-async function editorReviewer(model: string | undefined): Promise<Reviewer> {
-  const { id, name, vendor } = await findEditorModel(model);
+async function editorReviewer(engine: Services['engine'], named: string | undefined): Promise<Reviewer> {
+  const found = await findEditorModel(named);
+  const { name, vendor } = found;
+  const model = nameAmong(await editorModels(), found);
+  const characters = inputLimitOf(found);
+  if (characters !== undefined) await engine.call('setEditorModelLimit', { model, characters });
   const description = `${name}, through the editor's model provider "${vendor}"`;
-  return { name, options: { provider: 'editor', model: id }, destination: { key: `editor:${vendor}`, description } };
+  return { name, options: { provider: 'editor', model }, destination: { key: `editor:${vendor}`, description } };
 }
 
 export async function reviewerFor({ engine }: Services, choice: string, model: string | undefined): Promise<Reviewer> {
@@ -34,7 +38,7 @@ export async function reviewerFor({ engine }: Services, choice: string, model: s
   }
   const { isTrusted } = vscode.workspace;
   if (known === 'local') return LOCAL;
-  if (known === 'editor' && isTrusted) return editorReviewer(model);
+  if (known === 'editor' && isTrusted) return editorReviewer(engine, model);
   const named = known === 'auto' ? undefined : known;
   const { provider, sendsCode, gateway } = await engine.call('chosenProvider', { provider: named, model });
   const { label: name, vendor } = PROVIDERS[provider];
@@ -42,7 +46,7 @@ export async function reviewerFor({ engine }: Services, choice: string, model: s
     const description = `${gateway ?? `${vendor}, or the service that ${name} is set up to use`}, through your ${provider} command line`;
     return { name, options: { provider, model }, destination: { key: `${provider}:${gateway ?? ''}`, description } };
   }
-  if (!named && isTrusted && (await vscode.lm.selectChatModels()).length > 0) return editorReviewer(model);
+  if (!named && isTrusted && (await editorModels()).length > 0) return editorReviewer(engine, model);
   // The engine's verdict says what stands in the way.
   return { name, options: { provider: named, model } };
 }

@@ -1,5 +1,6 @@
 import type { Hunk } from '../../git/line-diff';
-import { holds, rangesOf, type Range } from './context/listing';
+import { holds, linesIn, rangesOf, type Range } from './context/listing';
+import { maskSecrets } from './model/secrets';
 
 /** Lines that are gone since the base. They stood above the present line `before`. */
 export interface Removal {
@@ -39,6 +40,25 @@ export function isChanged({ isNew, added, removed }: Change, line: number): bool
     added.some((range) => holds(range, line)) ||
     removed.some(({ before }) => (line === before || line === before - 1) && !replaced(before))
   );
+}
+
+/** The removed lines are masked in the text that they stood in, as the rest of a secret may not have changed. */
+export async function maskedChange(change: Change, lines: readonly string[]): Promise<Change> {
+  if (change.removed.length === 0) return change;
+  const added = new Set(change.added.flatMap(linesIn));
+  const old: string[] = [];
+  let next = 1;
+  const keepUpTo = (line: number): void => {
+    for (; next < line; next++) if (!added.has(next)) old.push(lines[next - 1] ?? '');
+  };
+  const places = change.removed.map(({ before, lines: gone }) => {
+    keepUpTo(before);
+    for (const line of gone) old.push(line);
+    return { before, start: old.length - gone.length, end: old.length };
+  });
+  keepUpTo(lines.length + 1);
+  const masked = (await maskSecrets(old.join('\n'))).split('\n');
+  return { ...change, removed: places.map(({ before, start, end }) => ({ before, lines: masked.slice(start, end) })) };
 }
 
 /** As many removed lines as may be sent, and the number of those left out. */

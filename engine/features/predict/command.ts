@@ -1,4 +1,5 @@
 import { explain, InputError } from '../../base/errors';
+import { plural } from '../../base/plural';
 import { defineCommand, EXIT } from '../../toolkit/command';
 import { color, plain, table } from '../../toolkit/terminal';
 import type { ReplyOf } from '../../toolkit/tool';
@@ -39,7 +40,9 @@ export const predictCommand = defineCommand({
         if (prompts.length === 0) return { text: 'Nothing would be sent.' };
         // A prompt has its control characters spelled out already, so it is safe to print as it is.
         const heading = (file: string): string => (input.files ? `===== ${plain(file)} =====\n` : '');
-        return { text: prompts.map(({ file, text }) => heading(file) + text).join('\n\n') };
+        const masked = prompts.reduce((sum, prompt) => sum + prompt.masked, 0);
+        const note = masked > 0 ? `${plural(masked, 'secret')} masked.` : undefined;
+        return { text: prompts.map(({ file, text }) => heading(file) + text).join('\n\n'), note };
       },
     },
   ],

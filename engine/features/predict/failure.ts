@@ -3,6 +3,8 @@ import type { Problem, WayOut } from '../../base/errors';
 export type Cause =
   | 'not_started'
   | 'signed_out'
+  | 'not_allowed'
+  | 'proxy'
   | 'rate_limited'
   | 'unknown_model'
   | 'too_long'
@@ -25,18 +27,39 @@ export class ProviderFailure extends Error {
 
   /** Every other call to this provider would fail the same way. */
   get endsBatch(): boolean {
-    return this.kind === 'signed_out' || this.kind === 'unknown_model' || this.kind === 'not_started';
+    return ['not_started', 'signed_out', 'not_allowed', 'proxy', 'unknown_model'].includes(this.kind);
   }
 }
 
+/** An HTTP status, and not part of a count such as 200,429. */
+const status = (code: number): string => String.raw`(?<![\w,.-])${code}(?![\w-]|[,.]\d)`;
+const anyOf = (...signs: string[]): RegExp => new RegExp(signs.join('|'), 'i');
+
+/** The first that matches counts. A rate limit is often worded in tokens too, and a proxy's refusal as a sign-in. */
 const SIGNS: [Cause, RegExp][] = [
-  ['too_long', /too.long|ran out of room|context.(?:length|window)|token limit|too many tokens|\b413\b/i],
-  ['rate_limited', /\b429\b|rate.?limit|usage.limit|quota|hit your .{0,20}limit|credit balance/i],
+  ['not_allowed', /Faultline is not allowed to use/],
+  ['proxy', anyOf(status(407), 'proxy auth')],
+  ['too_long', /(?<!(?:took|taking|takes) )too.long|ran out of room|context.(?:length|window)/i],
+  [
+    'rate_limited',
+    anyOf(
+      status(429),
+      'rate.?limit|usage.limit|quota|hit your .{0,20}limit|credit balance|throttl',
+      'tokens per (?:min|hour|day)|(?:daily|monthly) token|wait before trying',
+    ),
+  ],
+  ['too_long', anyOf(status(413), 'token limit|too many tokens')],
   [
     'signed_out',
-    /\b401\b|not (?:logged|signed) in|\/login|authenticat|unauthori[sz]ed|invalid.{0,8}key|(?:log|sign) in again/i,
+    anyOf(
+      status(401),
+      'not (?:logged|signed) in|/login|authenticat|unauthori[sz]ed|invalid.{0,8}key|(?:log|sign) in again',
+    ),
   ],
-  ['unknown_model', /selected model|\bmodel\b.{0,120}(?:not (?:found|supported|available)|not exist)|\b404\b.*model/i],
+  [
+    'unknown_model',
+    /selected model|is no longer available|\bmodel\b.{0,120}(?:not (?:found|supported|available)|not exist)|\b404\b.*model/i,
+  ],
   ['empty', /no response was returned/i],
 ];
 
@@ -66,6 +89,8 @@ export function problemOf(
   const advice: Record<Cause, [string, ...WayOut[]]> = {
     not_started: [`${name} could not be started.`, 'reinstall it', 'choose another provider'],
     signed_out: [`${name} is signed out, or its key was refused. ${signIn}`],
+    not_allowed: [`${name} may not be used without your permission.`, 'allow it', 'choose another provider'],
+    proxy: [`A proxy refused the request of ${name}.`, 'check the name and password in HTTPS_PROXY'],
     rate_limited: [
       `${name} is rate-limited or out of quota.`,
       'wait and ask again',

@@ -21,6 +21,7 @@ export interface Outcome {
   usage?: Usage;
   cached?: true;
   truncated?: string;
+  masked?: number;
   warnings?: string[];
 }
 
@@ -79,6 +80,7 @@ export function concludeVerdict(subject: Subject, outcome: Outcome, log: LogResu
     model: outcome.model,
     cached: outcome.cached,
     truncated: outcome.truncated,
+    masked: outcome.masked,
     parseError: summary?.error && describeSyntaxError(summary.error),
     logError: log.logError,
     warnings: warnings.length > 0 ? [...new Set(warnings)] : undefined,

@@ -5,6 +5,7 @@ import { predictFailures } from './predict-failures';
 import { predictQueries } from './queries';
 
 export { REVIEW_INSTRUCTIONS } from './instructions';
+export { sendableLines } from './context/sendable';
 export { Model, type Answered, type ModelOptions, type Prepared, type Question, type Unanswered } from './model/model';
 export { strictObject, type ReplyFormat } from './model/reply';
 export { countMasks, MASK, maskSecrets } from './model/secrets';

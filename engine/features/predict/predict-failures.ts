@@ -37,6 +37,7 @@ const verdict = z.object({
   model: z.string().optional(),
   cached: z.literal(true).optional(),
   truncated: z.string().optional().describe('The line ranges that were not reviewed.'),
+  masked: z.number().optional().describe('How many keys and passwords were masked in the prompt.'),
   parseError: z.string().optional(),
   error: z.string().optional(),
   logError: z.string().optional(),

@@ -60,13 +60,14 @@ function withoutModel(subject: Subject, { provider: id, obstacle }: Model): Outc
 
 async function withModel(question: FileQuestion, model: Model): Promise<Outcome> {
   const { material, truncated } = question;
+  const masked = question.masked || undefined;
   const via = model.provider;
   const result = material.slice.sent.size === 0 ? { error: NOTHING_FITS } : await model.ask(question);
-  if (result.error !== undefined) return { judgement: unavailable(result.error), via };
+  if (result.error !== undefined) return { judgement: unavailable(result.error), via, masked };
   const { answer, ...provenance } = result;
   const clean = `The model reported no defect${truncated ? ' in the part that it was sent' : ''}.`;
   const judgement = judge(checkClaims(answer.findings, material), answer.checked, clean);
-  return { ...provenance, judgement, via, truncated };
+  return { ...provenance, judgement, via, truncated, masked };
 }
 
 /** Reviews each file once. Answers are saved as they come, so a cancelled batch keeps what it paid for. */

@@ -11,7 +11,7 @@ export interface Preview {
   /** Why no model can be asked as things stand. */
   obstacle?: string;
   /** One for each file that a model would be asked about. `saved` ones would cost no call. */
-  prompts: { file: string; text: string; saved: boolean }[];
+  prompts: { file: string; text: string; saved: boolean; masked: number }[];
   /** How many files would get a verdict. */
   files: number;
   failures: FailureRow[];
@@ -28,7 +28,7 @@ export async function previewPrompts(
   const prompts = items.flatMap(({ subject, question }) => {
     if (!question || question.material.slice.sent.size === 0) return [];
     const saved = model.saved(question) !== undefined;
-    return [{ file: subject.file.path, text: question.text, saved }];
+    return [{ file: subject.file.path, text: question.text, saved, masked: question.masked }];
   });
   return {
     provider: model.provider,

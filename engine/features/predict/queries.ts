@@ -9,6 +9,7 @@ import { Model } from './model/model';
 import type { predictFailures } from './predict-failures';
 import { previewPrompts, type Preview } from './preview';
 import { chooseProvider, surroundingsOf } from './providers/choose';
+import { editorLimitsOf } from './providers/editor';
 import type { ProviderId } from './providers';
 import { setDismissed } from './saved/dismissals';
 import { verdictFolder } from './saved/files';
@@ -32,7 +33,7 @@ interface ChosenProvider {
 }
 
 type Nothing = Record<string, never>;
-type Estimate = Omit<Preview, 'prompts'> & { calls: number; saved: number; characters: number };
+type Estimate = Omit<Preview, 'prompts'> & { calls: number; saved: number; characters: number; masked: number };
 type Trial = { ok: true; model?: string } | { ok: false; error: string };
 
 /** What the editor asks about predictions, beyond the two tools. */
@@ -72,7 +73,13 @@ export const predictQueries = {
     const usable = preview.obstacle === undefined ? prompts : [];
     const unsaved = usable.filter(({ saved }) => !saved);
     const characters = unsaved.reduce((sum, { text }) => sum + text.length, 0);
-    return { ...preview, calls: unsaved.length, saved: usable.length - unsaved.length, characters };
+    const masked = unsaved.reduce((sum, prompt) => sum + prompt.masked, 0);
+    return { ...preview, calls: unsaved.length, saved: usable.length - unsaved.length, characters, masked };
+  },
+
+  /** Tells the engine how many characters one of the editor's models takes, so that prompts are made to fit. */
+  setEditorModelLimit({ model, characters }: { model: string; characters: number }, workspace: Workspace): void {
+    editorLimitsOf(workspace).set(model, characters);
   },
 
   /** Who would answer. It starts nothing. */

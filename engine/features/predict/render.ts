@@ -14,10 +14,11 @@ function renderPrediction(file: string, prediction: Prediction): string {
 }
 
 function provenance(verdict: VerdictReply): string {
-  const { viaProvider, model, cached, checked, logRisk, combinedScore, usage } = verdict;
+  const { viaProvider, model, cached, checked, logRisk, combinedScore, usage, masked } = verdict;
   const facts = [
     `By ${viaProvider === 'local' ? 'the local detectors' : viaProvider}${model ? ` (${model})` : ''}`,
     cached && 'Saved from an earlier call',
+    masked && `${plural(masked, 'secret')} masked`,
     checked.length > 0 && `Checked: ${checked.join(', ')}`,
     logRisk !== undefined && `Log risk ${logRisk.toFixed(2)}, combined score ${combinedScore.toFixed(2)}`,
     usage?.inputTokens !== undefined && `${plural(usage.inputTokens, 'token')} in, ${usage.outputTokens} out`,

@@ -28,6 +28,8 @@ export interface Verdict extends Judgement {
   model?: string;
   cached?: true;
   truncated?: string;
+  /** How many secrets were masked in the prompt. */
+  masked?: number;
   parseError?: string;
   logError?: string;
   warnings?: string[];

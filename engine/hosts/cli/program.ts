@@ -109,9 +109,10 @@ export function createProgram(session: Session, ending: Ending, columns = 80): P
       formats.push(option.attributeName());
     }
     parser.action(async () => {
-      const { text, exitCode = EXIT.done } = await run(command, parser.processedArgs[0], parser.opts(), session);
+      const { text, note, exitCode = EXIT.done } = await run(command, parser.processedArgs[0], parser.opts(), session);
       ending.stdout = text.endsWith('\n') ? text : `${text}\n`;
       ending.exitCode = exitCode;
+      if (note) ending.stderr += `${note}\n`;
     });
   }
 

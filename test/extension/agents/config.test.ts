@@ -9,6 +9,7 @@ import { AGENTS } from '../../../extension/agents/agents';
 import { ConfigProblem } from '../../../extension/agents/config-format';
 import { connect, planConnection, printEntry } from '../../../extension/agents/connect';
 import { makeProject } from '../../support/project';
+import { codexVariables } from '../../../extension/agents/variables';
 
 const [claude, codex, copilot, cursor] = AGENTS;
 const server = { command: '/store/faultline', args: ['mcp'] };
@@ -91,6 +92,7 @@ describe('JSON', () => {
       ...windows,
       type: 'local',
       tools: ['scan_project'],
+      timeout: 600_000,
       env: { MINE: '1', ELECTRON_RUN_AS_NODE: '1' },
     });
   });
@@ -119,7 +121,27 @@ describe('JSON', () => {
 });
 
 describe('TOML', () => {
-  const entry = '[mcp_servers.faultline]\ncommand = "/store/faultline"\nargs = ["mcp"]\ntool_timeout_sec = 600\n';
+  const released = '[mcp_servers.faultline]\ncommand = "/store/faultline"\nargs = ["mcp"]\ntool_timeout_sec = 600\n';
+  const variables = `env_vars = ["${codexVariables({}).join('", "')}"]\n`;
+  const entry = released + variables;
+  const entryIn = (text: string) => parseToml(text).mcp_servers['faultline'];
+
+  test("offers a released entry the variables that it lacks, with the user's own and those of a gateway", () => {
+    const gateway = '[model_providers.house]\nenv_key = "HOUSE_KEY"\nenv_http_headers = { X-Team = "HOUSE_TEAM" }\n';
+    const plan: any = planConnection(codex, server, `${released}env_vars = ["MINE"]\n${gateway}`);
+    expect(plan).toMatchObject({ change: 'amend', disabled: false });
+    const names = ['MINE', 'HOUSE_KEY', 'HOUSE_TEAM', 'ANTHROPIC_BASE_URL', 'HTTPS_PROXY', 'CODEX_HOME'];
+    expect(entryIn(plan.text)).toEqual({ ...entryIn(released), env_vars: expect.arrayContaining(names) });
+    expect(planConnection(codex, server, plan.text)).toEqual({ change: 'none' });
+  });
+
+  test.each([
+    ['amend', entry],
+    ['update', entry.replace('/store/faultline', 'npx')],
+  ])('does not take a disabled entry for connected, and enables it in an %s', (change, text) => {
+    const plan: any = planConnection(codex, server, `${text}enabled = false # later\n`);
+    expect(plan).toMatchObject({ change, disabled: true, text: `${entry}enabled = true # later\n` });
+  });
 
   test('appends a table, and leaves every byte before it', () => {
     const text =
@@ -130,7 +152,7 @@ describe('TOML', () => {
 
   test('updates an older entry in place, around its comments and its own settings', () => {
     const around = (command: string, args: string) =>
-      `[mcp_servers."faultline"] # ours\ncommand = ${command} # by hand\ntool_timeout_sec = 5\nargs = ${args}\n\n[mcp_servers.db]\ncommand = "db"\n`;
+      `[mcp_servers."faultline"] # ours\ncommand = ${command} # by hand\ntool_timeout_sec = 5\n${variables}args = ${args}\n\n[mcp_servers.db]\ncommand = "db"\n`;
     expect(edit(codex, around('"n#px"', '[\n  "faultline", # package\n  "mcp",\n]'))).toBe(
       around('"/store/faultline"', '["mcp"]'),
     );
@@ -139,7 +161,7 @@ describe('TOML', () => {
   test("adds a missing key to our table, and does not take the next table's", () => {
     const text = edit(codex, '[mcp_servers.faultline]\ncommand = "x"\n[mcp_servers.db]\nargs = ["db"]\n');
     expect(parseToml(text).mcp_servers).toEqual({
-      faultline: { ...server, tool_timeout_sec: 600 },
+      faultline: { ...server, tool_timeout_sec: 600, env_vars: codexVariables({}) },
       db: { args: ['db'] },
     });
   });

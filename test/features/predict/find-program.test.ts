@@ -30,6 +30,21 @@ describe.skipIf(process.platform === 'win32')('on Linux and macOS', () => {
     },
   );
 
+  test("the newest Claude Code extension's own CLI is found, after any that is installed", () => {
+    const bundled = (version: string) =>
+      `home/.vscode/extensions/anthropic.claude-code-${version}-linux-x64/resources/native-binary/${NAME}`;
+    const { at, find } = machine({ [bundled('2.1.9')]: '', [bundled('2.1.71')]: '', [`a/${NAME}`]: '' });
+    expect([find({}).file, find({ PATH: at('a') }).file]).toEqual([at(bundled('2.1.71')), at(`a/${NAME}`)]);
+  });
+
+  test("Copilot Chat's installer is neither found nor left on the PATH of the real CLI", () => {
+    const stub = 'globalStorage/github.copilot-chat/copilotCli';
+    const { at, find } = machine({ [`${stub}/${NAME}`]: '', [`real/${NAME}`]: '' });
+    expect(find({ PATH: at(stub) })).toBeUndefined();
+    const found = find({ PATH: `${at(stub)}:${at('real')}` });
+    expect([found.file, found.path.includes(stub)]).toEqual([at(`real/${NAME}`), false]);
+  });
+
   test('the PATH comes first, and what cannot be run is passed over', () => {
     const { at, find } = machine({
       [`a/${NAME}/x`]: '',

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { z } from 'zod';
 import { Model, strictObject } from '../../../engine/features/predict';
+import { predictQueries } from '../../../engine/features/predict/queries';
 import { codexSays, fakeClis } from './fake-cli';
 import { reviewProject } from './scripted-model';
 
@@ -53,4 +54,16 @@ test('progress is repeated while a call lasts, and not after it', async () => {
   await model.ask(question);
   vi.advanceTimersByTime(10_000);
   expect(onProgress).toHaveBeenCalledTimes(2);
+});
+
+test("a file's prompt fits the limit of the editor's model, and says what was left out", async () => {
+  const source = Array.from({ length: 900 }, (_, i) => `export function f${i}(a) {\n  return a.b + ${i};\n}\n`).join(
+    '',
+  );
+  const { workspace, predict, model } = reviewProject({ 'a.js': source });
+  predictQueries.setEditorModelLimit({ model: 'small', characters: 20_000 }, workspace);
+  expect((await predict({ file: 'a.js', model: 'small' })).truncated).toMatch(/Not reviewed: lines .* to this model/);
+  const [{ system, prompt }] = model.requests;
+  expect(system.length + prompt.length).toBeGreaterThan(15_000);
+  expect(system.length + prompt.length).toBeLessThanOrEqual(20_000);
 });

@@ -6,7 +6,7 @@ import { predictQueries } from '../../../engine/features/predict/queries';
 import { callTool } from '../../../engine/toolkit/tool';
 import { commitAll, makeProject } from '../../support/project';
 import { claudeSays, codexSays, fakeClis, isRunning, setEnv } from './fake-cli';
-import { CLEAN, MISSPELLED, PRICE, reviewProject } from './scripted-model';
+import { answer, claim, CLEAN, MISSPELLED, PRICE, reviewProject } from './scripted-model';
 
 const NOTE_CALL = 'note({ args, input, cwd: process.cwd(), files: fs.readdirSync("."), env: process.env });';
 
@@ -99,6 +99,7 @@ describe.skipIf(process.platform === 'win32')('a model CLI', () => {
   test.each([
     ['claude', 'process.exit(126)', /could not be started\. Reinstall/],
     ['claude', 'process.kill(process.pid, "SIGKILL")', /claude failed.*SIGKILL/],
+    ['copilot', 'console.error("No authentication information found")', /signed out/],
     ['claude', 'console.log("Update available")', /malformed/],
     [
       'claude',
@@ -134,6 +135,39 @@ describe.skipIf(process.platform === 'win32')('a model CLI', () => {
     fakeClis({ [provider]: script });
     setEnv({ FAULTLINE_PROVIDER_TIMEOUT: '60' });
     expect(await ask(provider)).toMatchObject({ status: 'unavailable', error: expect.stringMatching(error) });
+  });
+
+  const copilotSays = (text: string) =>
+    `say({ type: 'assistant.message', data: { content: ${JSON.stringify(text)} } });`;
+  const FOUND = answer(claim());
+
+  test.each([
+    ['claude', 'fails', `${claudeSays(CLEAN)} process.exit(1)`, 'none'],
+    ['claude', 'hangs', `${claudeSays(FOUND)} setInterval(() => {}, 1000)`, 'actionable'],
+    ['codex', 'fails', `${codexSays(CLEAN)} process.exit(127)`, 'none'],
+    ['codex', 'fails its turn', codexSays(FOUND).replace("'turn.completed'", "'turn.failed'"), 'actionable'],
+    [
+      'copilot',
+      'hangs',
+      `${copilotSays(CLEAN)} say({ type: 'result', exitCode: 0 }); setInterval(() => {}, 1000)`,
+      'none',
+    ],
+    ['copilot', 'is killed', `${copilotSays(FOUND)} process.kill(process.pid, 'SIGKILL')`, 'actionable'],
+  ])('%s has its complete answer kept when it then %s', async (provider, _, script, status) => {
+    fakeClis({ [provider]: `if (args[0] === 'mcp') process.exit(); ${script}` });
+    const { predict } = reviewProject({ 'a.js': PRICE });
+    expect(await predict({ file: 'a.js', provider })).toMatchObject({ status });
+    expect(await predict({ file: 'a.js', provider })).toMatchObject({ status, cached: true });
+  });
+
+  test('a wrapper that offers to install copilot never reads a yes, and does not count as installed', async () => {
+    const { notes } = fakeClis({
+      copilot: `console.log("Install GitHub Copilot CLI? ['y/N']"); note(/^y/i.test(input));`,
+    });
+    expect((await ask('copilot')).error).toMatch(/could not be started.*only offers to install/);
+    const { providers } = await callTool(listProviders, {}, reviewProject({}).workspace);
+    expect(providers[2]).toMatchObject({ installed: false, hint: expect.stringMatching(/gave no version/) });
+    expect(new Set(notes())).toEqual(new Set([false]));
   });
 
   test('of another release is run again without a switch that it lacks', async () => {

@@ -5,14 +5,17 @@ import type { IndexedFile } from '../../../store/indexed-file';
 import type { Snapshot } from '../../../store/snapshot';
 import type { Finding } from '../../findings';
 import { functionRisk } from '../../ranking';
+import { countMasks } from '../model/secrets';
 import { buildContext, contextBudget, CONTEXT_LIMITS } from './context';
 import type { OtherFile } from './excerpt';
-import { splitLines } from './listing';
 import type { Context } from './material';
+import { sendableLines } from './sendable';
 
 export interface ContextRequest {
   snapshot: Snapshot;
   file: IndexedFile;
+  /** With secrets masked. */
+  lines: readonly string[];
   characters: number;
   /** The lines that the model sees. Context for any other is wasted. */
   sent: ReadonlySet<number>;
@@ -73,27 +76,43 @@ async function callsInto(lookup: Lookup, { snapshot, file, sent, isChanged }: Co
   return real.length < CONTEXT_LIMITS.callSites ? [...real, ...ranked.filter(isTest).slice(0, 1)] : real;
 }
 
-/** Only files of the snapshot are read, so nothing comes from a package or an ignored file. */
 async function readFiles(snapshot: Snapshot, paths: string[], task: Task): Promise<Map<string, OtherFile>> {
   const files = [...new Set(paths)].slice(0, CONTEXT_LIMITS.files).flatMap((name) => snapshot.files.get(name) ?? []);
   await snapshot.load(files, ['outline'], task);
-  return new Map(
-    files.flatMap((file) => {
-      const { text } = snapshot.text(file);
-      const outline = file.facts('outline');
-      return text === undefined || !outline ? [] : [[file.path, { lines: splitLines(text), outline }] as const];
-    }),
-  );
+  const others = new Map<string, OtherFile>();
+  for (const file of files) {
+    const lines = await sendableLines(snapshot, file.path);
+    const outline = file.facts('outline');
+    if (lines && outline) others.set(file.path, { lines, outline });
+  }
+  return others;
+}
+
+/** A lead's wording can quote the lines that it rests on, so each of them must be one that could be sent as it is. */
+async function sendableLeads({
+  snapshot,
+  file,
+  lines,
+  sent,
+  leads,
+  calleeContext,
+}: ContextRequest): Promise<Finding[]> {
+  const shown = leads.filter(({ line }) => sent.has(line));
+  const texts = new Map<string, readonly string[] | undefined>([[file.path, lines]]);
+  for (const place of calleeContext ? shown.flatMap(({ evidence }) => evidence) : [])
+    if (!texts.has(place.file)) texts.set(place.file, await sendableLines(snapshot, place.file));
+  const isSendable = (place: { file: string; line: number }): boolean => {
+    const text = texts.get(place.file);
+    return text !== undefined && countMasks(text[place.line - 1] ?? '') === 0;
+  };
+  return shown.filter(({ line, evidence }) => [{ file: file.path, line }, ...evidence].every(isSendable));
 }
 
 /** What the file alone does not show. */
 export async function contextFor(request: ContextRequest, task: Task): Promise<Context> {
-  const { snapshot, file, sent, calleeContext } = request;
+  const { snapshot, calleeContext } = request;
   const budget = contextBudget(request.characters);
-  // A lead's wording can tell of the other file that it rests on.
-  const leads = request.leads.filter(
-    ({ line, evidence }) => sent.has(line) && (calleeContext || evidence.every((place) => place.file === file.path)),
-  );
+  const leads = await sendableLeads(request);
   if (!calleeContext) return buildContext({ definitions: [], calls: [], leads, files: new Map() }, budget);
   const lookup = lookupIn(snapshot, task);
   const definitions = await usedDefinitions(lookup, request);

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { InputError, messageOf } from '../../../base/errors';
 import { explainTo, type Task } from '../../../base/task';
 import type { Workspace } from '../../../store/workspace';
@@ -5,7 +6,8 @@ import { problemOf, ProviderFailure } from '../failure';
 import { wholePrompt, type Prompt } from '../prompt';
 import type { ProviderId } from '../providers';
 import { chooseProvider, escapedFor, surroundingsOf, type Choice } from '../providers/choose';
-import type { Reviewer, Usage } from '../providers/provider';
+import { editorSettings, type EditorSettings } from '../providers/editor-settings';
+import type { Reply, Reviewer, Usage } from '../providers/provider';
 import { answerKey, answersTo } from '../saved/answers';
 import { timeoutSeconds, withDeadline } from './deadline';
 import { readReply, type ReplyFormat } from './reply';
@@ -52,7 +54,21 @@ export interface Unanswered {
 
 /** MCP clients give up on a call that stays silent, and a model can think for minutes. */
 const HEARTBEAT_MS = 5000;
+/** For a model that states no limit: about 64,000 tokens of code. */
 const DEFAULT_INPUT_LIMIT = 200_000;
+
+const SETTINGS_CHANGED = "Not sent: the user's provider or context settings changed meanwhile. Ask again.";
+
+/** Text from a provider that then failed counts only if it is whole and reports something. */
+function answerIn<T>({ text, failure }: Reply, { format, system }: Question<T>): { json: unknown; answer: T } {
+  try {
+    const read = readReply(text, format, system);
+    if (failure === undefined || !format.isClean?.(read.answer)) return read;
+  } catch (error) {
+    if (failure === undefined) throw error;
+  }
+  throw failure;
+}
 
 /** The model that one request asks. Every feature's calls go through it. */
 export class Model {
@@ -61,6 +77,10 @@ export class Model {
   readonly available: boolean;
   /** Why no model can be asked, although one was wanted. */
   readonly obstacle?: string;
+  /** The most characters that a system prompt and a prompt may have together. */
+  readonly inputLimit: number;
+  /** False when the user's settings forbid text from any file but those under review. */
+  readonly sendsContext: boolean;
   /** How many calls were made. Saved answers do not count. */
   calls = 0;
   /** What is reported, and repeated while a call lasts. Set it to show the request's own steps. */
@@ -70,22 +90,23 @@ export class Model {
 
   private constructor(
     private readonly choice: Choice,
-    /** The most characters that a system prompt and a prompt may have together. */
-    readonly inputLimit: number,
+    private readonly settings: EditorSettings | undefined,
     private readonly refresh: boolean,
     private readonly task: Task,
   ) {
     this.provider = choice.id;
     this.available = choice.reviewer !== undefined;
     this.obstacle = choice.obstacle;
+    this.inputLimit = choice.reviewer?.inputLimit ?? DEFAULT_INPUT_LIMIT;
+    this.sendsContext = settings?.sendContext ?? false;
     this.progress = { message: `Asking ${choice.id}`, done: 0, total: 1 };
   }
 
   /** Sends nothing. Throws an `InputError` for a bad model name. */
-  static async choose(workspace: Workspace, options: ModelOptions, task: Task): Promise<Model> {
-    const choice = chooseProvider(options.provider, options.model, surroundingsOf(workspace, options.roots));
-    const limit = (await choice.reviewer?.inputLimit?.()) ?? DEFAULT_INPUT_LIMIT;
-    return new Model(choice, limit, options.refresh ?? false, task);
+  static choose(workspace: Workspace, options: ModelOptions, task: Task): Promise<Model> {
+    const surroundings = surroundingsOf(workspace, options.roots);
+    const choice = chooseProvider(options.provider, options.model, surroundings);
+    return Promise.resolve(new Model(choice, surroundings.settings, options.refresh ?? false, task));
   }
 
   /** Sends nothing, and works with no model too. Mask each file before you cut or number it: this pass sees only what is left. */
@@ -110,8 +131,11 @@ export class Model {
     if (saved) return saved;
     const worded = (failure: ProviderFailure): string => explainTo(this.task, problemOf(failure, reviewer));
     if (this.stoppedBy) return { error: `Not sent, after an earlier failure: ${worded(this.stoppedBy)}` };
+    if (!isDeepStrictEqual(editorSettings(), this.settings)) return { error: SETTINGS_CHANGED };
     try {
-      return await this.call(reviewer, prepared, save);
+      const answered = await this.call(reviewer, prepared, save);
+      this.task.signal?.throwIfAborted();
+      return answered;
     } catch (error) {
       this.task.signal?.throwIfAborted();
       if (error instanceof InputError) throw error;
@@ -129,7 +153,7 @@ export class Model {
     const reply = await withDeadline(seconds, this.task.signal, (signal) =>
       reviewer.ask({ system, prompt, jsonSchema: format.jsonSchema }, signal),
     ).finally(() => clearInterval(heartbeat));
-    const { json, answer } = readReply(reply.text, format, system);
+    const { json, answer } = answerIn(reply, question);
     const answered = { answer, model: reply.model ?? reviewer.model, usage: reply.usage };
     try {
       const record = { savedAt: new Date().toISOString(), provider: reviewer.id, model: answered.model, answer: json };

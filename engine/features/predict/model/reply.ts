@@ -25,6 +25,7 @@ const MAX_REPLY_LENGTH = 1_000_000;
 const REFUSAL =
   /\b(?:sorry|apologi[sz]e|(?:I|we)(?:['’]m| am| was)? (?:can(?:not|['’]t)|could(?: not|n['’]t)|won['’]t|will not|unable to|not able to|must decline to) (?:help|assist|review|analy[sz]e|comply|complete|do|access|read|open|process|perform))\b/i;
 const INTRODUCES_QUOTATION = /\b(?:format|example|template|schema|placeholder|would|e\.g)\b/i;
+const CLOSING_FENCE = /^(?:`*|~*)$/;
 
 const squeezed = (text: string): string => text.replace(/\s+/g, '');
 const withoutFences = (text: string): string => text.replace(/(?:`{3,}|~{3,})(?:json[c5]?)?|`/gi, '').trim();
@@ -111,7 +112,7 @@ function doubtAbout<T>(answer: T, last: Candidate, others: Candidate[], reply: s
     return 'answer' in other && format.isClean?.(other.answer) === true;
   };
   if (!others.every(agrees)) return 'It holds both a clean answer and another.';
-  if (withoutFences(reply.slice(last.end)) !== '') return 'It goes on after a clean answer.';
+  if (!CLOSING_FENCE.test(reply.slice(last.end).trim())) return 'It goes on after a clean answer.';
   const before = withoutFences(reply.slice(0, last.start));
   if (before === '') return '';
   const leadIn =

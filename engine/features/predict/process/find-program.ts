@@ -2,10 +2,21 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { locateProgram, thisHost, variable, type Host, type Program } from '../../../base/programs';
 
-/** The folder of each Node version that a version manager holds, newest first. */
-function versionFolders(parent: string, bin: string): string[] {
+/** Copilot Chat puts a `copilot` of its own on a terminal's PATH, which installs the real one if it reads a yes. */
+const INSTALLER_FOLDER = /github\.copilot-chat[\\/]+copilotCli/i;
+
+const EDITOR_FOLDERS = [
+  ...['.vscode', '.vscode-insiders', '.vscode-oss', '.vscode-server', '.vscode-server-insiders'],
+  ...['.cursor', '.cursor-server', '.windsurf', '.local/share/code-server'],
+];
+
+/** The folder of each version that a version manager or an editor holds, newest first. */
+function versionFolders(parent: string, bin: string, prefix = ''): string[] {
   try {
-    const versions = fs.readdirSync(parent).sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
+    const versions = fs
+      .readdirSync(parent)
+      .filter((name) => name.startsWith(prefix))
+      .sort((a, b) => b.localeCompare(a, 'en', { numeric: true }));
     return versions.map((version) => path.join(parent, version, bin));
   } catch {
     return [];
@@ -42,9 +53,27 @@ function usualFolders(host: Host): string[] {
   ];
 }
 
+/** The Claude Code extension brings its own CLI, and does not put it on the PATH. */
+const bundledFolders = ({ home }: Host): string[] =>
+  EDITOR_FOLDERS.flatMap((editor) =>
+    versionFolders(path.join(home, editor, 'extensions'), 'resources/native-binary', 'anthropic.claude-code-'),
+  );
+
+function withoutInstaller(host: Host): Host {
+  const separator = host.windows ? ';' : ':';
+  const env = { ...host.env };
+  for (const name of Object.keys(env).filter((key) => /^(?:FAULTLINE_PROVIDER_)?PATH$/i.test(key)))
+    env[name] = env[name]
+      ?.split(separator)
+      .filter((folder) => !INSTALLER_FOLDER.test(folder))
+      .join(separator);
+  return { ...host, env };
+}
+
 /** A model's CLI: in `FAULTLINE_PROVIDER_PATH` if that is set, else on the PATH or in the usual places. */
-export function findProgram(name: string, projects: readonly string[], host = thisHost()): Program | undefined {
+export function findProgram(name: string, projects: readonly string[], given = thisHost()): Program | undefined {
+  const host = withoutInstaller(given);
   const onlyIn = host.env.FAULTLINE_PROVIDER_PATH;
-  const alsoIn = onlyIn === undefined ? usualFolders(host) : [];
+  const alsoIn = onlyIn === undefined ? [...usualFolders(host), ...bundledFolders(host)] : [];
   return locateProgram(name, { projects, onlyIn, alsoIn, packaged: true }, host);
 }

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { createInterface } from 'node:readline';
 import { stripVTControlCharacters } from 'node:util';
 import type { Program } from '../../../base/programs';
 import { ProviderFailure } from '../failure';
@@ -16,17 +17,22 @@ const DROPPED_VARIABLES =
 const MAX_OUTPUT_CHARACTERS = 16 * 1024 * 1024;
 /** How long the pipes may stay open after the program has gone. */
 const DRAIN_MS = 2000;
+/** How long a program may take to exit after its last line. */
+const LINGER_MS = 3000;
 
 export interface RunOptions {
   input?: string;
   /** Undefined removes a variable. */
   env?: Record<string, string | undefined>;
+  /** Tells the line that ends a model's turn. With this, a run that is cut short keeps its output, and has a `failure`. */
+  isLast?(line: string): boolean;
 }
 
 export interface RunResult {
   exitCode?: number;
   stdout: string;
   stderr: string;
+  failure?: unknown;
 }
 
 /** A temporary folder for one use of a program, which runs in an empty folder inside it. */
@@ -60,7 +66,7 @@ export class Sandbox {
   }
 
   /** However it ends, none of its processes is left. Rejects with the signal's reason when that fires. */
-  async run(args: string[], { input = '', env }: RunOptions = {}): Promise<RunResult> {
+  async run(args: string[], { input = '', env, isLast }: RunOptions = {}): Promise<RunResult> {
     const { program, signal, cwd } = this;
     const { execa } = await import('execa');
     signal.throwIfAborted();
@@ -91,6 +97,11 @@ export class Sandbox {
       if (pid !== undefined && !(windows && child.exitCode !== null)) ending ??= endTree(pid);
     };
     signal.addEventListener('abort', end);
+    let linger: NodeJS.Timeout | undefined;
+    if (isLast && pid !== undefined)
+      createInterface({ input: child.stdout })
+        .on('line', (line) => void (isLast(line) && (linger ??= setTimeout(end, LINGER_MS).unref())))
+        .on('error', () => undefined);
     // execa stops reading at the limit, and leaves the program running.
     for (const pipe of [child.stdout, child.stderr]) pipe?.once('close', () => pipe.readableEnded || end());
     void child.once('exit', () => {
@@ -100,14 +111,17 @@ export class Sandbox {
     const result = await child;
     signal.removeEventListener('abort', end);
     clearTimeout(drain);
+    clearTimeout(linger);
     await ending;
     release?.();
-    signal.throwIfAborted();
 
     const stderr = stripVTControlCharacters(result.stderr ?? '');
-    if (pid === undefined || result.exitCode === 126 || result.exitCode === 127)
-      throw new ProviderFailure('not_started', stderr || `${program.file}: ${result.code ?? 'not a program'}`);
-    if (result.isMaxBuffer) throw new ProviderFailure('malformed', 'Its output did not end.');
-    return { exitCode: result.exitCode, stdout: result.stdout, stderr: stderr || (result.signal ?? '') };
+    let failure: unknown;
+    if (signal.aborted) failure = signal.reason;
+    else if (pid === undefined || result.exitCode === 126 || result.exitCode === 127)
+      failure = new ProviderFailure('not_started', stderr || `${program.file}: ${result.code ?? 'not a program'}`);
+    else if (result.isMaxBuffer) failure = new ProviderFailure('malformed', 'Its output did not end.');
+    if (failure !== undefined && !isLast) throw failure;
+    return { exitCode: result.exitCode, stdout: result.stdout ?? '', stderr: stderr || (result.signal ?? ''), failure };
   }
 }

@@ -4,7 +4,8 @@ import type { Workspace } from '../../../store/workspace';
 import { findProgram } from '../process/find-program';
 import { NESTED_VARIABLE, Sandbox } from '../process/sandbox';
 import { CLI_IDS, CLIS, type CliId, type ProviderId } from '.';
-import { editorReviewer, type AskEditor } from './editor';
+import { editorLimitsOf, editorReviewer, type AskEditor } from './editor';
+import { editorSettings, type EditorSettings } from './editor-settings';
 import type { Cli, Reviewer } from './provider';
 
 export interface Surroundings {
@@ -12,12 +13,21 @@ export interface Surroundings {
   projects: readonly string[];
   trusted: boolean;
   askEditor?: AskEditor;
+  editorLimits: ReadonlyMap<string, number>;
+  /** Undefined when the editor's settings bind this process and cannot be read. */
+  settings?: EditorSettings;
 }
 
 export function surroundingsOf(workspace: Workspace, otherRoots: readonly string[] = []): Surroundings {
   const roots = [...new Set([...workspace.roots, ...otherRoots])];
   const projects = roots.flatMap((root) => [root, findRepository(root)?.root ?? root]);
-  return { projects, trusted: workspace.trusted, askEditor: workspace.askEditorModel };
+  return {
+    projects,
+    trusted: workspace.trusted,
+    askEditor: workspace.askEditorModel,
+    editorLimits: editorLimitsOf(workspace),
+    settings: editorSettings(),
+  };
 }
 
 /** Who answers. Without a reviewer that is the detectors, and `obstacle` says why if a model was wanted. */
@@ -26,6 +36,9 @@ export type Choice =
   | { id: ProviderId; reviewer?: undefined; obstacle?: string };
 
 const UNTRUSTED = 'The workspace is not trusted, so no model is asked. Trust it, or use the provider "local".';
+
+const UNKNOWN_SETTINGS =
+  'The editor\'s settings cannot be read, so no model is asked. Check faultline.provider and restart the editor, or use the provider "local".';
 
 export const installHint = ({ npmPackage }: Cli): string => `Install it with \`npm install -g ${npmPackage}\`.`;
 
@@ -56,11 +69,10 @@ function cliReviewer(cli: Cli<CliId>, projects: readonly string[], model?: strin
   };
 }
 
-/** Starts nothing. */
-export function chooseProvider(
+function findProvider(
   named: ProviderId | undefined,
   model: string | undefined,
-  { projects, trusted, askEditor }: Surroundings,
+  { projects, trusted, askEditor, editorLimits }: Surroundings,
 ): Choice {
   const blocked = (obstacle: string): Choice => ({ id: named ?? 'local', obstacle });
   if (named === 'local') return { id: 'local' };
@@ -71,7 +83,7 @@ export function chooseProvider(
     );
   if (named === 'editor') {
     return askEditor
-      ? { id: 'editor', reviewer: editorReviewer(askEditor, model) }
+      ? { id: 'editor', reviewer: editorReviewer(askEditor, model, editorLimits.get(model ?? '')) }
       : blocked(`The provider "editor" works only inside the editor. Name ${anyOf([...CLI_IDS, 'local'])}.`);
   }
   checkModel(model);
@@ -85,6 +97,29 @@ export function chooseProvider(
       ? `${wanted.id} is not ${whereSought()}. ${installHint(wanted)} The provider "local" needs no model.`
       : `No model CLI is ${whereSought()}. Install ${anyOf(CLI_IDS)}, or use the provider "local" for the detectors alone.`,
   );
+}
+
+/** Starts nothing. Whatever a request names, code goes only to a provider that the user's settings allow. */
+export function chooseProvider(
+  named: ProviderId | undefined,
+  model: string | undefined,
+  surroundings: Surroundings,
+): Choice {
+  const { settings, askEditor } = surroundings;
+  const blocked = (obstacle: string): Choice => ({ id: named ?? 'local', obstacle });
+  if (named === 'local') return { id: 'local' };
+  if (!settings) return blocked(UNKNOWN_SETTINGS);
+  const { provider } = settings;
+  const usualModel = settings.model.trim() || undefined;
+  if (provider === 'auto') return findProvider(named, model ?? (named ? undefined : usualModel), surroundings);
+  const chosen = `The user's setting faultline.provider is "${provider}"`;
+  if (provider === 'editor' && !askEditor)
+    return blocked(
+      `${chosen}, which only the editor's own commands can ask, so nothing was sent. Use the provider "local".`,
+    );
+  if (named !== undefined && named !== provider)
+    return blocked(`${chosen}, so nothing was sent to ${named}. Leave provider out.`);
+  return findProvider(provider, model ?? usualModel, surroundings);
 }
 
 /** Text as this provider is sent it. */

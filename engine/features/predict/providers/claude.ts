@@ -65,14 +65,17 @@ export const claude: Cli<'claude'> = {
       ...['--settings', sandbox.write('settings.json', SETTINGS)],
       ...(model ? ['--model', model] : []),
     ];
-    const options = { input: prompt, env: ENV };
+    const options = { input: prompt, env: ENV, isLast: (line: string) => events(line, resultShape).length > 0 };
     let run = await sandbox.run([...args, '--safe-mode'], options);
     // An older release refuses the flag before it sends anything. The settings above isolate it as well.
     if (/unknown option.*--safe-mode/.test(run.stderr)) run = await sandbox.run(args, options);
     const result = events(run.stdout, resultShape).at(-1);
-    if (!result) throw run.exitCode === 0 ? new ProviderFailure(run.stdout ? 'malformed' : 'empty') : exitFailure(run);
+    if (!result)
+      throw run.exitCode === 0 && !run.failure
+        ? new ProviderFailure(run.stdout ? 'malformed' : 'empty')
+        : exitFailure(run);
     // `subtype` says "success" for a failed call too.
-    if (result.is_error || run.exitCode !== 0) {
+    if (result.is_error ?? run.exitCode !== 0) {
       const { result: text, errors = [], api_error_status: status, terminal_reason: reason } = result;
       throw failureFrom([text, ...errors, status, reason].filter(Boolean).join('; '));
     }

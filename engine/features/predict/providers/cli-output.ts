@@ -1,7 +1,7 @@
 import { parse } from 'jsonc-parser';
 import type { z } from 'zod';
 import { readText } from '../../../base/read-text';
-import { failureFrom, type ProviderFailure } from '../failure';
+import { failureFrom } from '../failure';
 import type { RunResult } from '../process/sandbox';
 
 const STDERR_TAIL = 2000;
@@ -28,6 +28,6 @@ export function readJson<T>(file: string, shape: z.ZodType<T>): T | undefined {
 }
 
 /** For a run that gave no account of its own on standard output. */
-export function exitFailure({ stderr, exitCode }: RunResult): ProviderFailure {
-  return failureFrom(stderr.trim().slice(-STDERR_TAIL) || `It ended with status ${exitCode} and no answer.`);
+export function exitFailure({ stderr, exitCode, failure }: RunResult): unknown {
+  return failure ?? failureFrom(stderr.trim().slice(-STDERR_TAIL) || `It ended with status ${exitCode} and no answer.`);
 }

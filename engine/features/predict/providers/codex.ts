@@ -42,6 +42,10 @@ const eventShape = z.object({
   usage: z.object({ input_tokens: z.number(), output_tokens: z.number() }).optional(),
 });
 
+/** Events and items of type `error` also report retries and notices, so only the turn's end counts. */
+const endsTurn = ({ type }: { type: string }): boolean => type === 'turn.completed' || type === 'turn.failed';
+const isLast = (line: string): boolean => events(line, eventShape).some(endsTurn);
+
 /** Undefined when there is a file that we cannot read. */
 function userConfig(): z.infer<typeof configShape> | undefined {
   const home = process.env.CODEX_HOME || path.join(os.homedir(), '.codex');
@@ -90,7 +94,7 @@ export const codex: Cli<'codex'> = {
     for (;;) {
       const overrides = [...settings, ...optional];
       const args = [...FLAGS, ...schema, ...overrides.flatMap((setting) => ['-c', setting])];
-      const run = await sandbox.run([...args, ...(model ? ['-m', model] : []), '-'], { input: prompt });
+      const run = await sandbox.run([...args, ...(model ? ['-m', model] : []), '-'], { input: prompt, isLast });
       const all = events(run.stdout, eventShape);
       // A release that lacks a setting refuses to start, and names it. Nothing has been sent by then.
       const refused = all.length === 0 ? /unknown configuration field `([\w.]+)`/.exec(run.stderr)?.[1] : undefined;
@@ -101,13 +105,12 @@ export const codex: Cli<'codex'> = {
         optional = known;
         continue;
       }
-      // Events and items of type `error` also report retries and notices, so only the turn's end counts.
-      const end = all.findLast(({ type }) => type === 'turn.completed' || type === 'turn.failed');
-      if (end?.error) throw failureFrom(end.error.message);
-      if (!end || run.exitCode !== 0) throw exitFailure(run);
+      const end = all.findLast(endsTurn);
+      const failure = end?.error ? failureFrom(end.error.message) : exitFailure(run);
       return {
         text: all.findLast(({ item }) => item?.type === 'agent_message')?.item?.text ?? '',
-        usage: { inputTokens: end.usage?.input_tokens, outputTokens: end.usage?.output_tokens },
+        usage: { inputTokens: end?.usage?.input_tokens, outputTokens: end?.usage?.output_tokens },
+        failure: end?.type === 'turn.completed' ? undefined : failure,
       };
     }
   },

@@ -1,7 +1,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import { z } from 'zod';
-import { failureFrom } from '../failure';
+import { failureFrom, ProviderFailure } from '../failure';
 import type { Sandbox } from '../process/sandbox';
 import { wholePrompt } from '../prompt';
 import { events, exitFailure, parseJson, readJson } from './cli-output';
@@ -15,8 +15,11 @@ const FLAGS = [
   '--trust-folder',
 ];
 
+const OFFERS_INSTALL = /install GitHub Copilot CLI\?/i;
+
 const eventShape = z.object({
   type: z.enum(['assistant.message', 'session.error', 'abort', 'result']),
+  exitCode: z.number().optional(),
   data: z
     .object({
       content: z.string().optional(),
@@ -30,6 +33,8 @@ const eventShape = z.object({
 const tokensShape = z.object({ usage: z.object({ inputTokens: z.number(), outputTokens: z.number() }) });
 const usageShape = z.object({ modelMetrics: z.record(z.string(), tokensShape) });
 const serversShape = z.object({ mcpServers: z.record(z.string(), z.unknown()) });
+
+const isLast = (line: string): boolean => events(line, eventShape).some(({ type }) => type === 'result');
 
 const userFile = (name: string): string =>
   path.join(process.env.COPILOT_HOME || path.join(os.homedir(), '.copilot'), name);
@@ -67,17 +72,23 @@ export const copilot: Cli<'copilot'> = {
         ...['--usage-output-file', usageFile],
         ...(request.model ? ['--model', request.model] : []),
       ],
-      { input: wholePrompt(request), env: { ...home, COPILOT_ALLOW_ALL: undefined } },
+      // A wrapper that offers to install the CLI takes a first line that begins with a Y for a yes.
+      { input: `\n${wholePrompt(request)}`, env: { ...home, COPILOT_ALLOW_ALL: undefined }, isLast },
     );
     const all = events(run.stdout, eventShape);
+    if (all.length === 0 && OFFERS_INSTALL.test(run.stdout))
+      throw new ProviderFailure('not_started', 'What was found only offers to install it.');
     const last = all.findLast(({ type }) => type !== 'result');
     const error = all.findLast(({ type }) => type === 'session.error')?.data;
-    if (error && (run.exitCode !== 0 || last?.type === 'session.error'))
-      throw failureFrom([error.message, error.errorType, error.statusCode].filter(Boolean).join('; '));
-    // An aborted run can end with status 0.
-    if (run.exitCode !== 0 || last?.type === 'abort') throw exitFailure(run);
+    // An aborted run can end with status 0, and so does a wrapper whatever the CLI did.
+    const status = all.findLast(({ type }) => type === 'result')?.exitCode ?? (run.failure ? undefined : run.exitCode);
+    const isDone = status === 0 && (last ? last.type === 'assistant.message' : all.length > 0 || run.stderr === '');
+    const failure = error
+      ? failureFrom([error.message, error.errorType, error.statusCode].filter(Boolean).join('; '))
+      : exitFailure(run);
+    const text = all.findLast(({ type }) => type === 'assistant.message')?.data?.content ?? '';
     const [model, metrics] = Object.entries(readJson(usageFile, usageShape)?.modelMetrics ?? {})[0] ?? [];
-    return { text: last?.data?.content ?? '', model, usage: metrics?.usage };
+    return { text, model, usage: metrics?.usage, failure: isDone ? undefined : failure };
   },
 
   signInState: () => Promise.resolve({ signedIn: null }),

@@ -18,6 +18,8 @@ export interface Reply {
   /** The model that answered, where the provider says. */
   model?: string;
   usage?: Usage;
+  /** The provider failed or hung before it ended its turn, so the text may be a draft. */
+  failure?: unknown;
 }
 
 export interface SignIn {
@@ -62,6 +64,6 @@ export interface Reviewer<Id extends string = string> {
   /** The host of a gateway that the user has set. */
   gateway?: string;
   /** The most characters that the model takes, where it says. */
-  inputLimit?(): Promise<number | undefined>;
+  inputLimit?: number;
   ask(request: Omit<Request, 'model'>, signal: AbortSignal): Promise<Reply>;
 }

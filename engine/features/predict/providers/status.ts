@@ -32,8 +32,12 @@ async function statusOf(
     return await withDeadline(STATUS_SECONDS, stop, (signal) =>
       Sandbox.use(program, signal, async (sandbox) => {
         const { stdout } = await sandbox.run(['--version']);
-        const state = await cli.signInState(sandbox);
         const version = /\d+\.\d+\.\d+(?:-[\w.]*\w)?/.exec(stdout)?.[0];
+        if (version === undefined) {
+          const hint = `A program of that name gave no version, so it may only be an installer. ${installHint(cli)}`;
+          return { id: cli.id, installed: false, signedIn: false, hint };
+        }
+        const state = await cli.signInState(sandbox);
         return { id: cli.id, installed: true, version, ...state, hint: hintFor(cli, state) };
       }),
     );
