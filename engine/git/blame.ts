@@ -6,6 +6,7 @@ import type { Git } from './git';
 const TIME_LIMIT_MS = 10_000;
 
 export interface BlamedCommit {
+  id: string;
   time: number;
   fix: boolean;
   /** It only marks where the span or a shallow clone ends: the line is at least that old. */
@@ -26,7 +27,7 @@ export function parseBlame(output: string): BlamedRange[] {
   for (const row of output.split('\n')) {
     const [, id, line, count] = /^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$/.exec(row) ?? [];
     if (id !== undefined) {
-      const commit = commits.get(id) ?? { time: 0, fix: false, boundary: false };
+      const commit = commits.get(id) ?? { id, time: 0, fix: false, boundary: false };
       commits.set(id, commit);
       ranges.push({ line: Number(line), count: Number(count), commit });
       continue;

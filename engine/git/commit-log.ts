@@ -1,9 +1,12 @@
+import path from 'node:path';
 import { plural } from '../base/plural';
+import { readText } from '../base/read-text';
 import { stampAt } from '../base/stamp';
 import { readCacheFile, writeCacheFile } from '../base/storage';
 import type { Task } from '../base/task';
 import { readCommits, type Commit } from './commits';
 import { GitError, type Git } from './git';
+import { markLayoutCommits } from './layout';
 import { commitOf, isShallow, OBJECT_ID } from './refs';
 
 export const DAY_SECONDS = 24 * 60 * 60;
@@ -19,6 +22,8 @@ export interface CommitLog {
   now: number;
   /** Newest first, without merges. */
   commits: Commit[];
+  /** The ids of those that the project calls noise. */
+  ignored: string[];
   /** Why this is less than the whole span, in words. */
   gaps: string[];
 }
@@ -39,7 +44,7 @@ export class CommitStore {
 
   constructor(private readonly cacheFile: string) {}
 
-  /** The same object for as long as `HEAD` stays. Calls take turns, so that the second finds the work done. */
+  /** The same object for as long as `HEAD` and the ignored commits stay. Calls take turns, so that the second finds the work done. */
   log(git: Git, task: Task = {}): Promise<CommitLog> {
     const result = this.queue.then(() => this.refresh(git, task));
     this.queue = result.catch(() => undefined);
@@ -54,7 +59,9 @@ export class CommitStore {
     const shallow = stampAt(git.sharedFile('shallow'));
     const packs = stampAt(git.sharedFile('objects/pack'));
     const mayHaveArrived = saved?.packs !== undefined && saved.packs !== packs;
-    if (saved?.log.head === head && saved.shallow === shallow && !mayHaveArrived) return saved.log;
+    const ignored = ignoredRevisions(git);
+    const isCurrent = saved?.log.head === head && saved.log.ignored.join() === ignored.join();
+    if (isCurrent && saved.shallow === shallow && !mayHaveArrived) return saved.log;
 
     const usable = [...(saved?.log.commits ?? []), ...(saved?.spare ?? [])].filter(
       ({ guessed }) => !(guessed && mayHaveArrived),
@@ -62,7 +69,9 @@ export class CommitStore {
     const known = new Map(usable.map((commit) => [commit.id, commit]));
     const { now, ids, broken } = await listCommits(git, head);
     const unknown = ids.filter((id) => !known.has(id));
-    for (const commit of await readCommits(git, unknown, task)) known.set(commit.id, commit);
+    const read = await readCommits(git, unknown, task);
+    await markLayoutCommits(git, read, task);
+    for (const commit of read) known.set(commit.id, commit);
     const commits = ids.flatMap((id) => known.get(id) ?? []);
     const unread = ids.length - commits.length;
     const guessed = commits.some((commit) => commit.guessed);
@@ -76,12 +85,18 @@ export class CommitStore {
     ].filter((gap) => gap !== false);
 
     for (const id of ids) known.delete(id);
-    const log = { head, now, commits, gaps };
+    const log = { head, now, commits, ignored, gaps };
     const spare = [...known.values()].slice(0, MAX_SPARE_COMMITS);
     this.saved = { log, spare, shallow, packs: broken || unread > 0 || guessed ? packs : undefined };
     writeCacheFile(this.cacheFile, JSON.stringify(this.saved));
     return log;
   }
+}
+
+/** The commits that `.git-blame-ignore-revs` lists, by their whole ids as git requires. */
+export function ignoredRevisions(git: Git): string[] {
+  const { text = '' } = readText(path.join(git.root, '.git-blame-ignore-revs'));
+  return text.toLowerCase().match(/(?<=^[ \t]*)[0-9a-f]{40,64}\b/gm) ?? [];
 }
 
 export async function dateOf(git: Git, commit: string): Promise<number> {

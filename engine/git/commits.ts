@@ -15,6 +15,8 @@ export interface Commit {
   renamed: [from: string, to: string, edited: boolean][];
   /** Read without file contents, so that its renames are a guess. */
   guessed?: true;
+  /** It only reformatted its source files. */
+  layoutOnly?: true;
 }
 
 const COMMITS_PER_CALL = 5000;

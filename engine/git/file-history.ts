@@ -1,10 +1,8 @@
 import { DAY_SECONDS, type CommitLog } from './commit-log';
 import type { Commit } from './commits';
+import { MAX_FILES_PER_COMMIT } from './layout';
 
 const HALF_LIFE_DAYS = 365;
-
-/** A commit that touches more source files is a reformatting or a migration, and says little about any one. */
-const MAX_FILES_PER_COMMIT = 30;
 
 export interface FileHistory {
   /** Counts in which each commit weighs less with age. */
@@ -21,6 +19,7 @@ export interface FileHistory {
 export function commitsByFile(log: CommitLog): Map<string, Commit[]> {
   const files = new Map<string, Commit[]>();
   const movedAway = new Set<string>();
+  const ignored = new Set(log.ignored);
   const listOf = (file: string): Commit[] => {
     let list = files.get(file);
     if (!list) files.set(file, (list = []));
@@ -36,7 +35,8 @@ export function commitsByFile(log: CommitLog): Map<string, Commit[]> {
     }
     for (const file of commit.added) if (movedAway.delete(file)) files.delete(file);
     const edited = [...commit.added, ...commit.modified, ...commit.renamed.flatMap(([, to, edit]) => (edit ? to : []))];
-    if (edited.length <= MAX_FILES_PER_COMMIT) for (const file of edited) listOf(file).push(commit);
+    if (commit.layoutOnly || ignored.has(commit.id) || edited.length > MAX_FILES_PER_COMMIT) continue;
+    for (const file of edited) listOf(file).push(commit);
   }
   return files;
 }

@@ -154,6 +154,25 @@ function nameOf(node: FunctionNode): FunctionName | undefined {
   return held ?? own ?? callbackName(node);
 }
 
+/**
+ * For a function that is called at once, as in `const f = ((cache) => (x) => …)({})`: what holds the result. The holder
+ * is not that function, so this name serves scores alone, and `functionName` does not give it.
+ */
+export function immediateName(node: FunctionNode): FunctionName | undefined {
+  let isCalled = false;
+  for (let value = withWrappers(node); ; value = withWrappers(value.parent)) {
+    const { parent } = value;
+    const isCall = ts.isCallExpression(parent) || ts.isNewExpression(parent);
+    if (isCall && parent.expression === value) isCalled = true;
+    else if (
+      !ts.isAwaitExpression(parent) &&
+      !(ts.isCallExpression(parent) && isWrapperCall(parent)) &&
+      !(ts.isPropertyAccessExpression(parent) && /^(?:call|apply|bind)$/.test(parent.name.text))
+    )
+      return isCalled ? holderOf(value) : undefined;
+  }
+}
+
 export function className(node: ts.ClassLikeDeclaration): FunctionName | undefined {
   if (node.name) return { name: node.name.text, at: node.name };
   return ts.isClassDeclaration(node) ? { name: 'default', at: node } : holderOf(node);

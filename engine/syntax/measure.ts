@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { TOP_LEVEL } from './function-facts';
-import { functionName, identify } from './function-names';
+import { functionName, identify, immediateName } from './function-names';
 import { moduleRequests } from './imports/requests';
 import { emptyMetrics, LONG_FUNCTION_LINES, type FunctionFacts, type Metrics } from './metrics';
 import { isAssignmentOperator, isIncrement, type FunctionNode } from './nodes';
@@ -29,7 +29,11 @@ const SUMMED = [
 /** One walk that counts for the function it is in. Cognitive complexity follows SonarSource's definition. */
 class Counter {
   readonly functions: FunctionFacts[] = [];
-  own = emptyMetrics();
+  readonly topLevel = emptyMetrics();
+  private own = this.topLevel;
+  /** The outermost control structure of the top level that is being counted, and the most complex so far. */
+  private piece?: { node: ts.Node; cognitive: number };
+  riskiest?: Counter['piece'];
   /** Control structures and anonymous functions around the current node. */
   private nesting = 0;
   /** Control structures alone. */
@@ -74,7 +78,7 @@ class Counter {
         break;
       case ts.SyntaxKind.BreakStatement:
       case ts.SyntaxKind.ContinueStatement:
-        if ((node as ts.BreakStatement).label) own.cognitive++;
+        if ((node as ts.BreakStatement).label) this.addCognitive(node, 1);
         break;
       case ts.SyntaxKind.BinaryExpression:
         this.countOperator(node as ts.BinaryExpression);
@@ -105,6 +109,14 @@ class Counter {
     ts.forEachChild(node, this.visit);
   };
 
+  private addCognitive(node: ts.Node, amount: number): void {
+    this.own.cognitive += amount;
+    if (this.own !== this.topLevel) return;
+    if (this.depth === 0 || !this.piece) this.piece = { node, cognitive: 0 };
+    this.piece.cognitive += amount;
+    if (this.piece.cognitive > (this.riskiest?.cognitive ?? 0)) this.riskiest = this.piece;
+  }
+
   private branch(): void {
     this.own.branches++;
     this.own.cyclomatic++;
@@ -120,21 +132,20 @@ class Counter {
   }
 
   private enterStructure(node: ts.Node): void {
-    this.own.cognitive += 1 + this.nesting;
+    this.addCognitive(node, 1 + this.nesting);
     this.nested(node, false);
   }
 
   private enterIf(first: ts.IfStatement): void {
-    this.own.cognitive += this.nesting;
     let arm: ts.Statement | undefined = first;
     for (; arm && ts.isIfStatement(arm); arm = arm.elseStatement) {
       this.branch();
-      this.own.cognitive++;
+      this.addCognitive(arm, arm === first ? 1 + this.nesting : 1);
       this.visit(arm.expression);
       this.nested(arm.thenStatement, true);
     }
     if (!arm) return;
-    this.own.cognitive++;
+    this.addCognitive(arm, 1);
     this.nested(arm, true);
   }
 
@@ -157,7 +168,7 @@ class Counter {
     ) {
       this.branch();
       // A run of one operator reads as one condition.
-      if ((node.parent as Partial<ts.BinaryExpression>).operatorToken?.kind !== operator) this.own.cognitive++;
+      if ((node.parent as Partial<ts.BinaryExpression>).operatorToken?.kind !== operator) this.addCognitive(node, 1);
     }
   }
 
@@ -170,7 +181,7 @@ class Counter {
 
   private enterFunction(node: FunctionNode): void {
     if (!node.body) return;
-    const named = functionName(node);
+    const named = functionName(node) ?? (this.own === this.topLevel ? immediateName(node) : undefined);
     const { own, nesting, depth, loops, source } = this;
     if (!named) {
       own.functions++;
@@ -213,7 +224,7 @@ function isExport({ left, right, parent }: ts.BinaryExpression): boolean {
 export const measure = perSource((source): Measurement => {
   const counter = new Counter(source);
   ts.forEachChild(source.tree, counter.visit);
-  const { own: topLevel, functions } = counter;
+  const { topLevel, functions, riskiest } = counter;
   const specifiers = moduleRequests(source).flatMap(({ specifier, indirect }) => (indirect ? [] : (specifier ?? [])));
   const metrics: Metrics = { ...topLevel, lines: source.lines, imports: new Set(specifiers).size };
   for (const { metrics: part } of functions) {
@@ -223,7 +234,8 @@ export const measure = perSource((source): Measurement => {
   }
   if (topLevel.cognitive >= MODULE_LOGIC_WORTH_LISTING) {
     topLevel.lines = Math.max(1, topLevel.lines + source.scriptLines);
-    functions.unshift({ ...TOP_LEVEL, startLine: 1, endLine: source.lines, metrics: topLevel });
+    const riskiestLine = riskiest && source.lineOf(riskiest.node);
+    functions.unshift({ ...TOP_LEVEL, startLine: 1, endLine: source.lines, riskiestLine, metrics: topLevel });
   }
   return { metrics, functions };
 });

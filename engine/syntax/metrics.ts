@@ -25,6 +25,8 @@ export interface FunctionFacts extends NamedFunction {
   startLine: number;
   endLine: number;
   callback?: true;
+  /** Of the top level alone, whose own line says nothing: where its most complex piece starts. */
+  riskiestLine?: number;
   metrics: Metrics;
 }
 

@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import { isMarkup, type Dialect } from '../project/dialect';
 import { scriptsOf } from './component-scripts';
+import { blankFlowCasts } from './flow-casts';
 import { lineAt, lineStarts } from './lines';
 import type { NumberedNode } from './node-table';
 
@@ -36,18 +37,39 @@ const FILE_NAMES = { js: 'file.jsx', ts: 'file.ts', tsx: 'file.tsx', dts: 'file.
 /** Legacy octal numbers and escapes: the compiler rejects them, and sloppy-mode JavaScript runs them. */
 const SLOPPY_MODE_CODES = new Set([1121, 1487, 1488, 1489]);
 
-function parseAs(language: keyof typeof FILE_NAMES, text: string): { tree: ts.SourceFile; error?: ts.Diagnostic } {
+interface Parsed {
+  tree: ts.SourceFile;
+  errors: ts.Diagnostic[];
+}
+
+function parseAs(language: keyof typeof FILE_NAMES, text: string): Parsed {
   const options = { languageVersion: ts.ScriptTarget.Latest, jsDocParsingMode: ts.JSDocParsingMode.ParseNone };
   try {
     const tree = ts.createSourceFile(FILE_NAMES[language], text, options);
     // The public way to these builds a whole program first.
     const { parseDiagnostics } = tree as ts.SourceFile & { parseDiagnostics: ts.Diagnostic[] };
-    return { tree, error: parseDiagnostics.find(({ code }) => language !== 'js' || !SLOPPY_MODE_CODES.has(code)) };
+    return { tree, errors: parseDiagnostics.filter(({ code }) => language !== 'js' || !SLOPPY_MODE_CODES.has(code)) };
   } catch (error) {
     // After a stack overflow the parser keeps state that makes it misread the next file. A finished parse clears it.
     ts.createSourceFile(FILE_NAMES.ts, '', options);
     throw error;
   }
+}
+
+/** One error can hide the next, so casts are blanked in rounds. The characters bound the work on a large file. */
+const MAX_FLOW_ROUNDS = 40;
+const MAX_FLOW_CHARACTERS = 8_000_000;
+
+/** Flow's annotations are TypeScript's too, but for casts. Undefined if an error is left. */
+function parseFlow(text: string): Parsed | undefined {
+  let parsed = parseAs('tsx', text);
+  const rounds = Math.min(MAX_FLOW_ROUNDS, MAX_FLOW_CHARACTERS / text.length);
+  for (let round = 0; parsed.errors.length > 0; round++) {
+    const blanked = blankFlowCasts(parsed.tree, parsed.errors);
+    if (round >= rounds || blanked === parsed.tree.text) return undefined;
+    parsed = parseAs('tsx', blanked);
+  }
+  return parsed;
 }
 
 /** Gives each node its parent and its number, and sorts the nodes by kind. */
@@ -74,12 +96,10 @@ function indexNodes(tree: ts.SourceFile): { byKind: (ts.Node[] | undefined)[]; n
 export function parse(text: string, dialect: Dialect): Source {
   const script = isMarkup(dialect) ? scriptsOf(text, dialect) : { text, language: dialect };
   const component = 'lines' in script ? script : undefined;
-  let { tree, error } = parseAs(script.language, script.text);
-  if (error && script.language === 'js' && /@flow\b/.test(text)) {
-    // Flow's type arguments on calls are TypeScript syntax too, but not in a JavaScript file.
-    const typed = parseAs('tsx', script.text);
-    if (!typed.error) ({ tree, error } = typed);
-  }
+  const plain = parseAs(script.language, script.text);
+  const mayBeFlow = plain.errors.length > 0 && script.language === 'js' && /@(?:no)?flow\b/.test(text);
+  const { tree, errors } = (mayBeFlow ? parseFlow(script.text) : undefined) ?? plain;
+  const [error] = errors;
   const { byKind, nodeCount } = indexNodes(tree);
   const starts = lineStarts(text);
   const lines = starts.length - (starts.at(-1) === text.length ? 1 : 0);

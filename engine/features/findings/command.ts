@@ -1,6 +1,7 @@
 import { plural } from '../../base/plural';
 import { defineCommand } from '../../toolkit/command';
 import { color, plain, scoreColumn, sections, table, warningLines } from '../../toolkit/terminal';
+import { shownAs } from '../ranking';
 import { analyzeFile } from './analyze-file';
 import { renderFindings } from './render';
 
@@ -32,8 +33,8 @@ export const analyzeCommand = defineCommand({
       functions.length > 0 &&
         table(functions, [
           scoreColumn('Density', (row) => row.riskDensity),
-          { title: 'Line', value: (row) => row.line, right: true },
-          { title: 'Function', value: (row) => row.name },
+          { title: 'Line', value: (row) => shownAs(row).line, right: true },
+          { title: 'Function', value: (row) => shownAs(row).name },
           { title: 'Why', value: (row) => [...row.signals, row.history].filter(Boolean).join(', '), paint: color.dim },
         ]),
       omittedFunctions !== undefined &&

@@ -4,7 +4,7 @@ import { absolutePath, isInside } from '../../base/paths';
 import type { Task } from '../../base/task';
 import type { Layer } from '../../store/layer';
 import type { Located, Workspace } from '../../store/workspace';
-import { fileRisk, functionRisk, rounded, signalsOf, describeSyntaxError } from '../ranking';
+import { fileRisk, functionRisk, rounded, shortReason, shownAs, signalsOf, worded, describeSyntaxError } from '../ranking';
 import type { Finding } from './finding';
 import { FINDING_LAYERS, findingsOf } from './settle/findings';
 
@@ -16,10 +16,13 @@ export interface OpenFile {
 }
 
 export interface FunctionRow {
+  /** Top-level code is "top level", at the line of its riskiest piece. */
   name: string;
   line: number;
   endLine: number;
   score: number;
+  word: string;
+  reason: string;
   reasons: string[];
 }
 
@@ -63,12 +66,12 @@ export async function fileMarks(
     score: rounded(fileRisk(metrics).riskDensity),
     reasons: signalsOf(metrics),
     parseError: error && describeSyntaxError(error),
-    functions: risky.slice(0, input.limit).map(({ facts: { name, line, endLine, metrics: own }, density }) => ({
-      name,
-      line,
-      endLine,
-      score: rounded(density),
-      reasons: signalsOf(own),
+    functions: risky.slice(0, input.limit).map(({ facts, density }) => ({
+      ...shownAs(facts),
+      endLine: facts.endLine,
+      ...worded(density),
+      reason: shortReason(facts.metrics),
+      reasons: signalsOf(facts.metrics),
     })),
     omittedFunctions: Math.max(0, risky.length - input.limit),
   };

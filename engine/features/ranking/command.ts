@@ -34,7 +34,7 @@ export const scanCommand = defineCommand({
           scoreColumn('Density', (row) => row.riskDensity),
           scoreColumn('Score', (row) => row.riskScore),
           { title: 'Lines', value: (row) => row.lines, right: true },
-          { title: 'File', value: (row) => row.file },
+          { title: 'File', value: (row) => (row.role ? `${row.file} (${row.role})` : row.file) },
           { title: 'Why', value: (row) => row.signals.join(', '), paint: color.dim },
         ]),
       describeFailures(failed),

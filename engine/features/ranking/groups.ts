@@ -16,13 +16,17 @@ function folderGroup({ root }: Snapshot, folder: string): Group {
   return { folder: path.join(root, folder), name: folder === '.' ? path.basename(root) : folder };
 }
 
-function packageGroup(snapshot: Snapshot, folder: string): Group {
+/** What the `package.json` of a folder holds, if it has one. */
+export function manifestIn(snapshot: Snapshot, folder: string): Record<string, unknown> | undefined {
   const manifest = path.posix.join(folder, 'package.json');
-  if (snapshot.listing.configs.has(manifest)) {
-    // A manifest without a name only sets the module type of a folder.
-    const { name } = (parse(snapshot.readConfig(manifest).text ?? '') ?? {}) as { name?: unknown };
-    if (typeof name === 'string' && name) return { ...folderGroup(snapshot, folder), name };
-  }
+  if (!snapshot.listing.configs.has(manifest)) return undefined;
+  return { ...(parse(snapshot.readConfig(manifest).text ?? '') as object) };
+}
+
+function packageGroup(snapshot: Snapshot, folder: string): Group {
+  // A manifest without a name only sets the module type of a folder.
+  const name = manifestIn(snapshot, folder)?.name;
+  if (typeof name === 'string' && name) return { ...folderGroup(snapshot, folder), name };
   return folder === '.' ? folderGroup(snapshot, folder) : groupOf(snapshot, folder, 'package');
 }
 

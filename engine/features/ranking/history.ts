@@ -5,7 +5,7 @@ import { digest } from '../../base/storage';
 import { explainTo, type Task } from '../../base/task';
 import { blame, type BlamedCommit } from '../../git/blame';
 import { textAt } from '../../git/blobs';
-import { CommitStore, dateOf } from '../../git/commit-log';
+import { CommitStore, dateOf, ignoredRevisions } from '../../git/commit-log';
 import { fileHistories, summarize, type FileHistory } from '../../git/file-history';
 import { Git, GitError } from '../../git/git';
 import { diffTexts, oldLineNumbers } from '../../git/line-diff';
@@ -16,11 +16,13 @@ import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
 import { describeHistory, priorityFromStructure, priorityWithHistory } from './priority';
 import type { RankedFile } from './ranking';
+import { shownAs } from './signals';
 
 export interface PrioritizedFile extends RankedFile {
   priority: number;
   /** "9 commits and 4 fixes in the last year". Undefined where the project has no history. */
   history?: string;
+  past?: FileHistory;
 }
 
 export interface Priorities {
@@ -131,6 +133,7 @@ export async function prioritize(
     return {
       ...row,
       priority: priorityWithHistory(row.metrics, history),
+      past: history,
       history: read ? describeHistory(history) : undefined,
     };
   });
@@ -150,8 +153,9 @@ async function blameLines(
     throw new GitError(`${file} ${committed?.problem ?? 'is not committed yet'}.`);
   const now = await dateOf(git, head);
   const ranges = await blame(git, head, now, file, isShallow(git));
+  const ignored = new Set(ignoredRevisions(git));
   const atHead: BlamedCommit[] = [];
-  for (const { line, count, commit } of ranges) for (let i = 0; i < count; i++) atHead[line + i] = commit;
+  for (const { line, count, commit } of ranges.filter((range) => !ignored.has(range.commit.id))) for (let i = 0; i < count; i++) atHead[line + i] = commit;
   const hunks = diffTexts(committed.text, text, 0);
   return { now, lines: oldLineNumbers(hunks, text.split('\n').length).map((line) => atHead[line]) };
 }
@@ -170,13 +174,13 @@ export async function functionHistories(
     const folder = repositoryFinder(snapshot)(file.path);
     const git = gitFor(workspace, snapshot.root, task, folder);
     const { now, lines } = await blameLines(git, file.path.slice(folder.length), snapshot.text(file).text ?? '');
-    const functions = facts.map(({ name, line, startLine, endLine }) => {
+    const functions = facts.map(({ startLine, endLine, ...named }) => {
       const commits = [...new Set(lines.slice(startLine - 1, endLine))].flatMap((commit) =>
         commit && !commit.boundary ? commit : [],
       );
       const summary = summarize(commits, now);
       const history = describeHistory(commits.length > 0 ? summary : undefined);
-      return { name, line, commits: summary.recentCommits, fixes: summary.recentFixes, history };
+      return { ...shownAs(named), commits: summary.recentCommits, fixes: summary.recentFixes, history };
     });
     return { functions };
   } catch (error) {

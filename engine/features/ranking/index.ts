@@ -4,10 +4,11 @@ import { loadRanking, rankingPage } from './queries';
 import { scanProject } from './scan-project';
 
 export { describeFailures, describeSkipped } from './command';
+export { manifestIn } from './groups';
 export { functionHistories, gitFor, prioritize, repositoryFinder } from './history';
 export { describeSyntaxError, filesToRank, survey } from './ranking';
-export { fileRisk, functionRisk, rounded, roundedRisk } from './score';
-export { signalsOf } from './signals';
+export { fileRisk, functionRisk, rounded, roundedRisk, worded } from './score';
+export { shortReason, shownAs, shownName, signalsOf } from './signals';
 
 export const rankingFeature = defineFeature({
   tools: [scanProject],

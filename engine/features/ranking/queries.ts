@@ -5,10 +5,11 @@ import type { Task } from '../../base/task';
 import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
 import { groupOf, type GroupBy } from './groups';
-import { prioritize } from './history';
+import { prioritize, type PrioritizedFile } from './history';
 import { filesToRank, survey, type RankedFile } from './ranking';
-import { rounded } from './score';
-import { signalsOf } from './signals';
+import { roleOf } from './role';
+import { worded } from './score';
+import { shortReason, signalsOf } from './signals';
 
 export interface RankingView {
   order: 'riskDensity' | 'priority';
@@ -20,6 +21,10 @@ export interface FileRow {
   /** Absolute. */
   file: string;
   score: number;
+  /** The score in a word, such as "high". */
+  word: string;
+  /** A few words on why it stands where it does in the order shown. */
+  reason: string;
   lines: number;
   functions: number;
   reasons: string[];
@@ -33,11 +38,14 @@ export interface GroupRow {
   files: number;
   /** That of its riskiest file. */
   score: number;
+  word: string;
 }
 
 export interface RankingPage {
   files: FileRow[];
   groups: GroupRow[];
+  /** Scripts, configs, benchmarks and docs sites, to stand below the other rows. Its `folder` is the `group` that lists them. */
+  tooling?: GroupRow;
   /** How many rows of the kind returned there are in all. */
   total: number;
   ranked: number;
@@ -49,13 +57,15 @@ export interface RankingPage {
   warnings: string[];
 }
 
-interface Entry extends RankedFile {
+interface Entry extends RankedFile, Pick<PrioritizedFile, 'history' | 'past'> {
   snapshot: Snapshot;
   score: number;
-  history?: string;
 }
 
 const MAX_NOT_ANALYSED = 200;
+
+/** No folder's path, since those are absolute. */
+const TOOLING = 'tooling';
 
 const absolute = ({ root }: Snapshot, file: string): string => path.join(root, file);
 
@@ -82,16 +92,17 @@ function groupRows(entries: Entry[], groupBy: GroupBy): GroupRow[] {
   const groups = new Map<string, GroupRow>();
   for (const { snapshot, file, score } of entries) {
     const { folder, name } = groupOf(snapshot, file.path, groupBy);
-    const group = groups.get(folder) ?? { folder, name, files: 0, score: rounded(score) };
+    const group = groups.get(folder) ?? { folder, name, files: 0, ...worded(score) };
     group.files++;
     groups.set(folder, group);
   }
   return [...groups.values()];
 }
 
-const fileRow = ({ snapshot, file, score, metrics, history }: Entry): FileRow => ({
+const fileRow = ({ snapshot, file, score, metrics, history, past }: Entry): FileRow => ({
   file: absolute(snapshot, file.path),
-  score: rounded(score),
+  ...worded(score),
+  reason: shortReason(metrics, past),
   lines: metrics.lines,
   functions: metrics.functions,
   reasons: signalsOf(metrics, history),
@@ -133,12 +144,17 @@ export async function rankingPage(
   entries.sort((a, b) => b.score - a.score || comparePaths(a.file.path, b.file.path));
 
   const ranked = entries.length;
+  const isTooling = ({ snapshot, file }: Entry): boolean => roleOf(snapshot, file.path) === 'tooling';
+  const tooling = new Set(entries.filter(isTooling));
+  const [riskiestTool] = group === undefined ? tooling : [];
+  entries = entries.filter((entry) => tooling.has(entry) === (group === TOOLING));
   const groups = groupBy !== 'none' && group === undefined ? groupRows(entries, groupBy) : undefined;
-  if (group !== undefined)
+  if (group !== undefined && group !== TOOLING)
     entries = entries.filter(({ snapshot, file }) => groupOf(snapshot, file.path, groupBy).folder === group);
   return {
     files: groups ? [] : entries.slice(0, limit).map(fileRow),
     groups: groups?.slice(0, limit) ?? [],
+    tooling: riskiestTool && { folder: TOOLING, name: 'Tooling', files: tooling.size, ...worded(riskiestTool.score) },
     total: (groups ?? entries).length,
     ranked,
     pending,

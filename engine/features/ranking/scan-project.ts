@@ -5,6 +5,7 @@ import { directoryParameter, metricsSchema, unlessEmpty, warningsField } from '.
 import { defineTool } from '../../toolkit/tool';
 import { prioritize, type PrioritizedFile } from './history';
 import { filesToRank, survey, type RankedFile } from './ranking';
+import { roleOf } from './role';
 import { rounded, roundedRisk } from './score';
 import { signalsOf } from './signals';
 
@@ -15,7 +16,7 @@ export const scanProject = defineTool({
   title: 'Rank files by risk',
   description:
     'Ranks the JavaScript and TypeScript files of a project by structural risk. Use it to choose what to read or review first. ' +
-    'The order is a reading order, not a list of defects: for those use analyze_file or predict_failures. Local and fast.',
+    'The order is a reading order, not a list of defects: for those use check_project or predict_failures. Local and fast.',
   input: z.object({
     directory: directoryParameter,
     limit: z.int().min(1).max(500).default(50).describe('Rows to return.'),
@@ -40,6 +41,7 @@ export const scanProject = defineTool({
         riskScore: z.number(),
         priority: z.number().optional(),
         lines: z.number(),
+        role: z.literal('tooling').optional().describe('A script, config, benchmark or docs site.'),
         signals: z.array(z.string()),
         metrics: metricsSchema.optional(),
       }),
@@ -79,6 +81,7 @@ export const scanProject = defineTool({
         ...roundedRisk(row),
         priority: row.priority === undefined ? undefined : rounded(row.priority),
         lines: row.metrics.lines,
+        role: roleOf(snapshot, row.file.path),
         signals: signalsOf(row.metrics, row.history),
         metrics: verbose ? row.metrics : undefined,
       })),

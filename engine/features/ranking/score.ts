@@ -44,6 +44,20 @@ export function rounded(score: number): number {
   return Math.round(score * 100) / 100;
 }
 
+/** The word for each score from `from` up. */
+export const SCORE_WORDS = [
+  { word: 'very high', from: 0.7 },
+  { word: 'high', from: 0.5 },
+  { word: 'moderate', from: 0.35 },
+  { word: 'low', from: 0 },
+] as const;
+
+/** A score as it is shown, with its word. */
+export function worded(unrounded: number): { score: number; word: string } {
+  const score = rounded(unrounded);
+  return { score, word: SCORE_WORDS.find(({ from }) => score >= from)?.word ?? 'low' };
+}
+
 export function roundedRisk({ riskScore, riskDensity }: Risk): Risk {
   return { riskScore: rounded(riskScore), riskDensity: rounded(riskDensity) };
 }

@@ -1,5 +1,7 @@
 import { plural } from '../../base/plural';
-import { LONG_FUNCTION_LINES, type Metrics } from '../../syntax/metrics';
+import type { FileHistory } from '../../git/file-history';
+import { TOP_LEVEL } from '../../syntax/function-facts';
+import { LONG_FUNCTION_LINES, type FunctionFacts, type Metrics } from '../../syntax/metrics';
 
 const MAX_SIGNALS = 4;
 
@@ -7,6 +9,31 @@ const MAX_SIGNALS = 4;
 export function signalsOf(metrics: Metrics, history?: string): string[] {
   const structural = structuralSignals(metrics);
   return history === undefined ? structural : [history, ...structural.slice(0, MAX_SIGNALS - 2)];
+}
+
+/** A few words for a narrow row. With `history`, for an order by priority, they tell of the last year if it had commits. */
+export function shortReason({ cognitive, asyncBoundaries, mutations, lines }: Metrics, history?: FileHistory): string {
+  if (history?.recentCommits) {
+    const fixes = history.recentFixes > 0 ? `${plural(history.recentFixes, 'fix', 'fixes')} in ` : '';
+    return fixes + plural(history.recentCommits, 'commit');
+  }
+  const most = Math.max(cognitive, asyncBoundaries, mutations / 2);
+  if (most === 0) return 'no logic';
+  const signal =
+    most === cognitive
+      ? `complexity ${cognitive}`
+      : most === asyncBoundaries
+        ? plural(asyncBoundaries, 'async step')
+        : plural(mutations, 'mutation');
+  return `${signal} in ${plural(lines, 'line')}`;
+}
+
+/** A function's name for people. Replies keep `<module>`. */
+export const shownName = (name: string): string => (name === TOP_LEVEL.name ? 'top level' : name);
+
+/** The name to show and the line to open. */
+export function shownAs({ name, line, riskiestLine }: Pick<FunctionFacts, 'name' | 'line' | 'riskiestLine'>): { name: string; line: number } {
+  return { name: shownName(name), line: riskiestLine ?? line };
 }
 
 function structuralSignals(metrics: Metrics): string[] {
