@@ -1,8 +1,9 @@
-// npm run bench -- ranking CLONES: scores each order of `scan_project` on the ten labelled snapshots.
+// npm run bench -- ranking CLONES: scores each order of `scan_project`, and the order of functions, on the ten labelled snapshots.
 import { scanProject } from '../../engine/features/ranking/scan-project';
 import { Workspace } from '../../engine/store/workspace';
 import { callTool } from '../../engine/toolkit/tool';
-import { meanScores, MEASURES, printTable, scoreOrder, shuffled, type Scores } from './ranking/scoring';
+import { scoreFunctions } from './ranking/functions';
+import { meanScores, MEASURES, printTable, scoreOrder, shuffled, sum, type Scores } from './ranking/scoring';
 import { checkout, clonesFolder, rankingLabels } from './repositories';
 
 const SHUFFLES = 50;
@@ -26,6 +27,7 @@ async function main() {
   const clones = clonesFolder();
   const workspace = new Workspace({ roots: [] });
   const results: Record<string, Scores[]> = {};
+  const functionResults: Record<string, (Scores & { first: number })[]> = {};
   const perRepository: (string | number)[][] = [];
   for (const { repo, snapshot, files } of rankingLabels()) {
     workspace.setRoots([checkout(clones, repo, snapshot)]);
@@ -45,6 +47,8 @@ async function main() {
       priority: scoreOrder(files, await orderOf(workspace, 'priority')),
     };
     for (const [name, score] of Object.entries(scores)) (results[name] ??= []).push(score);
+    for (const [name, score] of Object.entries(await scoreFunctions(workspace.snapshot(), files)))
+      (functionResults[name] ??= []).push(score);
     const unranked = paths.filter((file) => !withoutGit.includes(file)).length;
     perRepository.push([repo, `${paths.length}`, `${unranked}`, ...Object.values(scores.priority)]);
   }
@@ -53,6 +57,14 @@ async function main() {
   printTable(['priority', 'Files', 'Unranked', ...Object.values(MEASURES)], perRepository);
   const means = Object.entries(results).map(([name, all]) => [name, ...Object.values(meanScores(all))]);
   printTable(['Mean', ...Object.values(MEASURES)], means);
+  printTable(
+    ['Functions', 'AUC', 'P@10', 'Top 20% of functions', 'Top 20% of lines', 'First in its file'],
+    Object.entries(functionResults).map(([name, all]) => [
+      name,
+      ...Object.values(meanScores(all)),
+      sum(all.map(({ first }) => first)) / all.length,
+    ]),
+  );
   for (const [order, targets] of Object.entries(TARGETS)) {
     for (const [measure, target] of Object.entries(targets)) {
       const reached = meanScores(results[order])[measure];

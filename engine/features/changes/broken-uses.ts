@@ -33,7 +33,7 @@ export async function brokenUses(snapshot: Snapshot, changes: ChangeSet, task: T
   const users = [...rowsByUser.keys()].flatMap((path) => snapshot.files.get(path) ?? []);
   await snapshot.load(users, ['functions', 'claims'], task);
   return users.flatMap((file) => {
-    if (snapshot.settings.disabledDetectors.has(BROKEN_USE.name)) return [];
+    if (snapshot.settings.disabledIn(file.path).has(BROKEN_USE.name)) return [];
     const ignored = new Set(file.facts('claims')?.ignored);
     const findings = (rowsByUser.get(file.path) ?? []).map(({ row, line }) => ({
       detector: BROKEN_USE.name,

@@ -4,7 +4,16 @@ import { absolutePath, isInside } from '../../base/paths';
 import type { Task } from '../../base/task';
 import type { Layer } from '../../store/layer';
 import type { Located, Workspace } from '../../store/workspace';
-import { fileRisk, functionRisk, rounded, shortReason, shownAs, signalsOf, worded, describeSyntaxError } from '../ranking';
+import {
+  fileRisk,
+  functionRisk,
+  rounded,
+  shortReason,
+  shownAs,
+  signalsOf,
+  worded,
+  describeSyntaxError,
+} from '../ranking';
 import type { Finding } from './finding';
 import { FINDING_LAYERS, findingsOf } from './settle/findings';
 

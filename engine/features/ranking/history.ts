@@ -155,7 +155,8 @@ async function blameLines(
   const ranges = await blame(git, head, now, file, isShallow(git));
   const ignored = new Set(ignoredRevisions(git));
   const atHead: BlamedCommit[] = [];
-  for (const { line, count, commit } of ranges.filter((range) => !ignored.has(range.commit.id))) for (let i = 0; i < count; i++) atHead[line + i] = commit;
+  for (const { line, count, commit } of ranges.filter((range) => !ignored.has(range.commit.id)))
+    for (let i = 0; i < count; i++) atHead[line + i] = commit;
   const hunks = diffTexts(committed.text, text, 0);
   return { now, lines: oldLineNumbers(hunks, text.split('\n').length).map((line) => atHead[line]) };
 }

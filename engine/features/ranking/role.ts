@@ -3,14 +3,15 @@ import type { Snapshot } from '../../store/snapshot';
 import { manifestIn } from './groups';
 
 /** These hold only at the top of a package. Deeper down, `scripts` and `app.config.ts` are the product's. */
-const TOOLING_FOLDER = /^(?:\.[^/]+|_?scripts?|tooling|build-(?:tools|scripts)|bench(?:marks?)?|perf|docs?|documentation)\//i;
+const TOOLING_FOLDER = /^(?:_?scripts?|tooling|build-(?:tools|scripts)|bench(?:marks?)?|perf|docs?|documentation)\//i;
 const CONFIG_FILE =
-  /^(?:\.[^/]+|[^/]+[.-](?:config|conf|workspace)(?:\.[\w-]+)?|(?:webpack|rollup|esbuild)(?:\.[\w-]+)?|(?:gulp|grunt|make|jake|danger|plop)file(?:\.babel)?)\.\w+$/i;
+  /^(?:[^/]+[.-](?:config|conf|workspace)(?:\.[\w-]+)?|(?:webpack|rollup|esbuild)(?:\.[\w-]+)?|(?:gulp|grunt|make|jake|danger|plop)file(?:\.babel)?)\.\w+$/i;
 
 /** A package's own `tools` are as often a feature. */
 const TOP_TOOLING_FOLDER = /^(?:tools|website)\//i;
 
-const DOCS_GENERATOR = /^(?:@docusaurus\/core|@astrojs\/starlight|@?(?:vitepress|vuepress|nextra|fumadocs|rspress|docz|mintlify)\b.*)$/;
+const DOCS_GENERATOR =
+  /^(?:@docusaurus\/core|@astrojs\/starlight|@?(?:vitepress|vuepress|nextra|fumadocs|rspress|docz|mintlify)\b.*)$/;
 
 const knownSites = (): Map<string, boolean> => new Map();
 

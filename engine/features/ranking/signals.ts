@@ -32,7 +32,10 @@ export function shortReason({ cognitive, asyncBoundaries, mutations, lines }: Me
 export const shownName = (name: string): string => (name === TOP_LEVEL.name ? 'top level' : name);
 
 /** The name to show and the line to open. */
-export function shownAs({ name, line, riskiestLine }: Pick<FunctionFacts, 'name' | 'line' | 'riskiestLine'>): { name: string; line: number } {
+export function shownAs({ name, line, riskiestLine }: Pick<FunctionFacts, 'name' | 'line' | 'riskiestLine'>): {
+  name: string;
+  line: number;
+} {
   return { name: shownName(name), line: riskiestLine ?? line };
 }
 

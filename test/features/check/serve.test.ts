@@ -40,6 +40,20 @@ test('a lower tier adds findings that are not failures', async () => {
   expect(all.failures).toBe(firm.total);
 });
 
+test('overrides switch a detector off and on again by path, and a mistyped name in one is reported', async () => {
+  const overrides = [
+    { files: ['old'], detectors: { 'assignment-to-constant': false, nope: false } },
+    { files: ['old/kept.js'], detectors: { 'assignment-to-constant': true } },
+  ];
+  const files = { 'a.js': REASSIGNS, 'old/a.js': REASSIGNS, 'old/kept.js': REASSIGNS };
+  expect(
+    await openProject({ ...files, 'faultline.json': JSON.stringify({ overrides }) }).call('check_project'),
+  ).toMatchObject({
+    findings: [{ file: 'a.js' }, { file: 'old/kept.js' }],
+    warnings: [expect.stringContaining('"nope"')],
+  });
+});
+
 test('a check that read nothing fails, and with --strict so does one that missed a file', async () => {
   const { root, call } = openProject({ 'a.test.js': faulty('a') });
   expect(await call('check_project')).toMatchObject({ scanned: 0, error: expect.stringMatching(/left out, as tests/) });

@@ -31,7 +31,7 @@ test('every released name is accepted in settings and in ignore comments, and no
   });
   expect((await call('analyze_file', { file: 'main.js' })).warnings).toEqual([
     'main.js:1 ignores "no-such", which is not a detector.',
-    'faultline.json switches off "no-such", which is not a detector.',
+    'faultline.json names "no-such", which is not a detector.',
   ]);
   const validate = new Ajv({ strict: false }).compile(schema);
   const switches = Object.fromEntries(RELEASED.map((name) => [name, false]));

@@ -4,7 +4,8 @@ import { commit, scanHistory, source } from '../../git/repository';
 import { git, makeProject, writeFiles } from '../../support/project';
 import { openFolder } from '../../support/tools';
 
-const formatted = (text: string): string => text.replaceAll("'", '"').replaceAll(';', '').replaceAll('(a)', '(\n\ta,\n)');
+const formatted = (text: string): string =>
+  text.replaceAll("'", '"').replaceAll(';', '').replaceAll('(a)', '(\n\ta,\n)');
 
 test('a commit that changes layout alone does not count, whatever its subject says', async () => {
   const root = makeProject();

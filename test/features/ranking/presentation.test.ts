@@ -31,7 +31,9 @@ test('people see "top level" at its most complex piece, and replies keep <module
     { name: '<module>', line: 1, riskiestLine: 4 },
   ]);
   const marks = await fileMarks({ file: path.join(root, 'a.js'), threshold: 0, limit: 5 }, workspace, {});
-  expect(marks.functions).toMatchObject([{ name: 'top level', line: 4, word: 'high', reason: 'complexity 11 in 6 lines' }]);
+  expect(marks.functions).toMatchObject([
+    { name: 'top level', line: 4, word: 'high', reason: 'complexity 11 in 6 lines' },
+  ]);
   expect(runCli(root, ['analyze', 'a.js']).stdout).toMatch(/ 4 {2}top level/);
 });
 
@@ -56,17 +58,22 @@ describe('Flow', () => {
 
 describe('tooling', () => {
   const TOOLING = [
-    '.github/label.js',
     'scripts/release.js',
     'tools/lint.js',
     'vite.config.ts',
-    'docs/.vitepress/config.ts',
-    'apps/web/.eslintrc.cjs',
+    'docs/theme/index.ts',
+    'apps/web/webpack.prod.cjs',
     'apps/web/gulpfile.js',
     'apps/web/scripts/seed.ts',
     'apps/guide/src/search.ts',
   ];
-  const PRODUCT = ['bin/cli.js', 'apps/web/src/app.config.ts', 'apps/web/src/scripts/menu.js', 'apps/web/tools/search.ts', 'apps/web/app/docs/page.ts'];
+  const PRODUCT = [
+    'bin/cli.js',
+    'apps/web/src/app.config.ts',
+    'apps/web/src/scripts/menu.js',
+    'apps/web/tools/search.ts',
+    'apps/web/app/docs/page.ts',
+  ];
   const FILES = {
     ...Object.fromEntries(TOOLING.map((file) => [file, LOGIC.repeat(9)])),
     ...Object.fromEntries(PRODUCT.map((file) => [file, LOGIC])),
@@ -77,7 +84,9 @@ describe('tooling', () => {
   test('has a role in a scan, and a group of its own in the editor', async () => {
     const { root, workspace, call } = openProject(FILES);
     const { files } = await call('scan_project');
-    const tooling = files.flatMap(({ file, role }: { file: string; role?: string }) => (role === 'tooling' ? file : []));
+    const tooling = files.flatMap(({ file, role }: { file: string; role?: string }) =>
+      role === 'tooling' ? file : [],
+    );
     expect(tooling).toEqual(TOOLING.toSorted());
     const page = await rankingPage(VIEW, workspace, {});
     expect(page.files.map(({ file }) => file)).toEqual(PRODUCT.toSorted().map((file) => path.join(root, file)));

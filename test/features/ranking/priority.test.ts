@@ -212,7 +212,13 @@ describe.runIf(posix)('the cache', () => {
     expect(scan()).toEqual(first);
     git(root, 'checkout', 'main');
     expect(scan().commits).toBe(4);
-    expect(traced.inputLines().sort()).toEqual(git(root, 'rev-list', 'HEAD').split('\n').sort());
+    expect(traced.inputLines()).toEqual([...new Set(traced.inputLines())]);
+    expect(
+      traced
+        .inputLines()
+        .filter((line) => !line.includes(':'))
+        .sort(),
+    ).toEqual(git(root, 'rev-list', 'HEAD').split('\n').sort());
   });
 
   test('is rebuilt when damaged', () => {

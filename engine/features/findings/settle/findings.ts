@@ -21,16 +21,16 @@ const FILES_BETWEEN_PAUSES = 50;
 const ORDER = new Map(DETECTORS.map(({ name }, index) => [name, index]));
 
 export const settingsProblems = ({ settings }: Snapshot): string[] =>
-  [...settings.disabledDetectors]
+  [...settings.namedDetectors]
     .filter((name) => !isDetectorName(name))
-    .map((name) => `${SETTINGS_FILE} switches off ${JSON.stringify(name)}, which is not a detector.`);
+    .map((name) => `${SETTINGS_FILE} names ${JSON.stringify(name)}, which is not a detector.`);
 
 function problemsOf(
   snapshot: Snapshot,
   file: IndexedFile,
   { failures = [], unknownIgnores = [] }: FileClaims,
 ): string[] {
-  const { disabledDetectors } = snapshot.settings;
+  const disabledDetectors = snapshot.settings.disabledIn(file.path);
   const problem = file.problemWith('claims');
   const error = file.summary?.error;
   return [
@@ -63,12 +63,12 @@ export async function findingsOf(
   task: Task = {},
 ): Promise<Map<string, FileFindings>> {
   await snapshot.load(files, FINDING_LAYERS, task);
-  const { disabledDetectors } = snapshot.settings;
   const settler = new ClaimSettler(snapshot, task);
   const results = new Map<string, FileFindings>();
   for (const file of files) {
     const fileClaims = file.factsOnce('claims') ?? { claims: [] };
     const { claims, ignored = [] } = fileClaims;
+    const disabledDetectors = snapshot.settings.disabledIn(file.path);
     const findings = await settler.settle(
       file,
       claims.filter(({ detector }) => !disabledDetectors.has(detector)),
