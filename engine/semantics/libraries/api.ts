@@ -1,3 +1,4 @@
+import { append } from '../../base/multimap';
 import { LIBRARIES } from './index';
 import type { Behaviour, Library } from './library';
 
@@ -144,4 +145,19 @@ export function recognisedMethod(name: string): Api | undefined {
     ),
   );
   return recognisable.get(name);
+}
+
+let wired: Map<string, Behaviour[]> | undefined;
+
+/** What the APIs with this last name do to join an application's pieces. A guide where the receiver is unknown. */
+export function wiringNamed(name: string): readonly Behaviour[] {
+  if (!wired) {
+    wired = new Map();
+    for (const [path, behaviour] of LIBRARIES.flatMap(({ api }) => Object.entries(api))) {
+      const { routing, http, sends, receives, names, callsByName } = behaviour;
+      if (!(routing ?? http ?? sends ?? receives ?? names ?? callsByName)) continue;
+      for (const last of segmentsOf(path).at(-1)?.split('|') ?? []) append(wired, last, behaviour);
+    }
+  }
+  return wired.get(name) ?? [];
 }

@@ -48,7 +48,7 @@ export const dom = defineLibrary({
     'URLSearchParams#get': { input: true, nullable: 'null', when: 'the parameter is absent', returns: STRING },
     'FormData#get': { input: true, nullable: 'null', when: 'the field is absent' },
     'Headers#get': { input: true, nullable: 'null', when: 'the header is absent', returns: STRING },
-    fetch: { promise: true, returns: 'Response#', fails: 'the network does' },
+    fetch: { http: 'request', promise: true, returns: 'Response#', fails: 'the network does' },
     'Request|Response#headers': { is: 'Headers#' },
     'Request|Response#json': { promise: true, fails: 'the body is not JSON', readsBody: true },
     'Request|Response#text': { promise: true, returns: STRING, readsBody: true },

@@ -37,5 +37,8 @@ export const express = defineLibrary({
       returns: 'Response#',
     },
     'Response#send|json|jsonp|sendStatus|redirect': { response: 'sends' },
+
+    [`Router|Route#${METHODS}`]: { routing: 'route' },
+    'Router#use': { routing: 'mount' },
   },
 });

@@ -1,4 +1,5 @@
 import { defineLibrary } from './library';
+import { VERBS } from './wiring';
 
 const HANDLER = { runs: 'later' as const, result: 'awaited' as const, receives: ['FastifyRequest#', 'FastifyReply#'] };
 const PLUGIN = { runs: 'later' as const, result: 'awaited' as const, receives: ['FastifyInstance#'] };
@@ -13,12 +14,15 @@ export const fastify = defineLibrary({
     plugin: { callback: PLUGIN },
     'FastifyPluginAsync|FastifyPluginCallback#': { signature: PLUGIN },
     'FastifyInstance#get|post|put|patch|delete|head|options|all': { callback: HANDLER, returns: 'FastifyInstance#' },
-    'FastifyInstance#register': { callback: PLUGIN },
+    'FastifyInstance#register': { callback: PLUGIN, routing: 'mount' },
     'FastifyInstance#withTypeProvider': { returns: 'FastifyInstance#' },
     'FastifyRequest#query|body|params': { input: true },
     'FastifyRequest#headers': { is: 'node:http.IncomingMessage#headers' },
     'FastifyReply#code|status|header|headers|type': { returns: 'FastifyReply#' },
     // A second reply is logged and dropped.
     'FastifyReply#send|redirect': { response: 'ends' },
+
+    [`FastifyInstance#${VERBS}|all|route`]: { routing: 'route' },
+    'FastifyInstance#inject': { http: 'request' },
   },
 });

@@ -1,4 +1,5 @@
 import { defineLibrary, STRING } from './library';
+import { VERBS } from './wiring';
 
 const MIDDLEWARE = { runs: 'later' as const, result: 'awaited' as const, receives: ['Context#', 'Next#'] };
 
@@ -23,5 +24,9 @@ export const koa = defineLibrary({
     'Context#request.body': { input: true },
     'Context#request.body.*': { input: true, nullable: 'undefined', when: 'the client leaves the field out' },
     'Context#cookies.get': { input: true, nullable: 'undefined', when: 'the client sends no such cookie' },
+
+    [`Router#${VERBS}|del|all`]: { routing: 'route' },
+    'Router#use': { routing: 'mount' },
+    Router: { routing: 'base' },
   },
 });

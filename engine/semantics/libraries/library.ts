@@ -1,3 +1,5 @@
+import type { Conventions, Wiring } from './wiring';
+
 /**
  * The format of a library file. It maps access paths to what the API there does.
  *
@@ -19,7 +21,7 @@ export interface Callback {
   errorFirst?: true;
 }
 
-export interface Behaviour {
+export interface Behaviour extends Wiring {
   /** This path is another name for that one. */
   is?: string;
   /** Members that are not listed here are that path's. */
@@ -78,7 +80,7 @@ export interface Behaviour {
   emitsError?: string;
 }
 
-export interface Library {
+export interface Library extends Conventions {
   /** The start of its APIs' ids. */
   name: string;
   /** The specifiers that import it, each with the path that it gives. */

@@ -1,4 +1,5 @@
 import { defineLibrary } from './library';
+import { METHOD_EXPORTS } from './wiring';
 
 const LEAVES = { neverReturns: true, throwsSignal: true } as const;
 
@@ -28,4 +29,18 @@ export const next = defineLibrary({
     'NextApiResponse#status': { returns: 'NextApiResponse#' },
     'NextApiResponse#send|json|redirect': { response: 'sends' },
   },
+  fileRoutes: [
+    { dependency: 'next', files: /^(?:src\/)?app\/(.*?)(?<![^/])route\.[jt]sx?$/, exports: METHOD_EXPORTS },
+    {
+      dependency: 'next',
+      files: /^(?:src\/)?app\/(.*?)(?<![^/])(?:page|layout)\.[jt]sx?$/,
+      exports: { default: 'page' },
+    },
+    { dependency: 'next', files: /^(?:src\/)?pages\/(api\/.+)\.[jt]sx?$/, exports: { default: 'ANY' } },
+    {
+      dependency: 'next',
+      files: /^(?:src\/)?pages\/(?!api\/|_)(.+)\.[jt]sx?$/,
+      exports: { default: 'page', getServerSideProps: 'page', getStaticProps: 'page' },
+    },
+  ],
 });

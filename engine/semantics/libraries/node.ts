@@ -4,6 +4,7 @@ const FILE_CALLS =
   'readFile|writeFile|appendFile|readdir|mkdir|mkdtemp|rm|rmdir|unlink|rename|copyFile|cp|stat|lstat|access|open|realpath|readlink|symlink|chmod';
 const ERROR_FIRST = { runs: 'later', result: 'ignored', errorFirst: true } as const;
 const LISTENER = { runs: 'later', result: 'ignored' } as const;
+const EVENT = { channel: 'emitter', via: 'event' } as const;
 const HANDLER = { ...LISTENER, receives: ['http.IncomingMessage#', 'http.ServerResponse#'] };
 
 export const node = defineLibrary({
@@ -89,5 +90,8 @@ export const node = defineLibrary({
     'http.IncomingMessage#url': { input: true, extends: STRING },
     'http.ServerResponse#setHeader|writeHead|removeHeader|appendHeader': { response: 'heads' },
     'http.ServerResponse#end': { response: 'ends' },
+
+    'EventEmitter#addListener|on|once|prependListener': { receives: { ...EVENT, entry: 'listener' } },
+    'EventEmitter#emit': { sends: EVENT },
   },
 });

@@ -1,8 +1,9 @@
 import { defineLibrary } from './library';
+import { METHOD_EXPORTS } from './wiring';
 
 export const svelte = defineLibrary({
   name: 'svelte',
-  modules: { svelte: '', '@sveltejs/kit': 'kit' },
+  modules: { svelte: '', '@sveltejs/kit': 'kit', '$app/paths': 'paths' },
   api: {
     tick: { promise: true },
     'onMount|onDestroy': { callback: { runs: 'later' } },
@@ -17,5 +18,18 @@ export const svelte = defineLibrary({
       when: 'the client sends no such cookie',
     },
     'kit.RequestHandler#': { signature: { receives: ['kit.RequestEvent#'] } },
+    'paths.base': { ownOrigin: true },
   },
+  fileRoutes: [
+    {
+      dependency: '@sveltejs/kit',
+      files: /^src\/routes\/(.*)\+server\.[jt]s$/,
+      exports: { ...METHOD_EXPORTS, fallback: 'ANY' },
+    },
+    {
+      dependency: '@sveltejs/kit',
+      files: /^src\/routes\/(.*)\+(?:page|layout)(?:@[^/]*)?(?:\.server)?\.(?:svelte|[jt]s)$/,
+      exports: { default: 'page', load: 'page', actions: 'POST' },
+    },
+  ],
 });

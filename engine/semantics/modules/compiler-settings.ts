@@ -9,6 +9,8 @@ export interface CompilerSettings {
   outDir?: string;
   rootDir?: string;
   rootDirs?: string[];
+  moduleSuffixes?: string[];
+  customConditions?: string[];
   files?: string[];
   include?: string[];
   exclude?: string[];
@@ -127,6 +129,8 @@ export class CompilerConfigs {
     for (const key of ['baseUrl', 'outDir', 'rootDir'] as const) {
       if (key in options) settings[key] = textsOf(options[key]).map(place)[0];
     }
+    for (const key of ['moduleSuffixes', 'customConditions'] as const)
+      if (key in options) settings[key] = textsOf(options[key]);
     if ('rootDirs' in options) settings.rootDirs = textsOf(options.rootDirs).map(place);
     for (const key of ['files', 'include', 'exclude'] as const)
       if (key in json) settings[key] = textsOf(json[key]).map(place);

@@ -13,9 +13,11 @@ export interface ResolvedImports {
 }
 
 export function resolveImports(file: string, facts: ImportFacts, resolver: Resolver): ResolvedImports {
-  const resolutions = facts.imports.map(({ specifier, kind }) =>
-    specifier === undefined ? COMPUTED : resolver.resolve(file, specifier, kind === 'require'),
-  );
+  const resolutions = facts.imports.map(({ specifier, kind, globs, component }) => {
+    if (globs) return resolver.resolveGlob(file, globs);
+    if (component) return resolver.resolveComponent(file, component);
+    return specifier === undefined ? COMPUTED : resolver.resolve(file, specifier, kind === 'require');
+  });
   return { facts, resolutions };
 }
 
@@ -39,14 +41,16 @@ export class ProjectImports implements ImportGraph {
       const edges = new Map<string, ImportEdge>();
       const { facts, resolutions = [] } = resolved.get(from) ?? {};
       for (const [index, { line, kind, typeOnly, unlessValues }] of facts?.imports.entries() ?? []) {
-        const { file: to, reason } = resolutions[index] ?? {};
+        const { file, also = [], reason } = resolutions[index] ?? {};
         if (reason !== undefined) this.unresolvedCount++;
-        if (to === undefined || to === from) continue;
-        const edge: ImportEdge = { from, to, line, kind };
-        const types = unlessValues && resolved.get(to)?.facts.types;
-        if (typeOnly || (types && unlessValues.every((name) => types.includes(name)))) edge.typeOnly = true;
-        const known = edges.get(to);
-        if (!known || strength(edge) > strength(known)) edges.set(to, edge);
+        for (const to of [file, ...also]) {
+          if (to === undefined || to === from) continue;
+          const edge: ImportEdge = { from, to, line, kind };
+          const types = unlessValues && resolved.get(to)?.facts.types;
+          if (typeOnly || (types && unlessValues.every((name) => types.includes(name)))) edge.typeOnly = true;
+          const known = edges.get(to);
+          if (!known || strength(edge) > strength(known)) edges.set(to, edge);
+        }
       }
       this.outgoing.set(
         from,

@@ -7,30 +7,47 @@ import { indexFile, sourceFile } from './source-files';
 const OUTPUT_FOLDER = /^(?:dist(?:[-_.]\w+)?|build|out|lib|esm?|cjs|mjs|umd|commonjs|types|typings|dev|prod)\//;
 const SOURCE_FOLDERS = ['src', 'source', 'lib', ''];
 
+/** What chooses among the targets of an `exports` or `imports` entry. */
+export interface Conditions {
+  required: boolean;
+  /** The compiler's `customConditions`. */
+  custom: readonly string[];
+  /** Only the targets that some platform would load, without declarations and the other module system's build. */
+  loadable?: true;
+}
+
 /** The paths of an `exports` value, best first: declarations and other platforms' builds are a last resort. */
-function leaves(value: unknown, required: boolean, depth = 0): string[] {
+function leaves(value: unknown, given: Conditions, depth = 0): string[] {
   if (typeof value === 'string') return [value];
   if (depth > 8) return [];
-  if (Array.isArray(value)) return value.flatMap((each) => leaves(each, required, depth + 1));
+  if (Array.isArray(value))
+    return value.slice(0, given.loadable && 1).flatMap((each) => leaves(each, given, depth + 1));
   if (!isJson(value)) return [];
-  const usual = [required ? 'require' : 'import', 'node', 'default'];
-  const rank = (condition: string): number =>
-    /source$/.test(condition) ? 0 : usual.includes(condition) ? 1 : condition.startsWith('types') ? 3 : 2;
-  const conditions = Object.keys(value).sort((a, b) => rank(a) - rank(b));
-  return conditions.flatMap((condition) => leaves(value[condition], required, depth + 1));
+  const usual = [given.required ? 'require' : 'import', 'node', 'default'];
+  const rank = (condition: string): number => {
+    if (/source$/.test(condition) || given.custom.includes(condition)) return 0;
+    return usual.includes(condition) ? 1 : /^(?:types|import$|require$|module$)/.test(condition) ? 3 : 2;
+  };
+  // Beside the importer's own module system, the default is the other system's build.
+  const isLoaded = (condition: string): boolean =>
+    rank(condition) < 3 && !(condition === 'default' && (usual[0] ?? '') in value);
+  const conditions = Object.keys(value).filter((condition) => !given.loadable || isLoaded(condition));
+  return conditions
+    .sort((a, b) => rank(a) - rank(b))
+    .flatMap((condition) => leaves(value[condition], given, depth + 1));
 }
 
 /** What an `exports` or `imports` table gives for a key. */
-export function mappedTargets(table: unknown, key: string, required: boolean): string[] {
+export function mappedTargets(table: unknown, key: string, conditions: Conditions): string[] {
   const keys = isJson(table) ? Object.keys(table).filter((each) => /^[.#]/.test(each)) : [];
-  if (!isJson(table) || keys.length === 0) return key === '.' ? leaves(table, required) : [];
+  if (!isJson(table) || keys.length === 0) return key === '.' ? leaves(table, conditions) : [];
   const match = bestPattern(keys, key);
-  return match ? leaves(table[match.key], required).map((target) => withStar(target, match.star)) : [];
+  return match ? leaves(table[match.key], conditions).map((target) => withStar(target, match.star)) : [];
 }
 
 /** The paths that a manifest offers for a subpath, or for the package itself if that is empty. */
-export function entryTargets({ manifest }: Package, subpath: string, required: boolean): string[] {
-  const exported = mappedTargets(manifest.exports, subpath ? `./${subpath}` : '.', required);
+export function entryTargets({ manifest }: Package, subpath: string, conditions: Conditions): string[] {
+  const exported = mappedTargets(manifest.exports, subpath ? `./${subpath}` : '.', conditions);
   if (subpath) return exported.length > 0 ? exported : [subpath];
   const fields = ['main', 'module', 'svelte', 'types', 'typings'];
   return [...textsOf(manifest.source), ...exported, ...fields.flatMap((field) => textsOf(manifest[field]))];

@@ -1,4 +1,6 @@
 import picomatch from 'picomatch';
+import satisfies from 'semver/functions/satisfies';
+import validRange from 'semver/ranges/valid';
 import type * as Yaml from 'yaml';
 import { folderOf, isJson, textOf, textsOf, type Json, type ProjectFiles } from './project-files';
 
@@ -15,6 +17,12 @@ function pnpmPatterns(text: string): string[] {
   const { parseDocument, isScalar, isSeq } = require('yaml') as typeof Yaml;
   const list = parseDocument(text, { schema: 'failsafe', uniqueKeys: false }).get('packages');
   return isSeq(list) ? list.items.filter(isScalar).flatMap(({ value }) => textOf(value) || []) : [];
+}
+
+/** A package whose version is outside the range is not the one that gets installed. */
+function fits({ version }: Json, range: string): boolean {
+  const isRange = typeof version === 'string' && validRange(range) !== null;
+  return !isRange || satisfies(version, range, { includePrerelease: true });
 }
 
 /** The project's own packages, known from manifests alone, so that nothing needs to be installed or linked. */
@@ -57,7 +65,9 @@ export class Packages {
     const linked = /^(?:file:|link:|portal:|workspace:(?=\.))(.+)/.exec(range)?.[1];
     if (linked !== undefined) return this.at(this.files.join(folder, linked));
     if (range.startsWith('npm:')) return undefined;
-    const named = this.named(/^workspace:(.+)@/.exec(range)?.[1] ?? name);
+    const named = this.named(/^workspace:(.+)@/.exec(range)?.[1] ?? name).filter(({ manifest }) =>
+      fits(manifest, range),
+    );
     if (named.length === 0) return undefined;
     for (const above of this.files.upFrom(from)) {
       const installed = this.files.join(above, 'node_modules', name);
@@ -67,6 +77,13 @@ export class Packages {
       if (found) return found;
     }
     return range.startsWith('workspace:') ? named[0] : undefined;
+  }
+
+  /** pnpm links a workspace package for a plain range only if it is set to, and else takes the registry's. */
+  mayBeInstalled(name: string, from: string): boolean {
+    const range = this.declared(name, from)?.range;
+    const isPnpm = (folder: string): boolean => this.files.hasConfig(this.files.join(folder, 'pnpm-workspace.yaml'));
+    return range !== undefined && validRange(range) !== null && this.files.upFrom(from).some(isPnpm);
   }
 
   private named(name: string): Package[] {

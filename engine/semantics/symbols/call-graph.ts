@@ -184,6 +184,10 @@ export class ProjectCalls implements CallGraph {
     return [...places].flatMap(([key, place]) => (reaching.has(key) ? [] : place));
   }
 
+  entryPointsOf(): [] {
+    return [];
+  }
+
   exportsOf(file: string): ModuleExports | undefined {
     const module = this.project.module(file);
     return module && exportsOf(new Evaluator(this.project), module, this.project.starsOf(module));

@@ -50,7 +50,10 @@ export function lookupIn(snapshot: Snapshot, task: Task = {}): Lookup {
         ['symbols'],
         task,
       ),
-    resolveImport: (file, specifier) => resolverOf(snapshot).resolve(file, specifier).file,
+    resolveImport(file, specifier) {
+      const found = resolverOf(snapshot).resolve(file, specifier);
+      return found.also || found.doubtful ? undefined : found.file;
+    },
     dependents: (file) => dependentsOf(snapshot, file, task),
   });
 }

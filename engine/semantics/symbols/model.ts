@@ -11,6 +11,19 @@ export interface Definition extends Omit<Declared, 'exported' | 'owner'> {
   arity?: { least: number; most: number };
   /** The class, interface or object that it is written in. */
   owner?: Definition;
+  /** For the `<module>` of a Vue, Svelte or Astro file or of an Angular template: the name that people know it by. */
+  component?: string;
+}
+
+/** What carries an edge that crosses a framework. */
+export const VIAS = ['template', 'http', 'rpc', 'queue', 'event', 'injection', 'store'] as const;
+
+export type Via = (typeof VIAS)[number];
+
+/** A way into the program from outside, named as people write it: `POST /api/orders`, `order.refund`, `/checkout`. */
+export interface EntryPoint {
+  kind: 'route' | 'procedure' | 'page' | 'job' | 'listener' | 'command';
+  name: string;
 }
 
 /** Strongest first. */
@@ -34,6 +47,7 @@ export interface CallEdge {
   lines: number[];
   /** It exists only through an override or an implemented interface. */
   dispatch?: true;
+  via?: Via;
 }
 
 export interface Reached {
@@ -83,6 +97,8 @@ export interface CallGraph {
   unresolvedCalls(definition: Definition): number;
   /** Unresolved uses of its name: places to check, never edges. */
   possibleCallers(definition: Definition): Place[];
+  /** The routes, procedures, pages, jobs, listeners and commands that a definition itself serves. Mostly none or one. */
+  entryPointsOf(definition: Definition): readonly EntryPoint[];
   exportsOf(file: string): ModuleExports | undefined;
   /** Where other files import, re-export or use an export, also through `export *`. */
   usesOfExport(file: string, name: string): Place[];
@@ -97,7 +113,7 @@ export interface Usage {
 
 /** Answers about single files, loading only the files that an answer needs. */
 export interface Lookup {
-  /** The project file that a specifier leads to. */
+  /** The project file that a specifier leads to, unless it has a rival: on another platform, or from a registry. */
   resolveImport(file: string, specifier: string): string | undefined;
   /** For each reference, the functions or classes that it can be: none if unknown, several for a union. */
   resolve(file: string, references: readonly Reference[]): Promise<Definition[][]>;

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { TrackedMemo, type Query } from '../../store/memo';
 import type { Snapshot } from '../../store/snapshot';
 import { RESOLUTION, resolverOf } from '../modules/snapshot-files';
@@ -8,12 +9,7 @@ const SYMBOLS: Query<Snapshot, string, SymbolFacts | undefined> = {
   ask: (snapshot, path) => snapshot.files.get(path)?.facts('symbols'),
 };
 
-const sameModule = (a: Module, b: Module): boolean =>
-  a.facts === b.facts &&
-  [...a.targets].every(([id, { file, external, reason }]) => {
-    const other = b.targets.get(id);
-    return other?.file === file && other?.external === external && other?.reason === reason;
-  });
+const sameModule = (a: Module, b: Module): boolean => a.facts === b.facts && isDeepStrictEqual(a.targets, b.targets);
 
 export const moduleMemo = (): TrackedMemo<Snapshot, string, Module> => new TrackedMemo(sameModule);
 

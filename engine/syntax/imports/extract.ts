@@ -1,10 +1,13 @@
 import ts from 'typescript';
 import { isTypeDeclaration } from '../nodes';
 import type { Source } from '../parse';
+import { scopesOf } from '../scopes';
+import { isRenderedTag, withTemplates, type TemplatedSource } from '../templates/with-template';
 import { declaredNames, exportEntries } from './exports';
 import type { ImportFact, ImportFacts } from './facts';
 import { moduleRequests, type ImportEntry, type ModuleRequest } from './requests';
 import { runtimeNames, type Need } from './runtime-names';
+import { literalText } from './specifiers';
 
 type Erasure = Pick<ImportFact, 'typeOnly' | 'unlessValues'>;
 
@@ -42,8 +45,38 @@ function exportedTypes({ tree: { statements } }: Source): string[] {
   });
 }
 
+function globImports(source: Source): ImportFact[] {
+  return source.all<ts.MetaProperty>(ts.SyntaxKind.MetaProperty).flatMap(({ parent: callee }): ImportFact[] => {
+    const call = callee.parent;
+    if (!ts.isPropertyAccessExpression(callee) || !/^glob(?:Eager)?$/.test(callee.name.text)) return [];
+    const [patterns, options] = ts.isCallExpression(call) ? call.arguments : [];
+    const settings = options?.getText(source.tree) ?? '';
+    if (!patterns || /["']\??(?:raw|url)["']/.test(settings)) return [];
+    const globs = (ts.isArrayLiteralExpression(patterns) ? [...patterns.elements] : [patterns]).flatMap(
+      (each) => literalText(each) ?? [],
+    );
+    const isEager = callee.name.text === 'globEager' || /\beager:\s*true/.test(settings);
+    return [
+      {
+        globs: globs.length > 0 ? globs : undefined,
+        line: source.lineOf(call),
+        kind: isEager ? 'import' : 'dynamic-import',
+      },
+    ];
+  });
+}
+
+/** The tags of a Vue template that name no variable, each at its first use. */
+function freeComponents(source: TemplatedSource): ImportFact[] {
+  return [...(source.dialect === 'vue' ? scopesOf(source).free : [])].flatMap(([component, uses]) => {
+    const tag = uses.find((use) => isRenderedTag(source, use));
+    return tag ? { component, line: source.lineOf(tag), kind: 'import' } : [];
+  });
+}
+
 /** The module record as plain data. Light enough to run on a whole project for one question. */
-export function extractImports(source: Source): ImportFacts {
+export function extractImports(file: Source): ImportFacts {
+  const source = withTemplates(file);
   const requests = moduleRequests(source);
   const bound = requests.flatMap(({ node, typeOnly, entries }) =>
     typeOnly || ts.isCallExpression(node) ? [] : entries,
@@ -55,6 +88,7 @@ export function extractImports(source: Source): ImportFacts {
     const { specifier, node, kind } = request;
     return { specifier, line: source.lineOf(node), kind, ...erasureOf(source, request, needs) };
   });
+  imports.push(...globImports(source), ...freeComponents(source));
   const types = source.typed ? exportedTypes(source) : [];
   return { imports: imports.sort((a, b) => a.line - b.line), types: types.length > 0 ? types : undefined };
 }

@@ -5,6 +5,9 @@ export type ImportKind = (typeof IMPORT_KINDS)[number];
 export interface ImportFact {
   /** Missing where it is computed. */
   specifier?: string;
+  /** In place of a specifier: the patterns of `import.meta.glob`, or a tag that a framework may import by itself. */
+  globs?: string[];
+  component?: string;
   line: number;
   kind: ImportKind;
   typeOnly?: true;

@@ -1,0 +1,15 @@
+import { defineLibrary } from './library';
+import { VERBS } from './wiring';
+
+export const hono = defineLibrary({
+  name: 'hono',
+  modules: { hono: '', 'hono/tiny': '', 'hono/quick': '', '@hono/zod-openapi': '' },
+  api: {
+    OpenAPIHono: { is: 'Hono' },
+    [`Hono#${VERBS}|all`]: { routing: 'route', returns: 'Hono#' },
+    'Hono#route': { routing: 'mount', returns: 'Hono#' },
+    'Hono#basePath': { routing: 'base', returns: 'Hono#' },
+    'Hono#use|onError|notFound': { returns: 'Hono#' },
+    'Hono#request': { http: 'request' },
+  },
+});
