@@ -13,9 +13,14 @@ export function encodings(): typeof Encodings {
 /** Such bytes need no guess. UTF-16 of ASCII text is valid UTF-8 too, but for its zeros. */
 export const isPlainUtf8 = (bytes: Uint8Array): boolean => isUtf8(bytes) && !bytes.includes(0);
 
-/** Undefined for binary data. */
+const FIRST_USED_CONTROL = 7;
+const HEAD_BYTES = 256;
+
+/** Undefined for binary data. Control codes that no text uses are valid UTF-8, so a head that has one gets a guess too. */
 export const encodingOf = (bytes: Uint8Array): string | undefined =>
-  isPlainUtf8(bytes) ? 'utf-8' : encodings().guess(bytes);
+  isPlainUtf8(bytes) && bytes.subarray(0, HEAD_BYTES).every((byte) => byte >= FIRST_USED_CONTROL)
+    ? 'utf-8'
+    : encodings().guess(bytes);
 
 export const decodeAs = (bytes: Buffer, encoding: string): string =>
   encoding === 'utf-8' ? bytes.toString() : encodings().decode(bytes, encoding);

@@ -9,6 +9,7 @@ const code = (comment: string): string =>
 
 test.each([
   ['utf8', `BM = 1;\n${code('✓')}`],
+  ['utf8', code('a stray \x01 in größe')],
   ['utf8', code('a stray \0 zero')],
   ['utf8', `${'// x\n'.repeat(60_000)}${code('größe')}`],
   ['latin1', `${'// x\n'.repeat(60_000)}${code('größe')}`],

@@ -10,6 +10,7 @@ import { changedPaths, type PathChange } from '../../git/work-tree';
 import { dialectOf } from '../../project/dialect';
 import { isForeignPath, machineMadeName } from '../../project/foreign-code';
 import type { IndexedFile } from '../../store/indexed-file';
+import { perObject } from '../../store/memo';
 import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
 import { gitFor, repositoryFinder } from '../ranking';
@@ -131,6 +132,15 @@ export function snapshotAtBase(snapshot: Snapshot, { files }: ChangeSet): Snapsh
   return snapshot.withTexts(texts);
 }
 
+interface Comparison {
+  base: Base;
+  /** By path, computed on first need. */
+  files?: Promise<Map<string, ChangedFile>>;
+}
+
+/** One call may ask about many files, and compares the work tree once for each project and ref. */
+const comparisonsOf = perObject((_task: Task) => perObject((_snapshot: Snapshot) => new Map<string, Comparison>()));
+
 /** One file's changes since a git ref, through a rename. Throws an `InputError` for a bad ref or no repository. */
 export async function diffSince(
   workspace: Workspace,
@@ -140,13 +150,16 @@ export async function diffSince(
   task: Task = {},
 ): Promise<FileDiff> {
   const git = gitFor(workspace, snapshot.root, task);
-  const base = await resolveBase(git, ref);
+  const comparisons = comparisonsOf(task)(snapshot);
+  const comparison = comparisons.get(ref) ?? { base: await resolveBase(git, ref) };
+  comparisons.set(ref, comparison);
+  const { base } = comparison;
   const old = base.commit === undefined ? undefined : await textAt(git, base.commit, file.path);
   if (old?.problem)
     throw badArgument('base', `${file.path} at ${ref} ${old.problem}.`, { give: 'another base, or none' });
-  const moved = old
-    ? undefined
-    : (await changeSet(git, snapshot, base, task)).files.find((row) => row.file === file.path);
+  const byPath = async (): Promise<Map<string, ChangedFile>> =>
+    new Map((await changeSet(git, snapshot, base, task)).files.map((row) => [row.file, row]));
+  const moved = old ? undefined : (await (comparison.files ??= byPath())).get(file.path);
   const hunks = diffTexts(old?.text ?? moved?.before ?? '', snapshot.text(file).text ?? '', CONTEXT_LINES);
   const change = !old ? (moved?.change ?? 'added') : hunks.length > 0 ? 'modified' : 'unchanged';
   return { base, change, hunks, touchedLines: touchedLines(hunks) };

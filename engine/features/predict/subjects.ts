@@ -1,5 +1,5 @@
 import { badArgument, InputError, type Problem } from '../../base/errors';
-import { realPath, relativePath } from '../../base/paths';
+import { leadsOutside, realPath, relativePath } from '../../base/paths';
 import { explainTo, type Task } from '../../base/task';
 import { dialectOf } from '../../project/dialect';
 import type { IndexedFile } from '../../store/indexed-file';
@@ -58,6 +58,14 @@ function checkedPath(workspace: Workspace, name: string): string {
     throw badArgument('file', `${absolute} is a link to a file that is not source.`, {
       give: 'the path of a source file',
     });
+  if (leadsOutside(workspace.rootOf(absolute), absolute))
+    throw badArgument(
+      'file',
+      `${absolute} is reached by a link that leads outside the project, to ${realPath(absolute)}.`,
+      {
+        give: 'that path, to have it reviewed',
+      },
+    );
   return absolute;
 }
 

@@ -2,13 +2,9 @@ import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js';
 import { CallToolRequestSchema, ListToolsRequestSchema, type CallToolResult } from '@modelcontextprotocol/sdk/types.js';
 import { VERSION } from '../../base/build';
-import { badArgument, InputError, messageOf } from '../../base/errors';
+import { InputError, messageOf } from '../../base/errors';
 import type { Progress, Task } from '../../base/task';
-import { REVIEW_INSTRUCTIONS } from '../../features/predict';
-import type { Tool } from '../../toolkit/tool';
-import { TOOLS } from '../features';
 import type { Engine } from '../thread/client';
-import { describeTool } from './describe-tool';
 import { clientRoots } from './roots';
 
 async function answer(
@@ -18,15 +14,7 @@ async function answer(
   task: Task,
 ): Promise<CallToolResult> {
   try {
-    const tool: Tool | undefined = TOOLS.find((candidate) => candidate.name === name);
-    if (!tool)
-      throw badArgument(
-        undefined,
-        `There is no tool named ${name}. The tools are ${TOOLS.map((known) => known.name).join(', ')}.`,
-      );
-    const reply = (await (await connect()).call(name as never, input as never, task)) as Record<string, unknown>;
-    const { texts, meta } = tool.present?.(reply) ?? { texts: [JSON.stringify(reply)] };
-    return { content: texts.map((text) => ({ type: 'text', text })), structuredContent: reply, _meta: meta };
+    return await (await connect()).call('mcpCall', { name, input }, task);
   } catch (error) {
     const text = error instanceof InputError ? error.message : `${name} failed: ${messageOf(error)}`;
     return { content: [{ type: 'text', text }], isError: true };
@@ -35,10 +23,11 @@ async function answer(
 
 /** Serves the tools on standard input and output until the client goes away or `stop` fires. With no roots, the client's are used. */
 export async function serve(engine: Engine, roots: string[], stop: AbortSignal): Promise<void> {
+  const { tools, instructions } = await engine.call('mcpCatalog', {});
   // The SDK's high-level server would check arguments itself, with messages that do not say what is valid.
   const server = new Server(
     { name: 'faultline', title: 'Faultline', version: VERSION },
-    { capabilities: { tools: {} }, instructions: REVIEW_INSTRUCTIONS },
+    { capabilities: { tools: {} }, instructions },
   );
   const askRoots = roots.length === 0 ? clientRoots(server) : undefined;
   const connect = async (): Promise<Engine> => {
@@ -46,7 +35,7 @@ export async function serve(engine: Engine, roots: string[], stop: AbortSignal):
     engine.configure({ roots: folders.length > 0 ? folders : ['.'] });
     return engine;
   };
-  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOLS.map(describeTool) }));
+  server.setRequestHandler(ListToolsRequestSchema, () => ({ tools }));
   server.setRequestHandler(CallToolRequestSchema, ({ params }, { signal, sendNotification }) => {
     const progressToken = params._meta?.progressToken;
     let progress = 0;

@@ -9,6 +9,7 @@ import type { Query } from '../../toolkit/feature';
 import { callTool, type Tool } from '../../toolkit/tool';
 import type { CommandLine } from '../cli/program';
 import { QUERIES, TOOLS } from '../features';
+import { MCP_QUERIES } from '../mcp/tools';
 import { PULSE, type EngineSide, type HostSide, type ThreadData } from './protocol';
 import { explainInEditor } from './wording';
 
@@ -41,7 +42,7 @@ async function dispatch(name: string, input: unknown, task: Task): Promise<unkno
   }
   const tool: Tool | undefined = TOOLS.find((candidate) => candidate.name === name);
   if (tool) return callTool(tool, input as Record<string, unknown>, workspace, task);
-  const query = (QUERIES as Record<string, Query>)[name];
+  const query = ({ ...QUERIES, ...MCP_QUERIES } as Record<string, Query>)[name];
   if (!query) throw new Error(`The engine has no call named ${name}.`);
   return consistently(() => query(input as never, workspace, task));
 }

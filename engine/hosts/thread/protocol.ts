@@ -4,10 +4,11 @@ import type { AskEditorModel, EditorModelRequest } from '../../store/workspace';
 import type { InputOf, ReplyOf } from '../../toolkit/tool';
 import type { runCommandLine } from '../cli/program';
 import type { QUERIES, TOOLS } from '../features';
+import type { MCP_QUERIES } from '../mcp/tools';
 
-type Queries = typeof QUERIES & { commandLine: typeof runCommandLine };
+type Queries = typeof QUERIES & typeof MCP_QUERIES & { commandLine: typeof runCommandLine };
 
-/** Everything a host can ask by name: the tools, the editor's queries, and a whole command line. */
+/** Everything a host can ask by name: the tools, the editor's queries, the MCP server's, and a whole command line. */
 export type Calls = { [T in (typeof TOOLS)[number] as T['name']]: { input: InputOf<T>; reply: ReplyOf<T> } } & {
   [Name in keyof Queries]: Queries[Name] extends (input: infer Input, ...rest: never[]) => infer Reply
     ? { input: Input; reply: Awaited<Reply> }
