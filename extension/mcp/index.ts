@@ -1,9 +1,7 @@
 import * as vscode from 'vscode';
 import { bundledFile, messageOf, VERSION } from '../../engine';
 import { workspaceRoots, type Services } from '../shell/services';
-import { settingsVariable, shareSettings } from './shared-settings';
-
-export { settingsVariable };
+import { settingsVariable, shareSettings } from '../shell/shared-settings';
 
 const PASSED_ON = ['FAULTLINE_CACHE_DIR', 'FAULTLINE_PROVIDER_PATH'];
 

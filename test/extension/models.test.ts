@@ -1,8 +1,9 @@
 import fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { failureFrom } from '../../engine/features/predict/failure';
-import { registerMcpServer, settingsVariable } from '../../extension/mcp';
+import { registerMcpServer } from '../../extension/mcp';
 import { askEditorModel, editorModels, findEditorModel, nameAmong } from '../../extension/predict/editor-model';
+import { settingsVariable } from '../../extension/shell/shared-settings';
 import { makeProject } from '../support/project';
 
 const editor = vi.hoisted(() => ({ models: [], settings: {}, listeners: [] }));

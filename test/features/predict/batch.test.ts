@@ -59,7 +59,7 @@ test('says which project a file outside the roots belongs to', async () => {
 
 test.each([
   [{}, /file is required without files/],
-  [{ files: [] }, /files: must name at least one file/],
+  [{ files: [] }, /file is required without files/],
   [{ file: 'a.js', concurrency: 0 }, /concurrency: must be a whole number from 1 to 8/],
   [{ file: 'a.js', concurrency: 9 }, /concurrency: must be a whole number from 1 to 8/],
   [{ file: 'a.js', provider: 'gemini' }, /provider: .*claude/],

@@ -58,12 +58,13 @@ test('replies from a grammar are clean only if no part says otherwise, and a fin
   const clean = spelled(CLEAN, EMPTY);
   const cut = fc
     .tuple(fc.oneof(found, clean), fc.nat())
-    .map(([text, at]) => text.slice(0, 1 + (at % (text.length - 1))));
+    .map(([text, at]) => text.slice(0, Math.max(text.indexOf('"') + 1, at % text.length)));
   const prose = fc.constantFrom(
     'Let me look.',
     'In `if (a) { b }` all is "fine".',
     'It passes {"a": 1} on.',
-    '}',
+    'It begins at if (a) { and runs on.',
+    'Done }',
     TEMPLATE,
   );
   const kinds = { found, clean, cut, prose, refusal: fc.constant('Sorry, I cannot help with that.') };

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import type * as vscode from 'vscode';
 import { messageOf, writeAtomically } from '../../engine';
-import { notify } from '../shell/commands';
-import { onDidChangeSettings, setting } from '../shell/settings';
+import { notify } from './commands';
+import { onDidChangeSettings, setting } from './settings';
 
 const fileOf = ({ globalStorageUri }: vscode.ExtensionContext): string =>
   path.join(globalStorageUri.fsPath, 'model-settings.json');
