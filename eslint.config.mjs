@@ -19,6 +19,7 @@ const FLOORS = {
     'predict',
     'review',
     'reproduce',
+    'triage',
     'map',
   ],
 };

@@ -4,6 +4,7 @@ export type { Finding, Tier } from './features/findings/finding';
 export { bundledFile, VERSION } from './base/build';
 export { dialectOf, SOURCE_EXTENSIONS } from './project/dialect';
 export { codeOf, InputError, messageOf } from './base/errors';
+export { followLines } from './base/follow-lines';
 export { plural } from './base/plural';
 export { cacheFolder, writeAtomically } from './base/storage';
 export type { Progress, Task } from './base/task';
@@ -17,4 +18,5 @@ export type { FileRow, GroupRow, RankingPage, RankingView } from './features/ran
 export type { LogReport } from './features/logs/queries';
 export { default as PROVIDERS } from './features/predict/providers/labels.json';
 export type { Mark, SavedVerdict } from './features/predict/saved/list';
+export type { FindingReport, ListedFinding } from './features/triage/listed';
 export type { AskEditorModel } from './store/workspace';

@@ -2,21 +2,25 @@ import * as vscode from 'vscode';
 import { Engine, VERSION } from '../engine';
 import { registerAgentSetup } from './agents';
 import { registerChanges } from './changes';
+import { registerFindings } from './findings';
 import { registerImpact } from './impact';
 import { registerLogs } from './logs';
 import { registerRiskMap } from './map';
 import { registerMcpServer } from './mcp';
 import { registerPredictions } from './predict';
 import { askEditorModel } from './predict/editor-model';
+import { currentReviewer } from './predict/reviewer';
 import { registerRanking } from './ranking';
 import { idle, track } from './shell/activity';
-import { logError, registerCommand } from './shell/commands';
+import { explain, logError, registerCommand } from './shell/commands';
+import { Consent } from './shell/consent';
+import { FindingList } from './shell/finding-list';
+import { openCommand, type Place } from './shell/navigation';
+import { Places } from './shell/places';
 import { Preferences } from './shell/preferences';
-import { Problems } from './shell/problems';
 import { ProjectWatcher } from './shell/project-watcher';
 import { workspaceRoots, type Services } from './shell/services';
 import { UnsavedText } from './shell/unsaved-text';
-import { VerdictList } from './shell/verdict-list';
 import { VirtualDocuments } from './shell/virtual-documents';
 import { registerSource } from './source';
 
@@ -45,30 +49,37 @@ function createServices(context: vscode.ExtensionContext, watcher: ProjectWatche
   const unsaved = new UnsavedText(engine);
   const texts = new VirtualDocuments();
   const onDidChangeProject = watcher.onDidChange;
-  const verdicts = new VerdictList(engine, unsaved, onDidChangeProject, (error) => logError({ log }, error));
+  const places = new Places(unsaved);
+  const onError = (error: unknown): string => (logError({ log }, error), explain(error));
+  const findings = new FindingList({ engine, places, unsaved, onDidChangeProject, onError });
   context.subscriptions.push(
     log,
     preferences,
     unsaved,
     texts,
-    verdicts,
+    places,
+    findings,
+    // After a revert no file event comes, although the engine reads another text.
+    unsaved.onDidSend(({ isDirty, isClosed }) => (!isDirty || isClosed) && watcher.fireSoon()),
     vscode.workspace.onDidChangeWorkspaceFolders(reconfigure),
     vscode.workspace.onDidGrantWorkspaceTrust(reconfigure),
   );
-  return { context, engine, log, preferences, unsaved, texts, verdicts, onDidChangeProject };
+  const basics = { context, engine, log, preferences, unsaved, texts, places, findings, onDidChangeProject };
+  const services: Services = { ...basics, consent: new Consent(basics, () => currentReviewer(services)) };
+  return services;
 }
 
 export function activate(context: vscode.ExtensionContext): TestHooks {
   const watcher = new ProjectWatcher();
-  const problems = new Problems();
-  context.subscriptions.push(watcher, problems);
+  context.subscriptions.push(watcher);
   const services = createServices(context, watcher);
   running = services.engine;
 
   // First, so that the open file is ahead of the project in the engine's queue.
-  registerSource(services, problems);
+  registerSource(services);
+  registerFindings(services);
   registerRanking(services);
-  registerPredictions(services, problems);
+  registerPredictions(services);
   registerImpact(services);
   registerChanges(services);
   registerLogs(services);
@@ -77,6 +88,10 @@ export function activate(context: vscode.ExtensionContext): TestHooks {
   registerAgentSetup(services);
   registerCommand(services, 'refresh', () => watcher.fireSoon());
   registerCommand(services, 'showOutput', () => services.log.show());
+  registerCommand(services, 'openPlace', (place: Place) => {
+    const { command, arguments: args = [] } = openCommand(place);
+    return vscode.commands.executeCommand(command, ...(args as unknown[]));
+  });
   registerCommand(services, 'runRowAction', (action: () => unknown) => action());
   services.log.info(`Faultline ${VERSION} started${vscode.workspace.isTrusted ? '' : ' in Restricted Mode'}.`);
   return {

@@ -6,6 +6,7 @@ import { logsFeature } from '../features/logs';
 import { mapFeature } from '../features/map';
 import { predictFeature } from '../features/predict';
 import { rankingFeature } from '../features/ranking';
+import { triageFeature } from '../features/triage';
 import { typecheckFeature } from '../features/typecheck';
 
 /** Every feature, in the order in which agents see their tools and `--help` lists their commands. */
@@ -18,6 +19,7 @@ export const FEATURES = [
   impactFeature,
   logsFeature,
   typecheckFeature,
+  triageFeature,
   mapFeature,
 ] as const;
 

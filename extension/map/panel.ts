@@ -33,7 +33,7 @@ export class MapPanel {
       panel.onDidChangeViewState(() => this.stale && this.refresh()),
       services.onDidChangeProject(() => this.refresh()),
       unsaved.onDidSend(() => this.pause.restart()),
-      services.verdicts.onDidChange(() => this.pause.restart()),
+      services.findings.onDidChange(() => this.pause.restart()),
       preferences.onDidChange(() => this.followChoices()),
     ];
     panel.onDidDispose(() => {

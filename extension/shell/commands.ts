@@ -3,7 +3,7 @@ import { explainInEditor, InputError, messageOf, type Task } from '../../engine'
 import type { Services } from './services';
 import { capitalized, inertMessage } from './text';
 
-const isCancellation = (error: unknown): boolean =>
+export const isCancellation = (error: unknown): boolean =>
   error instanceof vscode.CancellationError || (error instanceof Error && error.name === 'AbortError');
 
 export const explain = (error: unknown): string =>
@@ -29,7 +29,7 @@ export function notify(
 
 /** Registers `faultline.<name>`. The engine has the text on screen before it runs, and a failure is shown. */
 export function registerCommand<Args extends unknown[]>(
-  services: Services,
+  services: Pick<Services, 'context' | 'log' | 'unsaved'>,
   name: string,
   handler: (...args: Args) => unknown,
 ): void {

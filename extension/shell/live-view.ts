@@ -18,7 +18,7 @@ export class LiveView {
   private outdated = false;
 
   constructor(
-    services: Services,
+    private readonly services: Services,
     private readonly name: string,
   ) {
     this.tree = new RowTree(services, name);
@@ -59,8 +59,9 @@ export class LiveView {
     const { content } = this;
     if (!content) return;
     const location = { viewId: `faultline.${this.name}` };
+    const follow = this.services.places.now();
     const { rows, description } = await vscode.window.withProgress({ location }, () => content({ signal }));
     signal.throwIfAborted();
-    this.tree.show(rows, { description });
+    this.tree.show(rows, { description, follow });
   }
 }

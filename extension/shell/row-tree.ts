@@ -2,9 +2,11 @@ import * as vscode from 'vscode';
 import { plural } from '../../engine';
 import { Delay, track } from './activity';
 import { explain, logError } from './commands';
-import { openCommand, type Place } from './navigation';
+import type { FindingRef } from './finding-list';
+import { openCommand, shortPlace, type Place } from './navigation';
+import { unmoved, type Follow } from './places';
 import { setContext, type Services } from './services';
-import { inertMessage, oneLine } from './text';
+import { inertMessage, oneLine, quoted } from './text';
 
 /** A row of any of our views. All its text is shown as it stands. */
 export interface Row {
@@ -15,9 +17,11 @@ export interface Row {
   /** Tells it from its siblings from one refresh to the next, so that it stays open. Default: the label. */
   key?: string;
   /** Chooses the row's menu in package.json, as `faultline.<kind>`. */
-  kind?: 'file' | 'symbol' | 'verdict' | 'failure' | 'dismissed';
-  /** What the menu's commands act on, and where a click goes unless there is a `command`. */
+  kind?: 'file' | 'symbol' | 'tests' | 'detected' | 'verdict' | 'cause' | 'quiet' | 'failure' | 'dismissed';
+  /** What the menu's commands act on, and where a click goes unless there is `opens` or a `command`. It follows typing. */
   place?: Place;
+  opens?: Place;
+  finding?: FindingRef;
   command?: vscode.Command;
   children?: Row[] | (() => Row[] | Promise<Row[]>);
   expanded?: boolean;
@@ -30,9 +34,9 @@ export const WARNING_COLOR = 'problemsWarningIcon.foreground';
 export const ERROR_COLOR = 'problemsErrorIcon.foreground';
 
 /** A remark among the rows, such as what an answer leaves out. */
-export const noteRow = (text: string): Row => ({ label: text, tooltip: text, icon: icon('info') });
+export const noteRow = (text: string): Row => ({ label: quoted(text), tooltip: quoted(text), icon: icon('info') });
 
-export const warningRow = (text: string): Row => ({ label: text, tooltip: text, icon: icon('warning', WARNING_COLOR) });
+export const warningRow = (text: string): Row => ({ ...noteRow(text), icon: icon('warning', WARNING_COLOR) });
 
 /** A heading with its count; nothing if it has no rows. */
 export function section(label: string, rows: Row[], rest: Partial<Row> = {}): Row[] {
@@ -64,22 +68,33 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   private readonly ids = new WeakMap<Row, string>();
   private readonly redraw = new Delay(TREE_DEBOUNCE_MS);
   private rows: Row[] = [];
+  private follow = unmoved;
+  /** The rows that VS Code has asked for, each with its places as the engine gave them. */
+  private origins = new Map<Row, Pick<Row, 'place' | 'opens'> & { follow: Follow; drawn?: string }>();
+  /** Children that took a call, so that a redraw takes none. */
+  private loaded = new Map<Row, Promise<{ rows: Row[]; follow: Follow }>>();
 
   constructor(
     private readonly services: Services,
     private readonly name: string,
   ) {
     this.view = vscode.window.createTreeView(`faultline.${name}`, { treeDataProvider: this });
-    services.context.subscriptions.push(this);
+    const followTyping = (): void => {
+      if ([...this.origins].some(([row, { drawn }]) => drawn !== this.linesOf(row))) this.draw();
+    };
+    services.context.subscriptions.push(this, services.unsaved.onDidSend(followTyping));
   }
 
-  /** With no rows and no message, the view shows its welcome text. */
-  show(rows: Row[], { description, message }: { description?: string; message?: string } = {}): void {
-    this.rows = rows;
+  /**
+   * With no rows and no message, the view shows its welcome text. `follow` is `places.now()` from before the engine was
+   * asked for the rows. The default suits an answer that came at once.
+   */
+  show(rows: Row[], options: { description?: string; message?: string; follow?: Follow } = {}): void {
+    const { description, message, follow = this.services.places.now() } = options;
+    Object.assign(this, { rows, follow, origins: new Map(), loaded: new Map() });
     this.view.description = description;
     this.view.message = message && inertMessage(message);
-    this.changed.fire();
-    this.redraw.restart();
+    this.draw();
   }
 
   /** Brings out a view that is hidden until it has something to show. */
@@ -94,9 +109,10 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   }
 
   async getChildren(parent?: Row): Promise<Row[]> {
-    const rows = await track(this.childrenOf(parent ?? { children: this.rows }));
+    const { rows, follow } = parent ? await track(this.childrenOf(parent)) : { rows: this.rows, follow: this.follow };
     const seen = new Map<string, number>();
     for (const row of rows) {
+      if (!this.origins.has(row)) this.origins.set(row, { place: row.place, opens: row.opens, follow });
       const key = row.key ?? row.label;
       seen.set(key, (seen.get(key) ?? 0) + 1);
       this.ids.set(row, `${(parent && this.ids.get(parent)) ?? ''}/${key}#${seen.get(key)}`);
@@ -107,8 +123,13 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   getTreeItem(row: Row): vscode.TreeItem {
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
     const opens = typeof row.children === 'function' || Boolean(row.children?.length);
-    const label = oneLine(row.label);
-    const description = row.description && oneLine(row.description);
+    const origin = this.origins.get(row);
+    if (origin) origin.drawn = this.linesOf(row);
+    const [given, target] = [origin?.opens ?? origin?.place, row.opens ?? row.place];
+    const worded = (text: string): string =>
+      oneLine(given && target ? text.replace(shortPlace(given), () => shortPlace(target)) : text);
+    const label = worded(row.label);
+    const description = row.description && worded(row.description);
     return {
       id: this.ids.get(row),
       label,
@@ -116,7 +137,7 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
       tooltip: row.tooltip,
       iconPath: row.icon,
       contextValue: row.kind && `faultline.${row.kind}`,
-      command: row.command ?? (row.place && openCommand(row.place)),
+      command: row.command ?? (target && openCommand(target)),
       collapsibleState: opens ? (row.expanded ? Expanded : Collapsed) : None,
       accessibilityInformation: { label: description ? `${label}, ${description}` : label },
     };
@@ -126,12 +147,32 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     vscode.Disposable.from(this.view, this.redraw, this.changed).dispose();
   }
 
-  private async childrenOf({ children = [] }: Pick<Row, 'children'>): Promise<Row[]> {
-    try {
-      return typeof children === 'function' ? await children() : children;
-    } catch (error) {
-      logError(this.services, error);
-      return [warningRow(explain(error))];
-    }
+  private draw(): void {
+    this.changed.fire();
+    this.redraw.restart();
+  }
+
+  /** Brings a row's places up to date, and gives their lines. */
+  private linesOf(row: Row): string {
+    const { place, opens, follow = unmoved } = this.origins.get(row) ?? { ...row, follow: undefined };
+    Object.assign(row, { place: place && follow(place), opens: opens && follow(opens) });
+    return `${row.place?.line} ${row.opens?.line}`;
+  }
+
+  private async childrenOf(parent: Row): Promise<{ rows: Row[]; follow: Follow }> {
+    const { children = [] } = parent;
+    if (typeof children !== 'function') return { rows: children, follow: this.origins.get(parent)?.follow ?? this.follow };
+    const load = async (): Promise<{ rows: Row[]; follow: Follow }> => {
+      const follow = this.services.places.now();
+      try {
+        return { rows: await children(), follow };
+      } catch (error) {
+        logError(this.services, error);
+        return { rows: [warningRow(explain(error))], follow };
+      }
+    };
+    const loading = this.loaded.get(parent) ?? load();
+    this.loaded.set(parent, loading);
+    return loading;
   }
 }

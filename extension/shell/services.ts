@@ -1,7 +1,9 @@
 import * as vscode from 'vscode';
 import type { Engine } from '../../engine';
-import type { VerdictList } from './verdict-list';
+import type { FindingList } from './finding-list';
+import type { Places } from './places';
 import type { Preferences } from './preferences';
+import type { Gate } from './sending';
 import type { UnsavedText } from './unsaved-text';
 import type { VirtualDocuments } from './virtual-documents';
 
@@ -13,7 +15,9 @@ export interface Services {
   preferences: Preferences;
   unsaved: UnsavedText;
   texts: VirtualDocuments;
-  verdicts: VerdictList;
+  places: Places;
+  findings: FindingList;
+  consent: Gate;
   /** Files on disk, the commit, the workspace's folders or its trust changed. A burst of changes fires it once. */
   onDidChangeProject: vscode.Event<void>;
 }

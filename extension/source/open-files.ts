@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import type { FileMarks, Finding } from '../../engine';
+import type { FileMarks } from '../../engine';
 import { explain, logError } from '../shell/commands';
 import type { Services } from '../shell/services';
 import { onDidChangeSettings, setting } from '../shell/settings';
 import { SingleJob } from '../shell/single-job';
 import { isSource } from '../shell/navigation';
-import { lineMover } from '../shell/moved-line';
+import { unmoved, type Follow } from '../shell/places';
 
 const MAX_MARKS = 300;
 
@@ -15,13 +15,15 @@ export interface Analysis {
   marks?: FileMarks;
   /** Why the text on screen has no score. */
   problem?: string;
-  findings: Finding[];
-  /** Why `findings` may be incomplete. */
+  /** Why its findings may be incomplete. */
   gaps: string[];
 }
 
 interface Tracked extends Analysis {
   job: SingleJob;
+  /** For the lines of `marks`. */
+  follow: Follow;
+  hasFindings: boolean;
   /** The disk may have changed since the last run. */
   outdated: boolean;
 }
@@ -36,7 +38,10 @@ export class OpenFiles implements vscode.Disposable {
   constructor(private readonly services: Services) {
     this.listeners = [
       vscode.window.onDidChangeVisibleTextEditors(() => this.analyseVisible()),
-      vscode.workspace.onDidChangeTextDocument((event) => this.followEdit(event)),
+      // An answer on its way is about the old text. The new text is asked about when the typing pauses.
+      vscode.workspace.onDidChangeTextDocument(
+        ({ document, contentChanges }) => contentChanges.length > 0 && this.tracked.get(document)?.job.dispose(),
+      ),
       vscode.workspace.onDidCloseTextDocument((document) => this.forget(document)),
       // A change of language closes a document and opens it again, in the same editor.
       vscode.workspace.onDidOpenTextDocument(() => this.analyseVisible()),
@@ -48,7 +53,10 @@ export class OpenFiles implements vscode.Disposable {
   }
 
   get(document: vscode.TextDocument): Analysis | undefined {
-    return this.tracked.get(document);
+    const file = this.tracked.get(document);
+    if (!file?.marks) return file;
+    const functions = file.marks.functions.map((row) => file.follow({ ...row, file: document.uri.fsPath }));
+    return { ...file, marks: { ...file.marks, functions } };
   }
 
   dispose(): void {
@@ -60,7 +68,8 @@ export class OpenFiles implements vscode.Disposable {
     for (const { document } of vscode.window.visibleTextEditors) {
       if (!isSource(document.uri) || document.isClosed) continue;
       const file = this.tracked.get(document) ?? this.track(document);
-      if (file.outdated) void file.job.request();
+      if (file.outdated) this.services.findings.putFirst(file.job.request());
+      if (setting('findings.enabled', document.uri)) this.services.findings.followProject();
     }
   }
 
@@ -68,7 +77,7 @@ export class OpenFiles implements vscode.Disposable {
   private analyseAgain(): void {
     for (const file of this.tracked.values()) {
       file.outdated = true;
-      if (file.findings.length > 0) void file.job.request();
+      if (file.hasFindings) void file.job.request();
     }
     this.analyseVisible();
   }
@@ -76,31 +85,25 @@ export class OpenFiles implements vscode.Disposable {
   private track(document: vscode.TextDocument): Tracked {
     const failed = (error: unknown): void => {
       logError(this.services, error);
-      Object.assign(file, { marks: undefined, problem: explain(error), findings: [], gaps: [] });
+      Object.assign(file, { marks: undefined, problem: explain(error), gaps: [] });
+      this.services.findings.forgetOpenFile(document.uri.fsPath);
       this.changed.fire(document);
     };
     const job = new SingleJob((signal) => this.analyse(document, file, signal), failed);
-    const file: Tracked = { job, outdated: true, findings: [], gaps: [] };
+    const file: Tracked = { job, outdated: true, follow: unmoved, hasFindings: false, gaps: [] };
     this.tracked.set(document, file);
     return file;
   }
 
   private forget(document: vscode.TextDocument): void {
     this.tracked.get(document)?.job.dispose();
-    if (this.tracked.delete(document)) this.changed.fire(document);
-  }
-
-  private followEdit({ document, contentChanges }: vscode.TextDocumentChangeEvent): void {
-    const file = this.tracked.get(document);
-    if (!file || contentChanges.length === 0) return;
-    // An answer on its way is about the old text. The new text is asked about when the typing pauses.
-    file.job.dispose();
-    const moved = lineMover(contentChanges);
-    for (const row of [...(file.marks?.functions ?? []), ...file.findings]) row.line = moved(row.line);
+    if (!this.tracked.delete(document)) return;
+    this.services.findings.forgetOpenFile(document.uri.fsPath);
+    this.changed.fire(document);
   }
 
   private async analyse(document: vscode.TextDocument, file: Tracked, signal: AbortSignal): Promise<void> {
-    const { engine, unsaved } = this.services;
+    const { engine, unsaved, places, findings: list } = this.services;
     unsaved.flush();
     signal.throwIfAborted();
     const { uri } = document;
@@ -111,15 +114,19 @@ export class OpenFiles implements vscode.Disposable {
     const threshold = setting('marks.threshold', uri);
     file.outdated = false;
 
+    const follow = places.now();
     const marks = await engine.call('fileMarks', { ...input, threshold, limit: MAX_MARKS, beforeFindings }, { signal });
     file.problem = marks.parseError;
-    if (!marks.parseError) file.marks = marks;
-    if (!wantsFindings) Object.assign(file, { findings: [], gaps: [] });
+    if (!marks.parseError) Object.assign(file, { marks, follow });
+    if (!wantsFindings) {
+ file.gaps = [];
+ list.forgetOpenFile(uri.fsPath);
+ }
     this.changed.fire(document);
     if (marks.parseError || !wantsFindings) return;
 
-    const { findings, problems } = await engine.call('fileFindings', { ...input, reuseListing: true }, { signal });
-    Object.assign(file, { findings, gaps: problems });
+    const { findings, gaps } = await list.checkOpenFile(uri.fsPath, signal);
+    Object.assign(file, { hasFindings: findings.length > 0, gaps: gaps.map(({ reason }) => reason) });
     this.changed.fire(document);
   }
 }

@@ -1,12 +1,12 @@
 import { defineFeature } from '../../toolkit/feature';
 import { analyzeFile } from './analyze-file';
 import { analyzeCommand } from './command';
-import { fileFindings, fileMarks } from './queries';
+import { fileMarks } from './queries';
 
 export { BROKEN_USE, DETECTORS } from './catalog';
 export { ACTIONABLE_SCORE, grade, PATTERNS, TIERS, type Finding, type Pattern, type Tier } from './finding';
 export { bareCode, idWithinFile, withIds } from './ids';
-export { locateOpenFile } from './queries';
+export { locateOpenFile, type OpenFile } from './queries';
 export { byCause, findingsMarkdown, renderFinding, renderFindings, type ListedFinding } from './render';
 export { findingSchema } from './schema';
 export { FINDING_LAYERS, findingsOf, settingsProblems } from './settle/findings';
@@ -14,5 +14,5 @@ export { FINDING_LAYERS, findingsOf, settingsProblems } from './settle/findings'
 export const findingsFeature = defineFeature({
   tools: [analyzeFile],
   commands: [analyzeCommand],
-  queries: { fileFindings, fileMarks },
+  queries: { fileMarks },
 });

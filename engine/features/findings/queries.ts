@@ -1,4 +1,3 @@
-import path from 'node:path';
 import { InputError } from '../../base/errors';
 import { absolutePath, isInside } from '../../base/paths';
 import type { Task } from '../../base/task';
@@ -14,8 +13,7 @@ import {
   worded,
   describeSyntaxError,
 } from '../ranking';
-import type { Finding } from './finding';
-import { FINDING_LAYERS, findingsOf } from './settle/findings';
+import { FINDING_LAYERS } from './settle/findings';
 
 export interface OpenFile {
   /** Absolute. */
@@ -44,8 +42,6 @@ export interface FileMarks {
   functions: FunctionRow[];
   omittedFunctions: number;
 }
-
-const MAX_FINDINGS = 200;
 
 /** A stray file may lie in a home folder, which is not worth walking for its marks. */
 const MAX_FILES_AROUND_STRAY = 5000;
@@ -83,24 +79,5 @@ export async function fileMarks(
       reasons: signalsOf(facts.metrics),
     })),
     omittedFunctions: Math.max(0, risky.length - input.limit),
-  };
-}
-
-/** The firm findings, with absolute paths in their evidence, and what keeps the list from being complete. */
-export async function fileFindings(
-  input: OpenFile,
-  workspace: Workspace,
-  task: Task,
-): Promise<{ findings: Finding[]; problems: string[] }> {
-  const { snapshot, file } = locateOpenFile(input, workspace);
-  const { findings = [], problems = [] } = (await findingsOf(snapshot, [file], task)).get(file.path) ?? {};
-  const firm = findings.filter(({ actionable }) => actionable);
-  const cut = firm.length > MAX_FINDINGS ? [`Problems shows ${MAX_FINDINGS} of ${firm.length} findings.`] : [];
-  return {
-    findings: firm.slice(0, MAX_FINDINGS).map((finding) => ({
-      ...finding,
-      evidence: finding.evidence.map((place) => ({ ...place, file: path.join(snapshot.root, place.file) })),
-    })),
-    problems: [...problems, ...cut],
   };
 }

@@ -1,6 +1,7 @@
 import { extractShape } from '../../features/changes/shape/extract';
 import { extractClaims, extractSummaries } from '../../features/findings/extract';
 import { extractOutline } from '../../features/predict/context/outline';
+import { extractTextLines } from '../../features/triage/text-lines';
 import { extractSymbols } from '../../semantics/symbols/extract/extract';
 import type { Facts, Layer } from '../../store/layer';
 import { extractImports } from '../../syntax/imports/extract';
@@ -16,4 +17,5 @@ export const EXTRACTORS: { [L in Layer]: (source: Source, timed: boolean) => Fac
   claims: extractClaims,
   outline: extractOutline,
   shape: extractShape,
+  textLines: extractTextLines,
 };

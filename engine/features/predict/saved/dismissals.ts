@@ -16,13 +16,23 @@ export interface Place {
 
 /**
  * Names a finding by its kind, its function and the text of its line, so that a dismissal outlasts edits elsewhere,
- * a new wording and another provider. One without a line is tied to the whole text.
+ * a new wording and another provider. Twin lines are numbered, and so are the findings of one line, by `nth`.
+ * One without a line is tied to the whole text.
  */
-export function findingId({ pattern, line }: Prediction, { realFile, lines, functions }: Place): string {
+export function findingId(
+  { pattern, line }: Pick<Prediction, 'pattern' | 'line'>,
+  { realFile, lines, functions }: Place,
+  nth = 0,
+): string {
   if (line === null) return lastingDigest(realFile, pattern, '', lines.join('\n'));
-  const around = functions.filter(({ startLine, endLine }) => startLine <= line && line <= endLine);
-  const innermost = around.sort((a, b) => b.startLine - a.startLine)[0];
-  return lastingDigest(realFile, pattern, innermost?.name ?? '', (lines[line - 1] ?? '').replace(/\s+/g, ''));
+  const bare = (text = ''): string => text.replace(/\s+/g, '');
+  const ownerOf = (at: number): string =>
+    functions
+      .filter(({ startLine, endLine }) => startLine <= at && at <= endLine)
+      .sort((a, b) => b.startLine - a.startLine)[0]?.name ?? '';
+  const [owner, code] = [ownerOf(line), bare(lines[line - 1])];
+  const twins = lines.slice(0, line - 1).filter((text, i) => bare(text) === code && ownerOf(i + 1) === owner).length;
+  return lastingDigest(realFile, pattern, owner, code, ...(twins + nth > 0 ? [`${twins} ${nth}`] : []));
 }
 
 export const isDismissed = (id: string): boolean => dismissals.read(id)?.dismissed === true;

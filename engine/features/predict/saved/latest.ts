@@ -4,6 +4,7 @@ import { readCacheFile, writeCacheFile } from '../../../base/storage';
 import { grade, PATTERNS, TIERS } from '../../findings';
 import { PROVIDER_IDS } from '../providers';
 import { STATUSES, type Verdict } from '../verdict';
+import { anchorShape, type AnchoredStore } from './anchor';
 import { lastingDigest } from './answers';
 import { Shelf, verdictFolder } from './files';
 
@@ -35,16 +36,9 @@ const localFinding = z
     ...saved,
   }));
 
-const latestShape = z.object({
-  savedAt: z.string(),
-  /** Absolute, with links resolved. */
-  file: z.string(),
-  /** A digest of the text that was reviewed. */
-  source: z.string(),
+const latestShape = anchorShape.extend({
   /** For the strongest finding, then for each of the others: its id, and the text of its line. */
   marks: z.array(z.object({ id: z.string().regex(/^\w+$/), text: z.string() })),
-  /** Taken off the editor's list. */
-  cleared: z.boolean().optional(),
   verdict: z.object({
     file: z.string(),
     status: z.enum(STATUSES),
@@ -68,19 +62,9 @@ export const LATEST_FOLDER = 'latest';
 
 const shelf = new Shelf(LATEST_FOLDER, latestShape);
 
-/** A free local run has a place of its own, so that it never replaces what a model said. */
-const idOf = (file: string, isLocal: boolean): string => `${lastingDigest(file)}-${isLocal ? 'local' : 'model'}`;
-
-export const sourceDigest = (text: string): string => lastingDigest(text);
-
 /** Makes this the verdict that the editor lists for its file, whoever asked for it. */
 export function saveLatest(record: Omit<Latest, 'verdict'> & { verdict: Verdict }): void {
-  const isLocal = record.verdict.viaProvider === 'local';
-  shelf.write(idOf(record.file, isLocal), latestShape.parse(record), { durable: !isLocal });
-}
-
-export function latestOf(file: string): Latest[] {
-  return [false, true].flatMap((isLocal) => shelf.read(idOf(file, isLocal)) ?? []).filter(({ cleared }) => !cleared);
+  shelf.write(`${lastingDigest(record.file)}-model`, latestShape.parse(record));
 }
 
 /**
@@ -97,5 +81,8 @@ export function latestUnder(folders: readonly string[]): { records: Latest[]; un
   });
   const unlisted = records.map(({ file }) => [lastingDigest(file), file] as const).filter(([id]) => !paths[id]);
   if (unlisted.length > 0) writeCacheFile(index, JSON.stringify({ ...paths, ...Object.fromEntries(unlisted) }));
-  return { records: records.filter(({ cleared, file }) => !cleared && isOwn(file)), unreadable };
+  // The first release saved the detectors' verdicts too. A fix in any file can end one, and they are found afresh.
+  return { records: records.filter(({ file, verdict }) => isOwn(file) && verdict.viaProvider !== 'local'), unreadable };
 }
+
+export const LATEST: AnchoredStore<Latest> = { under: latestUnder, save: saveLatest };

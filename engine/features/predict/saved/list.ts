@@ -1,21 +1,21 @@
-import fs from 'node:fs';
-import path from 'node:path';
-import { comparePaths, isInside, realPath, relativePath } from '../../../base/paths';
+import { comparePaths } from '../../../base/paths';
 import type { Workspace } from '../../../store/workspace';
-import { splitLines } from '../context/listing';
 import type { Prediction } from '../quote-check';
 import type { Verdict } from '../verdict';
+import { placeRecords, type Placed } from './anchor';
 import { isDismissed } from './dismissals';
-import { latestUnder, sourceDigest, type Latest } from './latest';
+import { LATEST, type Latest } from './latest';
 
 /** One finding of a saved verdict. */
 export interface Mark extends Omit<Prediction, 'dismissed'> {
-  /** What `dismissVerdict` takes. */
+  /** What its dismissal is saved under. */
   id: string;
   /** Its line as it read when reviewed, trimmed. */
   text: string;
   /** Where that text stands now. Null once the line itself was edited or removed. */
   currentLine: number | null;
+  /** Where it stands, or where the edit was that ended it. */
+  nearLine: number | null;
   dismissed: boolean;
 }
 
@@ -35,6 +35,7 @@ export interface SavedVerdict {
 
 export const MAX_MARK_LENGTH = 400;
 
+/** For a record of the first release, which knows no more of the file than this text. */
 function nearestLine(lines: readonly string[], text: string, line: number): number | null {
   const reads = (at: number): boolean => lines[at - 1]?.trim().slice(0, MAX_MARK_LENGTH) === text;
   for (let distance = 0; distance <= Math.max(line, lines.length); distance++) {
@@ -44,47 +45,24 @@ function nearestLine(lines: readonly string[], text: string, line: number): numb
   return null;
 }
 
-function describe({ verdict, savedAt, source, marks: saved }: Latest, file: string, now: string): SavedVerdict {
-  const lines = splitLines(now);
+function describe({ record, file, path, lines, stale, follow }: Placed<Latest>): SavedVerdict {
+  const { verdict, savedAt } = record;
   const marks = [verdict, ...(verdict.findings ?? [])].flatMap((finding, i): Mark[] => {
     const { pattern, score, line, reason, actionable, introduced } = finding;
-    const mark = saved[i];
+    const mark = record.marks[i];
     if (!mark) return [];
-    const currentLine = line === null ? null : nearestLine(lines, mark.text, line);
-    const dismissed = isDismissed(mark.id);
-    return [{ ...mark, pattern, score, line, reason, actionable, introduced, currentLine, dismissed }];
+    const followed = line === null ? undefined : follow?.(line);
+    const currentLine = line === null || followed?.edited ? null : (followed?.line ?? nearestLine(lines, mark.text, line));
+    const now = { currentLine, nearLine: currentLine ?? followed?.line ?? line, dismissed: isDismissed(mark.id) };
+    return [{ ...mark, pattern, score, line, reason, actionable, introduced, ...now }];
   });
-  const stale = source !== sourceDigest(now);
-  return { file, verdict, savedAt, stale, dismissed: marks.every((mark) => mark.dismissed), marks };
+  const dismissed = marks.every((mark) => mark.dismissed);
+  return { file, verdict: { ...verdict, file: path }, savedAt, stale, dismissed, marks };
 }
 
-/** A model's verdict on the present text comes first, then the newest. */
-function rank({ stale, verdict }: SavedVerdict): number {
-  return stale ? 0 : verdict.viaProvider === 'local' ? 1 : 2;
-}
-
-/** One verdict for each file of the roots that has one and still exists, strongest first. */
+/** The latest verdict of a model on each file of the roots, strongest first. */
 export function listVerdicts(workspace: Workspace): { verdicts: SavedVerdict[]; unreadable: number } {
-  const { records, unreadable } = latestUnder(workspace.roots.map((root) => realPath(root)));
-  const best = new Map<string, SavedVerdict>();
-  for (const root of workspace.roots) {
-    const realRoot = realPath(root);
-    const own = records
-      .filter(({ file }) => isInside(realRoot, file))
-      .sort((a, b) => comparePaths(b.savedAt, a.savedAt))
-      .map((record) => ({ record, file: path.join(root, path.relative(realRoot, record.file)) }))
-      .filter(({ file }) => workspace.rootOf(file) === root && fs.existsSync(file));
-    if (own.length === 0) continue;
-    const snapshot = workspace.snapshot(root, { wanted: own.map(({ file }) => file), reuseListing: true });
-    for (const { record, file } of own) {
-      const indexed = snapshot.files.get(relativePath(root, file));
-      const text = indexed && snapshot.text(indexed).text;
-      if (!indexed || text === undefined) continue;
-      const saved = describe({ ...record, verdict: { ...record.verdict, file: indexed.path } }, file, text);
-      const known = best.get(file);
-      if (!known || rank(saved) > rank(known)) best.set(file, saved);
-    }
-  }
-  const verdicts = [...best.values()].sort((a, b) => b.verdict.score - a.verdict.score || comparePaths(a.file, b.file));
+  const { placed, unreadable } = placeRecords(workspace, LATEST);
+  const verdicts = placed.map(describe).sort((a, b) => b.verdict.score - a.verdict.score || comparePaths(a.file, b.file));
   return { verdicts, unreadable };
 }

@@ -1,0 +1,66 @@
+import * as vscode from 'vscode';
+import { registerCommand } from '../shell/commands';
+import { refOf, type ShownFinding } from '../shell/finding-list';
+import { lineStart, shortPlace } from '../shell/navigation';
+import type { Services } from '../shell/services';
+import { inertMarkdown, proseMarkdown } from '../shell/text';
+import { actionsOn, findingAt, type FindingTarget } from './actions';
+import { remarksOn, titleOf } from './wording';
+
+function link(label: string, command: string, argument: unknown): string {
+  const query = encodeURIComponent(JSON.stringify([argument])).replace(/[()]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+  return `[${inertMarkdown(label)}](command:${command}?${query})`;
+}
+
+function bodyOf(finding: ShownFinding): vscode.MarkdownString {
+  const actions = actionsOn(finding);
+  const evidence = (finding.evidence ?? []).map(
+    ({ file, line, note }) => `- ${link(shortPlace({ file, line }), 'faultline.openPlace', { file, line })} ${proseMarkdown(note)}`,
+  );
+  const parts = [
+    proseMarkdown(finding.reason),
+    evidence.join('\n'),
+    proseMarkdown(remarksOn(finding).join(' ')),
+    actions.map((action) => `**${link(action.link, action.command, refOf(finding))}**`).join(' · '),
+  ];
+  const body = new vscode.MarkdownString(parts.filter(Boolean).join('\n\n'));
+  body.isTrusted = { enabledCommands: ['faultline.openPlace', ...actions.map(({ command }) => command)] };
+  return body;
+}
+
+/** Shows the finding that was last opened beside its code: the whole reason, the evidence, and what can be done. */
+export function registerThread(services: Services): void {
+  const controller = vscode.comments.createCommentController('faultline.findings', 'Faultline');
+  let shown: { finding: ShownFinding; thread: vscode.CommentThread; drawn?: string } | undefined;
+  const close = (): void => {
+    shown?.thread.dispose();
+    shown = undefined;
+  };
+  const draw = (): void => {
+    if (!shown) return;
+    const { thread, finding: opened } = shown;
+    const finding = services.findings.inFile(opened.file).find(({ id }) => id === opened.id);
+    if (!finding || (finding.dismissed && !opened.dismissed)) return close();
+    const body = bodyOf(finding);
+    const drawn = titleOf(finding) + body.value;
+    if (shown.drawn === drawn) return;
+    Object.assign(shown, { finding, drawn });
+    thread.range = lineStart(finding.line);
+    thread.label = titleOf(finding);
+    const author = { name: 'Faultline', iconPath: vscode.Uri.joinPath(services.context.extensionUri, 'media', 'icon.png') };
+    thread.comments = [{ author, body, mode: vscode.CommentMode.Preview }];
+  };
+  registerCommand(services, 'openFinding', async (target?: FindingTarget) => {
+    const finding = findingAt(services, target);
+    const uri = vscode.Uri.file(finding.file);
+    close();
+    const thread = controller.createCommentThread(uri, lineStart(finding.line), []);
+    thread.canReply = false;
+    thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
+    shown = { finding, thread };
+    draw();
+    const editor = await vscode.window.showTextDocument(uri, { selection: lineStart(finding.line), preserveFocus: true });
+    editor.revealRange(lineStart(finding.line), vscode.TextEditorRevealType.InCenter);
+  });
+  services.context.subscriptions.push(controller, services.findings.onDidChange(draw));
+}
