@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { plural, type Direction, type ImpactNode, type Link, type Links, type Task } from '../../engine';
 import { describeScore, formatScore, heatIcon } from '../shell/heat';
-import { openCommand, shortPlace, shownFolder, shownPath, type Place } from '../shell/navigation';
+import { shortPlace, shownFolder, shownPath, type Place } from '../shell/navigation';
 import { icon, noteRow, type Row } from '../shell/row-tree';
 import type { Services } from '../shell/services';
 import { dotted, lines } from '../shell/text';
@@ -62,7 +62,7 @@ function linkRow(services: Services, link: Link, direction: Direction, trail: re
   };
   return {
     ...nodeRow(services, node, where, ...how, isCycle && 'cycle'),
-    command: openCommand(at),
+    opens: at,
     children: direction === 'tests' || isCycle ? undefined : next,
   };
 }

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { plural, type LogReport } from '../../engine';
-import { lineMover } from '../shell/moved-line';
+import { unmoved, type Follow } from '../shell/places';
 import { codeRange } from '../shell/ranges';
 import { inertMarkdown } from '../shell/text';
 
@@ -30,6 +30,7 @@ function markOf(
 export class FailureMarks implements vscode.Disposable {
   /** By URI. */
   private readonly lines = new Map<string, FailingLine[]>();
+  private follow = unmoved;
   private readonly type = vscode.window.createTextEditorDecorationType({
     after: { color: new vscode.ThemeColor('faultline.heat.severe'), fontStyle: 'italic', margin: '0 0 0 2em' },
     overviewRulerColor: new vscode.ThemeColor('faultline.heat.severe'),
@@ -37,17 +38,11 @@ export class FailureMarks implements vscode.Disposable {
   });
   private readonly listeners = [
     vscode.window.onDidChangeVisibleTextEditors(() => this.draw()),
-    vscode.workspace.onDidChangeTextDocument(({ document, contentChanges }) => {
-      const lines = this.lines.get(document.uri.toString());
-      if (!lines) return;
-      const moved = lineMover(contentChanges);
-      for (const failing of lines) failing.line = moved(failing.line);
-      this.draw();
-    }),
   ];
 
   /** Undefined clears the marks. */
-  show(report: LogReport | undefined): void {
+  show(report: LogReport | undefined, follow: Follow = unmoved): void {
+    this.follow = follow;
     this.lines.clear();
     for (const failing of report?.failingLines ?? []) {
       const uri = vscode.Uri.file(path.resolve(report?.root ?? '', failing.file)).toString();
@@ -65,7 +60,7 @@ export class FailureMarks implements vscode.Disposable {
       const lines = this.lines.get(editor.document.uri.toString()) ?? [];
       editor.setDecorations(
         this.type,
-        lines.map((line) => markOf(editor.document, line)),
+        lines.map((line) => markOf(editor.document, this.follow({ ...line, file: editor.document.uri.fsPath }))),
       );
     }
   }

@@ -24,12 +24,13 @@ export function registerLogs(services: Services): void {
     const { logFile, text } = source;
     const name = source.logFile === undefined ? source.name : path.basename(source.logFile);
     const input = { logFile, text, limit: MAX_EVENTS, threshold: all ? 0 : undefined };
+    const follow = services.places.now();
     const report = await withProgress(`Reading ${name}`, (task) => services.engine.call('logReport', input, task));
     if (turn !== latest) return;
     shown = source;
     // Harmless events are listed on request, and are still not failures of the lines they name.
-    if (!all) marks.show(report);
-    tree.show(logRows(services, source, report), { description: dotted(name, plural(report.lines, 'line')) });
+    if (!all) marks.show(report, follow);
+    tree.show(logRows(services, source, report), { description: dotted(name, plural(report.lines, 'line')), follow });
     await Promise.all([setContext('log.all', all), tree.reveal()]);
   };
 

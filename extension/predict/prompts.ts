@@ -19,7 +19,7 @@ export async function previewOf({ engine }: Services, reviewer: Reviewer, reques
     throw new InputError(cause ?? `Nothing would be sent: ${idle}.`);
   }
   const unsaved = prompts.filter(({ saved }) => !saved);
-  const sum = (count: (prompt: typeof first) => number): number => unsaved.reduce((total, one) => total + count(one), 0);
+  const sum = (count: (prompt: (typeof prompts)[number]) => number): number => unsaved.reduce((total, one) => total + count(one), 0);
   const [saved, masked] = [prompts.length - unsaved.length, sum((prompt) => prompt.masked)];
   const notes = [
     unsaved.length > 0 && `That is ${plural(sum(({ text }) => text.length), 'character')}.`,

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { plural } from '../../engine';
+import { plural, type Progress } from '../../engine';
 import { isCancellation, withProgress } from '../shell/commands';
 import type { Reviewer, Sending } from '../shell/sending';
 import { workspaceRoots, type Services } from '../shell/services';
@@ -25,7 +25,11 @@ async function run(services: Services, chosen: Reviewer, requests: Request[], is
   try {
     await withProgress(title, async ({ signal, onProgress }) => {
       // A batch that is cancelled has paid for the verdicts that came before.
-      const task = { signal, onProgress: isBatch ? onProgress : undefined, onPart: (part: unknown) => take(part as Verdict) };
+      const onStep = (progress: Progress): void => {
+        if (progress.part) take(progress.part as Verdict);
+        if (isBatch) onProgress?.(progress);
+      };
+      const task = { signal, onProgress: onStep };
       for (const request of requests) {
         const { results = [], failures = [] } = await engine.call('predict_failures', requestFor(reviewer, request), task);
         results.forEach(take);

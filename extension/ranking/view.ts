@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { plural, type RankingPage } from '../../engine';
+import { plural, type GroupRow, type RankingPage } from '../../engine';
 import { explain, logError } from '../shell/commands';
 import { moreRow, RowTree, warningRow, type Row } from '../shell/row-tree';
 import { setContext, type Services } from '../shell/services';
@@ -85,18 +85,15 @@ export class RankingTree implements vscode.Disposable {
     return engine.call('rankingPage', { ...preferences.value, group, limit }, { signal });
   }
 
-  private rows({ files, groups, total }: RankingPage, group?: string): Row[] {
-    const rows = [
-      ...groups.map((row) =>
-        groupRow(this.services, row, async () => this.rows(await this.page(row.folder), row.folder)),
-      ),
-      ...files.map((row) => fileRow(this.services, row)),
-    ];
+  private rows({ files, groups, tooling, total }: RankingPage, group?: string): Row[] {
+    const opened = (row: GroupRow): Row =>
+      groupRow(this.services, row, async () => this.rows(await this.page(row.folder), row.folder));
+    const rows = [...groups.map(opened), ...files.map((row) => fileRow(this.services, row))];
     const showMore = (): void => {
       this.limits.set(group, rows.length + PAGE_ROWS);
       void this.drawing.request();
     };
     const noun = groups.length > 0 ? this.services.preferences.value.groupBy : 'file';
-    return [...rows, ...moreRow(total - rows.length, noun, showMore)];
+    return [...rows, ...moreRow(total - rows.length, noun, showMore), ...(tooling && !group ? [opened(tooling)] : [])];
   }
 }

@@ -1,6 +1,4 @@
 import fs from 'node:fs';
-import { realPath } from '../../base/paths';
-import { InputError } from '../../base/errors';
 import { type Task } from '../../base/task';
 import type { Workspace } from '../../store/workspace';
 import type { InputOf } from '../../toolkit/tool';
@@ -11,9 +9,8 @@ import { previewPrompts, type Preview } from './preview';
 import { chooseProvider, surroundingsOf } from './providers/choose';
 import { editorLimitsOf } from './providers/editor';
 import type { ProviderId } from './providers';
-import { setDismissed } from './saved/dismissals';
 import { verdictFolder } from './saved/files';
-import { LATEST_FOLDER, latestOf, saveLatest } from './saved/latest';
+import { LATEST_FOLDER } from './saved/latest';
 import { listVerdicts } from './saved/list';
 import { trialPrompt } from './trial';
 
@@ -38,25 +35,8 @@ type Trial = { ok: true; model?: string } | { ok: false; error: string };
 
 /** What the editor asks about predictions, beyond the two tools. */
 export const predictQueries = {
-  /** The latest verdict on each file of the roots, whoever asked for it. `unreadable` counts saved files left aside. */
+  /** The latest verdict of a model on each file of the roots, whoever asked for it. `unreadable` counts saved files left aside. */
   savedVerdicts: (_input: Nothing, workspace: Workspace) => listVerdicts(workspace),
-
-  /** Dismisses one mark of a file's verdict, or all of them. `dismissed: false` takes that back. */
-  dismissVerdict(input: { file: string; id?: string; dismissed?: boolean }, workspace: Workspace): void {
-    const { file, id, dismissed = true } = input;
-    const absolute = workspace.resolve(file);
-    const listed = listVerdicts(workspace).verdicts.find((verdict) => verdict.file === absolute);
-    const marks = listed?.marks.filter((mark) => id === undefined || mark.id === id) ?? [];
-    if (marks.length === 0) throw new InputError(`${file} has no such verdict. Refresh the list of predictions.`);
-    for (const mark of marks) setDismissed(mark.id, dismissed);
-  },
-
-  /** Takes files, or all, off the list. Their answers and dismissals stay, so asking again is free. */
-  clearVerdicts({ files }: { files?: string[] }, workspace: Workspace): void {
-    const paths = files ?? listVerdicts(workspace).verdicts.map(({ file }) => file);
-    for (const record of paths.flatMap((file) => latestOf(realPath(workspace.resolve(file)))))
-      saveLatest({ ...record, cleared: true });
-  },
 
   /** A file in this folder changes whenever any process reaches a verdict. */
   verdictFolder(_input: Nothing): string {

@@ -13,7 +13,7 @@ import {
   type Anchor,
   type AnchoredStore,
   type SavedVerdict,
-} from '../predict';
+} from '../predict/saved';
 import { dismissalKeys, type ListedFinding } from './listed';
 import { listReported, REPORTED } from './reported';
 
@@ -47,8 +47,9 @@ function reviewOf({ file, stale, savedAt, verdict }: SavedVerdict): QuietReview 
 
 function findingsIn(saved: SavedVerdict): ListedFinding[] {
   const { file, stale, by, notes } = reviewOf(saved);
-  return saved.marks.map(({ id, pattern, score, reason, line, nearLine, currentLine, introduced, dismissed }) => ({
-    id,
+  const predictions: { id?: string; line: unknown }[] = [saved.verdict, ...(saved.verdict.findings ?? [])];
+  return saved.marks.map(({ id, pattern, score, reason, line, nearLine, currentLine, introduced, dismissed }, i) => ({
+    id: predictions[i]?.id ?? id,
     tier: grade(score).tier,
     file,
     line: nearLine ?? 1,

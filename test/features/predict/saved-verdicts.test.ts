@@ -8,9 +8,10 @@ import { predictQueries as queries } from '../../../engine/features/predict/quer
 import { listVerdicts } from '../../../engine/features/predict';
 import { ANSWER_FORMAT } from '../../../engine/features/predict/answer';
 import { answerKey, answersTo } from '../../../engine/features/predict/saved/answers';
-import { findingId, isDismissed } from '../../../engine/features/predict/saved/dismissals';
+import { findingId, isDismissed, setDismissed } from '../../../engine/features/predict/saved/dismissals';
 import { verdictFolder } from '../../../engine/features/predict/saved/files';
-import { latestUnder, sourceDigest } from '../../../engine/features/predict/saved/latest';
+import { sourceDigest } from '../../../engine/features/predict/saved/anchor';
+import { latestUnder } from '../../../engine/features/predict/saved/latest';
 import { nodeOptions } from '../../../esbuild.mjs';
 import { commitAll, makeProject, writeFiles } from '../../support/project';
 import { answer, claim, CLEAN, MISSPELLED, PRICE, reviewProject } from './scripted-model';
@@ -150,24 +151,13 @@ describe("the editor's list", () => {
     expect(listed()).toEqual([]);
   });
 
-  test("has local verdicts too, which replace a model's only once that is stale", async () => {
-    const { root, predict, model, workspace } = project();
-    model.reply = answer(claim({ score: 0.4 }));
+  test("has a model's verdicts only, and only those of the roots", async () => {
+    const { predict, workspace } = project();
     const sources = () =>
       queries.savedVerdicts({}, workspace).verdicts.map(({ verdict }) => [verdict.file, verdict.viaProvider]);
     await predict({ file });
     await predict({ files: ['a.js', 'b.js'], provider: 'local' });
-    expect(sources()).toEqual([
-      ['b.js', 'local'],
-      ['a.js', 'editor'],
-    ]);
-    writeFiles(root, { 'a.js': `${PRICE}// more\n` });
-    await predict({ file, provider: 'local' });
-    expect(sources()).toEqual([
-      ['b.js', 'local'],
-      ['a.js', 'local'],
-    ]);
-    expect(fs.readdirSync(queries.verdictFolder({}))).toHaveLength(3);
+    expect(sources()).toEqual([['a.js', 'editor']]);
     workspace.setRoots([makeProject()]);
     expect(sources()).toEqual([]);
   });
@@ -175,25 +165,15 @@ describe("the editor's list", () => {
   test('keeps a dismissal through edits elsewhere, a new wording and another model', async () => {
     const { root, predict, model, workspace } = project();
     await predict({ file });
-    queries.dismissVerdict({ file }, workspace);
+    setDismissed(queries.savedVerdicts({}, workspace).verdicts[0].marks[0].id, true);
     writeFiles(root, { 'a.js': `// moved\n${PRICE}${PRICE.replace('price', 'cost')}` });
     model.reply = answer(claim({ line: 4, reason: 'Other words.', score: 0.9 }), claim({ line: 8 }));
     const verdict = await predict({ file, model: 'other' });
     expect([verdict.dismissed, verdict.findings[0].dismissed]).toEqual([true, undefined]);
     const [{ marks, dismissed }] = queries.savedVerdicts({}, workspace).verdicts;
     expect([dismissed, ...marks.map((mark) => mark.dismissed)]).toEqual([false, true, false]);
-    queries.dismissVerdict({ file, id: marks[0].id, dismissed: false }, workspace);
+    setDismissed(marks[0].id, false);
     expect(await predict({ file, model: 'other' })).not.toHaveProperty('dismissed');
-    expect(() => queries.dismissVerdict({ file, id: '../x' }, workspace)).toThrow(/no such verdict/);
-  });
-
-  test('can be cleared at no cost', async () => {
-    const { predict, workspace } = project();
-    await predict({ file });
-    queries.clearVerdicts({}, workspace);
-    expect(queries.savedVerdicts({}, workspace).verdicts).toEqual([]);
-    expect(await predict({ file })).toMatchObject({ cached: true });
-    expect(queries.savedVerdicts({}, workspace).verdicts).toHaveLength(1);
   });
 });
 

@@ -9,6 +9,7 @@ import { lastingDigest } from './answers';
 import { Shelf, verdictFolder } from './files';
 
 const prediction = z.object({
+  id: z.string().optional(),
   pattern: z.enum(PATTERNS),
   score: z.number(),
   line: z.number().nullable(),
@@ -20,7 +21,6 @@ const prediction = z.object({
 /** Findings were first saved without an id or a tier. */
 const localFinding = z
   .object({
-    id: z.string().optional(),
     tier: z.enum(TIERS).optional(),
     cause: z.string().optional(),
     detector: z.string(),
@@ -58,13 +58,15 @@ const latestShape = anchorShape.extend({
 
 export type Latest = z.infer<typeof latestShape>;
 
+export { sourceDigest } from './anchor';
+
 export const LATEST_FOLDER = 'latest';
 
 const shelf = new Shelf(LATEST_FOLDER, latestShape);
 
-/** Makes this the verdict that the editor lists for its file, whoever asked for it. */
+/** Makes a model's verdict the one that the editor lists for its file, whoever asked for it. */
 export function saveLatest(record: Omit<Latest, 'verdict'> & { verdict: Verdict }): void {
-  shelf.write(`${lastingDigest(record.file)}-model`, latestShape.parse(record));
+  if (record.verdict.viaProvider !== 'local') shelf.write(`${lastingDigest(record.file)}-model`, latestShape.parse(record));
 }
 
 /**
