@@ -46,12 +46,16 @@ export function findingAt({ findings }: Services, target: FindingTarget | undefi
 }
 
 async function ignore({ engine }: Services, { file, line, column, detector }: ShownFinding): Promise<void> {
-  if (!detector) throw new InputError("Only a detector's finding can be ignored by a comment. Dismiss this one instead.");
+  if (!detector)
+    throw new InputError("Only a detector's finding can be ignored by a comment. Dismiss this one instead.");
   const editor = await vscode.window.showTextDocument(vscode.Uri.file(file), { selection: lineStart(line) });
   const { version } = editor.document;
   const comment = await engine.call('ignoreComment', { file, line, column, detector });
   if (editor.document.version !== version) throw new InputError('The file has changed meanwhile. Ignore it again.');
-  const snippet = new vscode.SnippetString().appendText(comment.before).appendPlaceholder('reason').appendText(comment.after);
+  const snippet = new vscode.SnippetString()
+    .appendText(comment.before)
+    .appendPlaceholder('reason')
+    .appendText(comment.after);
   const options = { undoStopBefore: true, undoStopAfter: true, keepWhitespace: true };
   await editor.insertSnippet(snippet, new vscode.Position(line - 1, comment.column - 1), options);
 }
@@ -72,7 +76,10 @@ async function dismiss(services: Services, target: FindingTarget): Promise<void>
   const { engine, findings } = services;
   if ('id' in target || target.finding) return findings.setDismissed([findingAt(services, target)], true);
   if (target.kind === 'cause' && Array.isArray(target.children))
-    return findings.setDismissed(target.children.map((row) => findingAt(services, row)), true);
+    return findings.setDismissed(
+      target.children.map((row) => findingAt(services, row)),
+      true,
+    );
   const { file } = sourcePlace(target);
   if (target.kind === 'failure') findings.failures.delete(file);
   else await engine.call('clearSaved', { file });

@@ -77,8 +77,13 @@ export function registerProblems({ context, findings: list }: Services): void {
       diagnostics.flatMap((diagnostic) => {
         const finding = candidates
           .get(uri.toString())
-          ?.filter(({ reason }) => diagnostic.source?.startsWith('Faultline') && diagnostic.message.endsWith(quoted(reason)))
-          .sort((a, b) => Math.abs(a.line - diagnostic.range.start.line - 1) - Math.abs(b.line - diagnostic.range.start.line - 1))[0];
+          ?.filter(
+            ({ reason }) => diagnostic.source?.startsWith('Faultline') && diagnostic.message.endsWith(quoted(reason)),
+          )
+          .sort(
+            (a, b) =>
+              Math.abs(a.line - diagnostic.range.start.line - 1) - Math.abs(b.line - diagnostic.range.start.line - 1),
+          )[0];
         return (finding ? actionsOn(finding) : []).map(({ command, fix: title }) => {
           const isIgnore = command === 'faultline.ignoreFinding';
           const action = new vscode.CodeAction(title, isIgnore ? IGNORE : vscode.CodeActionKind.QuickFix);

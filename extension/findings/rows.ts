@@ -9,14 +9,22 @@ import { remarksOn, titleOf } from './wording';
 const MAX_ROWS = 300;
 
 const GROUPS = {
-  failure: { label: 'Likely failures', tooltip: 'A path through this code fails.', icon: icon('warning', WARNING_COLOR) },
+  failure: {
+    label: 'Likely failures',
+    tooltip: 'A path through this code fails.',
+    icon: icon('warning', WARNING_COLOR),
+  },
   lead: { label: 'Possible failures', tooltip: 'A model reported these, and was not sure.', icon: icon('question') },
   contradiction: {
     label: 'Contradictions',
     tooltip: 'The code disagrees with itself, such as a needless check. Nothing shows that it can fail.',
     icon: icon('info'),
   },
-  edited: { label: 'Edited since', tooltip: 'These lines have changed since a model reported them.', icon: icon('history') },
+  edited: {
+    label: 'Edited since',
+    tooltip: 'These lines have changed since a model reported them.',
+    icon: icon('history'),
+  },
   dismissed: { label: 'Dismissed', tooltip: 'They stay hidden until their line changes.', icon: icon('eye-closed') },
 };
 
@@ -58,7 +66,16 @@ function rowsOf(findings: ShownFinding[], group: Group): Row[] {
     if (own.length === 1) return children;
     const label = `${own.length}× ${quoted(cause)}`;
     const tooltip = `${quoted(cause)}\n\nOne fix may mend all ${own.length}.`;
-    return [{ key: cause, label, tooltip, icon: GROUPS[group].icon, kind: group === 'dismissed' ? undefined : 'cause', children }];
+    return [
+      {
+        key: cause,
+        label,
+        tooltip,
+        icon: GROUPS[group].icon,
+        kind: group === 'dismissed' ? undefined : 'cause',
+        children,
+      },
+    ];
   });
   const hidden = causes.size - rows.length;
   return hidden > 0 ? [...rows, noteRow(`and ${hidden} more. Filter the list to see them.`)] : rows;
@@ -110,14 +127,18 @@ export function findingRows(list: FindingList, filter: string, showDismissed: bo
   const gaps = (list.project?.gaps ?? [])
     .filter(({ file }) => file === undefined || passes(file))
     .map(({ file, reason }): Row => ({ ...warningRow(reason), place: file === undefined ? undefined : { file } }));
-  if (unreadable > 0) gaps.push(warningRow(`${plural(unreadable, 'saved result')} is damaged, or from a newer Faultline.`));
+  if (unreadable > 0)
+    gaps.push(warningRow(`${plural(unreadable, 'saved result')} is damaged, or from a newer Faultline.`));
   return [
     ...group('failure', true),
     ...group('lead', true),
     ...section('Not reviewed', [...list.failures.values()].filter(({ file }) => passes(file)).map(failureRow)),
     ...group('contradiction', false),
     ...group('edited', false),
-    ...section('Reviewed, nothing reported', quiet.filter(({ file }) => passes(file)).map((review) => quietRow(review, all))),
+    ...section(
+      'Reviewed, nothing reported',
+      quiet.filter(({ file }) => passes(file)).map((review) => quietRow(review, all)),
+    ),
     ...(showDismissed ? group('dismissed', true) : []),
     ...section('Not checked in full', gaps.slice(0, MAX_ROWS), {
       description: String(gaps.length),

@@ -8,14 +8,18 @@ import { actionsOn, findingAt, type FindingTarget } from './actions';
 import { remarksOn, titleOf } from './wording';
 
 function link(label: string, command: string, argument: unknown): string {
-  const query = encodeURIComponent(JSON.stringify([argument])).replace(/[()]/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`);
+  const query = encodeURIComponent(JSON.stringify([argument])).replace(
+    /[()]/g,
+    (mark) => `%${mark.charCodeAt(0).toString(16)}`,
+  );
   return `[${inertMarkdown(label)}](command:${command}?${query})`;
 }
 
 function bodyOf(finding: ShownFinding): vscode.MarkdownString {
   const actions = actionsOn(finding);
   const evidence = (finding.evidence ?? []).map(
-    ({ file, line, note }) => `- ${link(shortPlace({ file, line }), 'faultline.openPlace', { file, line })} ${proseMarkdown(note)}`,
+    ({ file, line, note }) =>
+      `- ${link(shortPlace({ file, line }), 'faultline.openPlace', { file, line })} ${proseMarkdown(note)}`,
   );
   const parts = [
     proseMarkdown(finding.reason),
@@ -47,7 +51,10 @@ export function registerThread(services: Services): void {
     Object.assign(shown, { finding, drawn });
     thread.range = lineStart(finding.line);
     thread.label = titleOf(finding);
-    const author = { name: 'Faultline', iconPath: vscode.Uri.joinPath(services.context.extensionUri, 'media', 'icon.png') };
+    const author = {
+      name: 'Faultline',
+      iconPath: vscode.Uri.joinPath(services.context.extensionUri, 'media', 'icon.png'),
+    };
     thread.comments = [{ author, body, mode: vscode.CommentMode.Preview }];
   };
   registerCommand(services, 'openFinding', async (target?: FindingTarget) => {
@@ -59,7 +66,10 @@ export function registerThread(services: Services): void {
     thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
     shown = { finding, thread };
     draw();
-    const editor = await vscode.window.showTextDocument(uri, { selection: lineStart(finding.line), preserveFocus: true });
+    const editor = await vscode.window.showTextDocument(uri, {
+      selection: lineStart(finding.line),
+      preserveFocus: true,
+    });
     editor.revealRange(lineStart(finding.line), vscode.TextEditorRevealType.InCenter);
   });
   services.context.subscriptions.push(controller, services.findings.onDidChange(draw));

@@ -8,7 +8,8 @@ const STALE = {
   line: 'This line has changed since, so the finding may no longer hold.',
 };
 
-export const titleOf = ({ tier, confirmed }: ShownFinding): string => (confirmed ? 'Confirmed failure' : TIER_NAMES[tier]);
+export const titleOf = ({ tier, confirmed }: ShownFinding): string =>
+  confirmed ? 'Confirmed failure' : TIER_NAMES[tier];
 
 /** Who said it and when it may not hold, a sentence each. */
 export function remarksOn({ by, score, detector, stale, dismissed, notes = [] }: ShownFinding): string[] {

@@ -36,9 +36,7 @@ export class FailureMarks implements vscode.Disposable {
     overviewRulerColor: new vscode.ThemeColor('faultline.heat.severe'),
     overviewRulerLane: vscode.OverviewRulerLane.Right,
   });
-  private readonly listeners = [
-    vscode.window.onDidChangeVisibleTextEditors(() => this.draw()),
-  ];
+  private readonly listeners = [vscode.window.onDidChangeVisibleTextEditors(() => this.draw())];
 
   /** Undefined clears the marks. */
   show(report: LogReport | undefined, follow: Follow = unmoved): void {

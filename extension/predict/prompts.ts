@@ -19,10 +19,15 @@ export async function previewOf({ engine }: Services, reviewer: Reviewer, reques
     throw new InputError(cause ?? `Nothing would be sent: ${idle}.`);
   }
   const unsaved = prompts.filter(({ saved }) => !saved);
-  const sum = (count: (prompt: (typeof prompts)[number]) => number): number => unsaved.reduce((total, one) => total + count(one), 0);
+  const sum = (count: (prompt: (typeof prompts)[number]) => number): number =>
+    unsaved.reduce((total, one) => total + count(one), 0);
   const [saved, masked] = [prompts.length - unsaved.length, sum((prompt) => prompt.masked)];
   const notes = [
-    unsaved.length > 0 && `That is ${plural(sum(({ text }) => text.length), 'character')}.`,
+    unsaved.length > 0 &&
+      `That is ${plural(
+        sum(({ text }) => text.length),
+        'character',
+      )}.`,
     masked > 0 && `${plural(masked, 'secret')} in it will be masked.`,
     saved > 0 && `A saved verdict covers ${plural(saved, 'file')} at no cost.`,
   ];

@@ -31,7 +31,11 @@ async function run(services: Services, chosen: Reviewer, requests: Request[], is
       };
       const task = { signal, onProgress: onStep };
       for (const request of requests) {
-        const { results = [], failures = [] } = await engine.call('predict_failures', requestFor(reviewer, request), task);
+        const { results = [], failures = [] } = await engine.call(
+          'predict_failures',
+          requestFor(reviewer, request),
+          task,
+        );
         results.forEach(take);
         outcome.failures.push(...failures);
       }

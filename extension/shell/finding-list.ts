@@ -49,7 +49,12 @@ const keyOf = (file: string): string => vscode.Uri.file(file).fsPath;
 export class FindingList implements vscode.Disposable {
   /** By absolute path. */
   readonly failures = new Map<string, Failure>();
-  saved: Calls['savedFindings']['reply'] & { follow: Follow } = { findings: [], quiet: [], unreadable: 0, follow: unmoved };
+  saved: Calls['savedFindings']['reply'] & { follow: Follow } = {
+    findings: [],
+    quiet: [],
+    unreadable: 0,
+    follow: unmoved,
+  };
   /** Undefined until the first pass over the project has ended. */
   project?: Answer;
   private readonly openFiles = new Map<string, Answer>();
@@ -155,7 +160,9 @@ export class FindingList implements vscode.Disposable {
 
   /** Checks one file's text on screen. Its findings stand until `forgetOpenFile`. */
   async checkOpenFile(file: string, signal?: AbortSignal): Promise<Detected> {
-    const answer = await this.ask(() => this.sources.engine.call('fileFindings', { file, reuseListing: true }, { signal }));
+    const answer = await this.ask(() =>
+      this.sources.engine.call('fileFindings', { file, reuseListing: true }, { signal }),
+    );
     this.openFiles.set(keyOf(file), answer);
     this.changed.fire();
     return answer;
@@ -191,7 +198,8 @@ export class FindingList implements vscode.Disposable {
     const location = { viewId: 'faultline.predictions' };
     const call = (): Promise<Detected> => this.sources.engine.call('projectFindings', {}, { signal });
     this.project = await vscode.window.withProgress({ location }, () => this.ask(call));
-    this.changed.fire();
+    // The pass has walked the disk, and so the engine now knows of files that were renamed.
+    await this.refresh();
   }
 
   private async readSaved(signal: AbortSignal): Promise<void> {

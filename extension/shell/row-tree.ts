@@ -161,7 +161,8 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
 
   private async childrenOf(parent: Row): Promise<{ rows: Row[]; follow: Follow }> {
     const { children = [] } = parent;
-    if (typeof children !== 'function') return { rows: children, follow: this.origins.get(parent)?.follow ?? this.follow };
+    if (typeof children !== 'function')
+      return { rows: children, follow: this.origins.get(parent)?.follow ?? this.follow };
     const load = async (): Promise<{ rows: Row[]; follow: Follow }> => {
       const follow = this.services.places.now();
       try {

@@ -119,9 +119,9 @@ export class OpenFiles implements vscode.Disposable {
     file.problem = marks.parseError;
     if (!marks.parseError) Object.assign(file, { marks, follow });
     if (!wantsFindings) {
- file.gaps = [];
- list.forgetOpenFile(uri.fsPath);
- }
+      file.gaps = [];
+      list.forgetOpenFile(uri.fsPath);
+    }
     this.changed.fire(document);
     if (marks.parseError || !wantsFindings) return;
 

@@ -5,7 +5,15 @@ import type { Task } from '../../base/task';
 import { dialectOf } from '../../project/dialect';
 import type { Workspace } from '../../store/workspace';
 import { PATTERNS, TIERS } from '../findings';
-import { anchorOf, anchorShape, isDismissed, lastingDigest, placeRecords, Shelf, type AnchoredStore } from '../predict/saved';
+import {
+  anchorOf,
+  anchorShape,
+  isDismissed,
+  lastingDigest,
+  placeRecords,
+  Shelf,
+  type AnchoredStore,
+} from '../predict/saved';
 import { dismissalKeys, type FindingReport, type ListedFinding } from './listed';
 
 // Findings that a feature other than Predict Failures got from a model. They are saved, since they cost money.
@@ -63,7 +71,8 @@ export async function reportFindings(
     }
     if (dialectOf(absolute)) await snapshot.load([file], ['functions'], task);
     const keyOf = dismissalKeys(absolute, file, text);
-    const relative = (other: string): string => (other === absolute ? '' : path.relative(path.dirname(absolute), other));
+    const relative = (other: string): string =>
+      other === absolute ? '' : path.relative(path.dirname(absolute), other);
     const saved = own.map(({ evidence = [], ...finding }) => ({
       ...finding,
       evidence: evidence.map((place) => ({ ...place, file: relative(place.file) })),

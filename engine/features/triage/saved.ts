@@ -97,7 +97,9 @@ export function clearSaved({ file }: { file?: string }, workspace: Workspace): s
 /** Undoes `clearSaved`, except where a newer record has come since. */
 export function restoreSaved({ receipts }: { receipts: string[] }, workspace: Workspace): void {
   for (const store of STORES) {
-    const cleared = store.under(workspace.roots.map(realPath)).records.filter((record) => receipts.includes(receiptOf(record)));
+    const cleared = store
+      .under(workspace.roots.map(realPath))
+      .records.filter((record) => receipts.includes(receiptOf(record)));
     for (const record of cleared) store.save({ ...record, cleared: undefined });
   }
 }

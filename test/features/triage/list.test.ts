@@ -29,13 +29,19 @@ function project(files: Record<string, string>, reply = answer(claim())) {
 
 describe("the detectors' findings", () => {
   test('cover the project without its tests, and name what was not checked', async () => {
-    const { detected, found, at } = project({ 'a.js': MISSPELLED, 'a.test.js': MISSPELLED.replace('ordre', 'odrer'), 'b.js': 'if (' });
+    const { detected, found, at } = project({
+      'a.js': MISSPELLED,
+      'a.test.js': MISSPELLED.replace('ordre', 'odrer'),
+      'b.js': 'if (',
+    });
     expect(await found()).toEqual(['a.js:2']);
     expect(await detected()).toMatchObject({ checked: 2, gaps: [{ file: at('b.js'), reason: /syntax error/ }] });
   });
 
   test('are dismissed one at a time, on twin lines and within a line', async () => {
-    const { detected, found, dismiss, root } = project({ 'a.js': 'export function f() {\n  one(two);\n  one(two);\n}\n' });
+    const { detected, found, dismiss, root } = project({
+      'a.js': 'export function f() {\n  one(two);\n  one(two);\n}\n',
+    });
     const before = await found();
     expect(before.length).toBeGreaterThan(1);
     dismiss((await detected()).findings[0]);
@@ -113,7 +119,9 @@ test("another feature's findings are saved, followed, dismissed and replaced, in
     ({ id: file, tier: 'failure', file: at(file), line, pattern: 'logic_error', reason: 'No.', by: 'a test' }) as const;
   const report = (origin: string, ...findings) => queries.reportFindings({ origin, findings }, workspace, {});
   const evidence = [{ file: at('a.js'), line: 2, note: 'From here.' }];
-  expect(await report('review', { ...one('a.js', 3), evidence }, one('ci.yml', 2), one('gone.js', 1))).toEqual([one('gone.js', 1)]);
+  expect(await report('review', { ...one('a.js', 3), evidence }, one('ci.yml', 2), one('gone.js', 1))).toEqual([
+    one('gone.js', 1),
+  ]);
   writeFiles(root, { 'a.js': `\n${PRICE}` });
   const inSource = saved().findings.find(({ id }) => id === 'a.js');
   expect(inSource.evidence).toEqual([{ ...evidence[0], line: 3 }]);

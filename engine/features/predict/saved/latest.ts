@@ -66,7 +66,8 @@ const shelf = new Shelf(LATEST_FOLDER, latestShape);
 
 /** Makes a model's verdict the one that the editor lists for its file, whoever asked for it. */
 export function saveLatest(record: Omit<Latest, 'verdict'> & { verdict: Verdict }): void {
-  if (record.verdict.viaProvider !== 'local') shelf.write(`${lastingDigest(record.file)}-model`, latestShape.parse(record));
+  if (record.verdict.viaProvider !== 'local')
+    shelf.write(`${lastingDigest(record.file)}-model`, latestShape.parse(record));
 }
 
 /**

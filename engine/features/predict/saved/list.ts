@@ -52,7 +52,8 @@ function describe({ record, file, path, lines, stale, follow }: Placed<Latest>):
     const mark = record.marks[i];
     if (!mark) return [];
     const followed = line === null ? undefined : follow?.(line);
-    const currentLine = line === null || followed?.edited ? null : (followed?.line ?? nearestLine(lines, mark.text, line));
+    const currentLine =
+      line === null || followed?.edited ? null : (followed?.line ?? nearestLine(lines, mark.text, line));
     const now = { currentLine, nearLine: currentLine ?? followed?.line ?? line, dismissed: isDismissed(mark.id) };
     return [{ ...mark, pattern, score, line, reason, actionable, introduced, ...now }];
   });
@@ -63,6 +64,8 @@ function describe({ record, file, path, lines, stale, follow }: Placed<Latest>):
 /** The latest verdict of a model on each file of the roots, strongest first. */
 export function listVerdicts(workspace: Workspace): { verdicts: SavedVerdict[]; unreadable: number } {
   const { placed, unreadable } = placeRecords(workspace, LATEST);
-  const verdicts = placed.map(describe).sort((a, b) => b.verdict.score - a.verdict.score || comparePaths(a.file, b.file));
+  const verdicts = placed
+    .map(describe)
+    .sort((a, b) => b.verdict.score - a.verdict.score || comparePaths(a.file, b.file));
   return { verdicts, unreadable };
 }
