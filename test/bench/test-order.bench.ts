@@ -6,7 +6,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { reportChanges } from '../../engine/features/changes/build-report';
 import { changesSince } from '../../engine/features/changes/change-set';
-import { hasTestSuffix, isInTestFolder } from '../../engine/features/changes/test-names';
+import { hasTestSuffix, isInTestFolder } from '../../engine/features/changes/tests/names';
 import { dialectOf } from '../../engine/project/dialect';
 import { isTestPath } from '../../engine/project/test-paths';
 import { importGraphOf } from '../../engine/semantics/modules/graph';

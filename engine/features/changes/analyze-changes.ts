@@ -24,7 +24,7 @@ export const analyzeChanges = defineTool({
   title: 'See what a change puts at risk',
   description:
     'Compares the working tree with a git ref: removed or altered exports that are still used, new runtime bugs, dropped calls, ' +
-    'deleted or skipped tests, affected callers, and the tests to run, nearest first. Use it after editing and before committing. ' +
+    'deleted or skipped tests, affected callers, routes and jobs, and the tests to run. Use it after editing and before committing. ' +
     'Local. For the changed text itself use git diff; for a review by a model, predict_failures.',
   input: z.object({
     directory: directoryParameter,

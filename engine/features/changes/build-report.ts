@@ -5,11 +5,12 @@ import type { ImportGraph } from '../../semantics/modules/model';
 import type { IndexedFile } from '../../store/indexed-file';
 import type { Snapshot } from '../../store/snapshot';
 import { fileRisk, functionRisk, rounded } from '../ranking';
-import { affectedCallers, changedDefinitions } from './affected';
+import { affectedCallers, changedDefinitions, strandedUsers } from './affected';
 import { findBroken } from './broken';
 import { BROKEN_PATTERNS } from './broken-uses';
 import type { ChangeSet } from './change-set';
 import { compare, filesAt } from './compare';
+import { entryPointsReaching } from './entry-points';
 import { firmFindings, newFindings } from './firm-findings';
 import { pairFunctions } from './functions';
 import type { PlacedFinding } from './new-findings';
@@ -17,7 +18,10 @@ import type { Pairing } from './pairing';
 import { removedCalls } from './removed-calls';
 import { removedTests } from './removed-tests';
 import type { ChangeReport, FileReport, FunctionChange } from './report';
-import { testsToRun } from './tests-to-run';
+import { testCommand } from './tests/command';
+import { dataUsers, testOfSnapshot } from './tests/data';
+import { setupFiles } from './tests/setup';
+import { testsToRun } from './tests/tests-to-run';
 import type { PlacedFunction } from './version';
 
 /** How many importers of the changed files are searched for findings that the change caused there. */
@@ -99,11 +103,24 @@ function byImportance(a: FileReport, b: FileReport): number {
 export async function reportChanges(snapshot: Snapshot, all: ChangeSet, task: Task): Promise<ChangeReport> {
   const { base, files, notAnalyzed, comparison, present, old } = await compare(snapshot, all, task);
   const warnings = [...snapshot.warnings, ...all.warnings];
-  const nothing = { files: [], broken: [], findingsElsewhere: [], affected: [], tests: [], untested: [] };
-  if (files.length === 0) return { ...nothing, notAnalyzed, warnings };
+  const nothing = {
+    files: [],
+    broken: [],
+    findingsElsewhere: [],
+    affected: [],
+    entryPoints: [],
+    tests: [],
+    untested: [],
+  };
+  if (files.length + notAnalyzed.length === 0) return { ...nothing, notAnalyzed, warnings };
+  const { lookup } = comparison.after;
+  // Asking for the dearer graph first lets one parse serve both.
+  if (files.length > 0) await comparison.after.calls();
+  const imports = await comparison.after.imports();
+  const data = dataUsers(snapshot, imports, lookup, notAnalyzed);
+  if (files.length + data.size === 0 && !notAnalyzed.some(testOfSnapshot)) return { ...nothing, notAnalyzed, warnings };
 
   const calls = await comparison.after.calls();
-  const imports = await comparison.after.imports();
   const isTest = (file: string): boolean => snapshot.settings.isTest(file);
   const functions = await pairFunctions(comparison);
   const changed = await changedDefinitions(comparison, functions);
@@ -153,12 +170,33 @@ export async function reportChanges(snapshot: Snapshot, all: ChangeSet, task: Ta
       `Callers and tests may be missing: ${plural(unread.length, 'file')} could not be read in full, such as ${unread[0]}.`,
     );
   const existing = files.filter((row) => present(row) && present(row)?.dialect !== 'dts').map(({ file }) => file);
+  const setups = setupFiles(snapshot, lookup);
+  const tests = testsToRun({
+    snapshot,
+    imports,
+    calls,
+    files: existing,
+    changed,
+    broken,
+    others: notAnalyzed,
+    data,
+    setups,
+  });
   return {
     files: [...rows.values()].sort(byImportance),
     broken,
     findingsElsewhere: findings.flatMap(({ file, finding }) => (rows.has(file) ? [] : [{ file, ...finding }])),
     affected: affectedCallers(calls, changed, broken, isTest),
-    ...testsToRun({ imports, calls, isTest, files: existing, changed, broken }),
+    entryPoints: entryPointsReaching(snapshot, calls, lookup, [
+      ...changed,
+      ...broken.flatMap((row) => strandedUsers(calls, row)),
+    ]),
+    ...tests,
+    testCommand: testCommand(
+      snapshot,
+      imports,
+      tests.tests.map(({ file }) => file),
+    ),
     notAnalyzed,
     warnings: [...warnings, ...found.warnings],
   };

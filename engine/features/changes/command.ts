@@ -2,10 +2,12 @@ import { plural } from '../../base/plural';
 import { defineCommand, formatMode } from '../../toolkit/command';
 import { color, plain, scoreColumn, sections, table, warningLines } from '../../toolkit/terminal';
 import { renderFindings } from '../findings';
+import { shownName } from '../ranking';
 import { analyzeChanges } from './analyze-changes';
 import { describeBroken } from './broken-uses';
 import { changesMarkdown } from './markdown';
 import { allNewFindings, omittedOf, totalOf, type ChangesReply } from './reply';
+import { describePath, summaryOf } from './summary';
 
 /** A heading over rows of text, with the count of those that were cut. Nothing if there are neither. */
 function list(heading: string, rows: string[], omitted = 0): string | false {
@@ -21,7 +23,7 @@ function riskTable({ files, omitted }: ChangesReply): string | false {
     count ? [{ label: `${indent}and ${plural(count, `more ${noun}`)}` }] : [];
   const rows = files.flatMap((file): Row[] => [
     { ...file, label: file.file },
-    ...file.functions.map((row) => ({ ...row, label: `  ${row.name}:${row.line}` })),
+    ...file.functions.map((row) => ({ ...row, label: `  ${shownName(row.name)}:${row.line}` })),
     ...more(file.omitted?.functions, '  ', 'function'),
   ]);
   return (
@@ -47,13 +49,14 @@ function render(reply: ChangesReply): string {
     ...(omittedUses ? [`  and ${plural(omittedUses, 'more place')}`] : []),
   ]);
   return sections(
+    plain(summaryOf(reply) || ''),
     list('Broken', brokenRows, omitted.broken),
     findings.length > 0 && [color.bold('New findings'), ...renderFindings(findings)].join('\n'),
     moreFindings > 0 && `${plural(moreFindings, 'more new finding')} not shown.`,
     list(
       'Calls removed',
       files.flatMap(({ file, removedCalls }) =>
-        removedCalls.map(({ name, from, line }) => `${file}:${line}  ${from} no longer calls ${name}`),
+        removedCalls.map(({ name, from, line }) => `${file}:${line}  ${shownName(from)} no longer calls ${name}`),
       ),
       omittedOf(reply, 'removedCalls'),
     ),
@@ -68,9 +71,18 @@ function render(reply: ChangesReply): string {
     ),
     riskTable(reply),
     list(
+      'Entry points',
+      reply.entryPoints.map(
+        (row) =>
+          `${row.file}:${row.line}  ${row.kind} ${row.name}${row.path.length > 1 ? `: ${describePath(row)}` : ''}`,
+      ),
+      omitted.entryPoints,
+    ),
+    list(
       'Affected callers',
       affected.map(
-        ({ name, file, line, depth }) => `${file}:${line}  ${name}${depth > 1 ? ` (${depth} calls away)` : ''}`,
+        ({ name, file, line, depth }) =>
+          `${file}:${line}  ${shownName(name)}${depth > 1 ? ` (${depth} calls away)` : ''}`,
       ),
       omitted.affected,
     ),
@@ -79,6 +91,9 @@ function render(reply: ChangesReply): string {
       tests.map(({ file, reason }) => `${file}  ${reason}`),
       omitted.tests,
     ),
+    reply.testsInOtherPackages !== undefined &&
+      color.dim(`Not listed: ${plural(reply.testsInOtherPackages, 'linked test')} in other packages.`),
+    list('To run them', reply.testCommand === undefined ? [] : [reply.testCommand]),
     list('No link from a test was found', untested, omitted.untested),
     list('Changed, but not source', notAnalyzed, omitted.notAnalyzed),
     [

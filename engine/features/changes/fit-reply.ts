@@ -56,7 +56,10 @@ function cut(report: ChangeReport, limit: number, shares: Shares): Lists {
     broken,
     findingsElsewhere: unlessEmpty(top.keep('findingsElsewhere', report.findingsElsewhere, faults)),
     affected: top.keep('affected', report.affected, tail),
+    entryPoints: top.keep('entryPoints', report.entryPoints, Math.min(tail, rows(0.4))),
     tests: top.keep('tests', report.tests, Math.min(tail, rows(0.4))),
+    testsInOtherPackages: report.testsInOtherPackages,
+    testCommand: report.testCommand,
     untested: top.keep('untested', report.untested, tail),
     notAnalyzed: top.keep('notAnalyzed', report.notAnalyzed, tail),
   };

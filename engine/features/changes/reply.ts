@@ -4,6 +4,7 @@ import { warningsField } from '../../toolkit/schemas';
 import { findingSchema, type ListedFinding } from '../findings';
 import { BROKEN_KINDS } from './broken';
 import { CHANGES } from './changed-file';
+import { ENTRY_KINDS } from './entry-points';
 
 const place = { file: z.string(), line: z.number() };
 
@@ -55,7 +56,18 @@ export const changesReply = z.object({
     .optional()
     .describe('New findings in unchanged files that import a changed one.'),
   affected: z.array(z.object({ name: z.string(), ...place, depth: z.number() })),
+  entryPoints: z
+    .array(z.object({ kind: z.enum(ENTRY_KINDS), name: z.string(), ...place, path: z.array(z.string()) }))
+    .describe('From where the change is reached, nearest first. A path runs from the handler to the changed code.'),
   tests: z.array(z.object({ file: z.string(), reason: z.string() })),
+  testsInOtherPackages: z
+    .number()
+    .optional()
+    .describe('Linked tests left out because the changed package has its own.'),
+  testCommand: z
+    .string()
+    .optional()
+    .describe("Runs the first ten tests with the project's runner, from directory. Never run by us."),
   untested: z.array(z.string()).describe('Changed files to which no link from a test was found.'),
   notAnalyzed: z.array(z.string()),
   omitted: z.record(z.string(), z.number()).optional().describe('Rows cut from each list.'),

@@ -2,6 +2,8 @@ import type { Finding } from '../findings';
 import type { Affected } from './affected';
 import type { Broken } from './broken';
 import type { ChangedFile } from './changed-file';
+import type { ReachedEntryPoint } from './entry-points';
+import type { TestsToRun } from './tests/tests-to-run';
 
 export interface FunctionChange {
   name: string;
@@ -23,14 +25,14 @@ export interface FileReport extends Pick<ChangedFile, 'file' | 'change' | 'from'
 }
 
 /** All that a change puts at risk, uncut. Every list has its most important row first. */
-export interface ChangeReport {
+export interface ChangeReport extends TestsToRun {
   files: FileReport[];
   broken: Broken[];
   /** New findings in files that did not change. */
   findingsElsewhere: (Finding & { file: string })[];
   affected: Affected[];
-  tests: { file: string; reason: string }[];
-  untested: string[];
+  entryPoints: ReachedEntryPoint[];
+  testCommand?: string;
   notAnalyzed: string[];
   warnings: string[];
 }

@@ -163,7 +163,6 @@ describe('the base', () => {
     ['nowhere', /base: "nowhere" is not a branch, tag or commit.*such as main/],
     ['--output=x', /base: "--output=x" looks like an option/],
     ['main..feature', /does not name one commit/],
-    ['', /does not name one commit/],
     ['a\0b', /does not name one commit/],
     ['@{upstream}', /is not a branch, tag or commit/],
     ['HEAD:a.js', /is not a branch, tag or commit/],

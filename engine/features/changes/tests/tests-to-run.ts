@@ -1,10 +1,14 @@
-import { comparePaths } from '../../base/paths';
-import { plural } from '../../base/plural';
-import type { ImportGraph } from '../../semantics/modules/model';
-import type { CallGraph, Definition } from '../../semantics/symbols/model';
-import { runs, strandedUsers } from './affected';
-import type { Broken } from './broken';
-import { folderOf, hasTestSuffix, isInTestFolder, subjectOf, wordsOf } from './test-names';
+import { comparePaths } from '../../../base/paths';
+import { plural } from '../../../base/plural';
+import type { ImportGraph } from '../../../semantics/modules/model';
+import type { CallGraph, Definition } from '../../../semantics/symbols/model';
+import type { Snapshot } from '../../../store/snapshot';
+import { runs, strandedUsers } from '../affected';
+import type { Broken } from '../broken';
+import { isUnder, packageOf } from '../packages';
+import { testOfSnapshot } from './data';
+import { folderOf, hasTestSuffix, isExample, isInTestFolder, subjectOf, wordsOf } from './names';
+import type { Setup } from './setup';
 
 /** Past this many calls nearly every test reaches nearly everything, and imports say as much. */
 const CALL_DEPTH = 4;
@@ -14,15 +18,26 @@ const SIBLING = 0;
 const CALL = 1;
 const EDITED = 2;
 const IMPORT = 3;
+const SETUP = 4;
 
 export interface TestSearch {
   imports: ImportGraph;
   calls: CallGraph;
-  isTest(file: string): boolean;
+  snapshot: Snapshot;
   /** The changed files that exist, tests included. */
   files: readonly string[];
   changed: readonly Definition[];
   broken: readonly Broken[];
+  /** The changed files that are not analysed, and for those that code loads, the files that do. */
+  others: readonly string[];
+  data: ReadonlyMap<string, readonly string[]>;
+  setups: readonly Setup[];
+}
+
+interface KnownTests {
+  runnable: ReadonlySet<string>;
+  bySubject: ReadonlyMap<string, string[]>;
+  sourcesBySubject: ReadonlyMap<string, string[]>;
 }
 
 interface Link {
@@ -37,8 +52,8 @@ interface Link {
 type WeightedLink = Link & { weight: number };
 
 /** A file that a runner would run, as against a fixture or a helper. */
-function isRunnable({ imports, calls, isTest }: TestSearch, file: string): boolean {
-  if (!isTest(file)) return false;
+function isRunnable({ imports, calls, snapshot: { settings } }: TestSearch, file: string): boolean {
+  if (!settings.isTest(file) || isExample(file, settings)) return false;
   if (hasTestSuffix(file)) return true;
   const definitions = calls.definitionsIn(file);
   if (definitions.some(({ name, callback }) => callback && /^[xf]?(?:it|test|describe|suite)\b/.test(name)))
@@ -49,8 +64,13 @@ function isRunnable({ imports, calls, isTest }: TestSearch, file: string): boole
 }
 
 /** For each file that imports one of `files` at run time, over any number of steps: how many, and its own first step. */
-function importersOf(imports: ImportGraph, files: string[]): Map<string, { distance: number; through: string }> {
+function importersOf(
+  imports: ImportGraph,
+  files: string[],
+  dataUsers: readonly string[] = [],
+): Map<string, { distance: number; through: string }> {
   const reached = new Map(files.map((file) => [file, { distance: 0, through: file }]));
+  for (const user of dataUsers) reached.set(user, { distance: 1, through: user });
   for (const [through, { distance }] of reached) {
     for (const { from, typeOnly } of imports.importersOf(through))
       if (!typeOnly && !reached.has(from)) reached.set(from, { distance: distance + 1, through });
@@ -117,48 +137,84 @@ function nearestFirst(
   );
 }
 
+/** Every link from a test to one changed file, which may be data. */
+function* linksTo(search: TestSearch, known: KnownTests, source: string): Generator<[test: string, Link]> {
+  const { snapshot, imports, data, setups } = search;
+  const users = data.get(source);
+  const importers = importersOf(imports, [source], users);
+  const subject = subjectOf(source);
+  const onlyOfItsName = known.sourcesBySubject.get(subject)?.length === 1;
+  for (const test of users || snapshot.settings.isTest(source) ? [] : (known.bySubject.get(subject) ?? [])) {
+    const beside = folderOf(test) === folderOf(source);
+    const distance = importers.get(test)?.distance;
+    // A namesake in another package tests that package's code, unless it loads this file.
+    const mayBeItsTest = distance !== undefined || isUnder(packageOf(snapshot, test), source);
+    if (beside || distance === 1 || (onlyOfItsName && mayBeItsTest))
+      yield [test, { kind: SIBLING, distance: beside ? 0 : 1, source, reason: `is named after ${source}` }];
+  }
+  yield* callLinks(search, source);
+  for (const [test, { distance, through }] of importers) {
+    const others = distance > 2 ? ` and ${plural(distance - 2, 'other file')}` : '';
+    const reason = distance === 1 ? `imports ${source}` : `imports ${source} through ${through}${others}`;
+    yield [test, { kind: IMPORT, distance, source, reason }];
+  }
+  for (const { file, folder } of setups.filter((setup) => setup.file === source || importers.has(setup.file))) {
+    const reason = `is set up by ${file}${file === source ? '' : `, which loads ${source}`}`;
+    for (const test of known.runnable)
+      if (isUnder(folder, test)) yield [test, { kind: SETUP, distance: 1, source, reason }];
+  }
+}
+
+export interface TestsToRun {
+  tests: { file: string; reason: string }[];
+  /** How many more are linked to a changed file whose own package has tests for it. */
+  testsInOtherPackages?: number;
+  untested: string[];
+}
+
 /** The tests that a change reaches, nearest first, and the changed production files that none reaches. */
-export function testsToRun(search: TestSearch): { tests: { file: string; reason: string }[]; untested: string[] } {
-  const { imports, files, broken, isTest } = search;
+export function testsToRun(search: TestSearch): TestsToRun {
+  const { snapshot, imports, files, broken, data, others } = search;
+  const isTest = (file: string): boolean => snapshot.settings.isTest(file);
   const runnable = new Set(imports.files.filter((file) => isRunnable(search, file)));
-  const testsBySubject = groupBySubject([...runnable]);
-  const sourcesBySubject = groupBySubject(imports.files.filter((file) => !isTest(file)));
+  const known = {
+    runnable,
+    bySubject: groupBySubject([...runnable]),
+    sourcesBySubject: groupBySubject(imports.files.filter((file) => !isTest(file))),
+  };
   const best = new Map<string, WeightedLink>();
   const tested = new Set<string>();
+  const foreign = new Set<string>();
 
   const add = (test: string, link: Link): void => {
     if (!runnable.has(test)) return;
     tested.add(link.source);
-    const known = best.get(test);
-    const nearer = !known || (link.kind - known.kind || link.distance - known.distance) < 0;
-    best.set(test, { ...(nearer ? link : known), weight: (known?.weight ?? 0) + 1 / (1 + link.distance) ** 2 });
+    const old = best.get(test);
+    const nearer = !old || (link.kind - old.kind || link.distance - old.distance) < 0;
+    best.set(test, { ...(nearer ? link : old), weight: (old?.weight ?? 0) + 1 / (1 + link.distance) ** 2 });
   };
 
-  for (const source of files) {
+  for (const source of [...files, ...data.keys()]) {
     if (runnable.has(source)) {
       add(source, { kind: EDITED, distance: 0, source, reason: 'was changed' });
       continue;
     }
-    const importers = importersOf(imports, [source]);
-    const subject = subjectOf(source);
-    const onlyOfItsName = sourcesBySubject.get(subject)?.length === 1;
-    for (const test of isTest(source) ? [] : (testsBySubject.get(subject) ?? [])) {
-      const beside = folderOf(test) === folderOf(source);
-      if (beside || onlyOfItsName || importers.get(test)?.distance === 1)
-        add(test, { kind: SIBLING, distance: beside ? 0 : 1, source, reason: `is named after ${source}` });
-    }
-    for (const [test, link] of callLinks(search, source)) add(test, link);
-    for (const [test, { distance, through }] of importers) {
-      const others = distance > 2 ? ` and ${plural(distance - 2, 'other file')}` : '';
-      const reason = distance === 1 ? `imports ${source}` : `imports ${source} through ${through}${others}`;
-      add(test, { kind: IMPORT, distance, source, reason });
+    const links = [...linksTo(search, known, source)].filter(([test]) => runnable.has(test));
+    const home = packageOf(snapshot, source);
+    const isOwn = (test: string): boolean => packageOf(snapshot, test) === home;
+    const hasOwn = links.some(([test, { kind }]) => kind !== SETUP && isOwn(test));
+    for (const [test, link] of links) {
+      if (hasOwn && !isOwn(test)) foreign.add(test);
+      else add(test, link);
     }
   }
+  for (const source of others)
+    add(testOfSnapshot(source) ?? '', { kind: EDITED, distance: 0, source, reason: `has its snapshot in ${source}` });
   for (const row of broken) for (const [test, link] of brokenLinks(search, row)) add(test, link);
 
-  const rows = nearestFirst(best, search.changed);
   return {
-    tests: rows.map(({ file, reason }) => ({ file, reason })),
+    tests: nearestFirst(best, search.changed).map(({ file, reason }) => ({ file, reason })),
+    testsInOtherPackages: [...foreign].filter((test) => !best.has(test)).length || undefined,
     untested: files.filter((file) => !isTest(file) && !tested.has(file)),
   };
 }

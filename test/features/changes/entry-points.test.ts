@@ -1,0 +1,29 @@
+import { expect, test } from 'vitest';
+import { changesCommand } from '../../../engine/features/changes/command';
+import { analyze } from './change';
+
+const round = (digits: number): string => `export const round = (n) => n < 0 ? -round(-n) : n.toFixed(${digits});\n`;
+
+test("a package's public exports that reach the change are entry points, unless it is private", async () => {
+  const project = (manifest: object): Record<string, string> => ({
+    'package.json': JSON.stringify({
+      name: 'money',
+      exports: { '.': './index.js', './cart': './cart.js' },
+      ...manifest,
+    }),
+    'index.js': "export { price, free } from './price';\n",
+    'price.js':
+      "import { round } from './round';\nexport const price = (n) => round(n);\nexport const free = () => 0;\n",
+    'cart.js': "import { price } from './price';\nexport class Cart {\n  total() {\n    return price(1);\n  }\n}\n",
+    'round.js': round(1),
+  });
+  const reply = await analyze(project({}), { 'round.js': round(2) });
+  expect(reply.entryPoints).toEqual([
+    { kind: 'export', name: 'price from money', file: 'price.js', line: 2, path: ['price', 'round'] },
+    { kind: 'export', name: 'Cart from money/cart', file: 'cart.js', line: 3, path: ['Cart.total', 'price', 'round'] },
+  ]);
+  expect(changesCommand.render(reply)).toMatch(
+    /^This changes the export price from money and the export Cart from money\/cart; no test was found for it./,
+  );
+  expect((await analyze(project({ private: true }), { 'round.js': round(2) })).entryPoints).toEqual([]);
+});
