@@ -1,6 +1,7 @@
 import { realPath } from '../../base/paths';
 import { messageOf } from '../../base/errors';
 import { Cuts } from '../../toolkit/fit';
+import { grade, withIds } from '../findings';
 import type { FileLogRisk } from '../logs';
 import { fileRisk, rounded, describeSyntaxError } from '../ranking';
 import { isChanged } from './change';
@@ -21,6 +22,7 @@ export interface Outcome {
   usage?: Usage;
   cached?: true;
   truncated?: string;
+  lookups?: string[];
   masked?: number;
   warnings?: string[];
 }
@@ -42,7 +44,16 @@ export function localJudgement({ file, findings, change }: Subject): Judgement {
     ...asPrediction(finding),
     introduced: change && isChanged(change, finding.line),
   }));
-  return judge(predictions, [], 'The local detectors proved no defect. No model was asked.');
+  return judge(predictions, [], 'The local detectors found nothing. No model was asked.');
+}
+
+/** Gives a model's findings their ids and tiers. The detectors' come with theirs. */
+function identified(judgement: Judgement, { file, text }: Subject): Judgement {
+  if (judgement.id !== undefined || judgement.score === 0) return judgement;
+  const all = [judgement, ...(judgement.findings ?? [])];
+  const ids = withIds(file.path, all.map(({ line, pattern }) => ({ line: line ?? 0, pattern })), text);
+  const [first, ...others] = all.map((one, at) => ({ ...one, id: ids[at]?.id, tier: grade(one.score).tier }));
+  return { ...judgement, ...first, findings: judgement.findings && others };
 }
 
 /** Marks what the user has dismissed, and saves the verdict for the editor's list. */
@@ -70,7 +81,7 @@ export function concludeVerdict(subject: Subject, outcome: Outcome, log: LogResu
   const warnings = [...snapshot.warnings, ...problems, ...(outcome.warnings ?? []), ...(log.warnings ?? [])];
   const verdict: Verdict = {
     file: file.path,
-    ...outcome.judgement,
+    ...identified(outcome.judgement, subject),
     localFindings: cuts.keep('localFindings', local, withLeads ? Infinity : MAX_LOCAL_FINDINGS),
     omittedLocalFindings: cuts.omitted?.localFindings,
     combinedScore: combinedScore(outcome.judgement.score, staticRisk, log.logRisk),
@@ -80,6 +91,7 @@ export function concludeVerdict(subject: Subject, outcome: Outcome, log: LogResu
     model: outcome.model,
     cached: outcome.cached,
     truncated: outcome.truncated,
+    lookups: outcome.lookups,
     masked: outcome.masked,
     parseError: summary?.error && describeSyntaxError(summary.error),
     logError: log.logError,

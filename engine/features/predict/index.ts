@@ -4,6 +4,17 @@ import { listProviders } from './list-providers';
 import { predictFailures } from './predict-failures';
 import { predictQueries } from './queries';
 
+export { CLAIM_JSON_PROPERTIES, claimSchema, strongestClaims } from './answer';
+export { numbered, quoted, rowsIn, splitLines } from './context/listing';
+export type { Excerpt } from './context/material';
+export { Excerpts } from './lookups/excerpts';
+export { FIRST_PROMPT_SHARE, firstQuestion, Inquiry, MAX_ROUNDS, type Topic } from './lookups/inquiry';
+export { LOOKUP_FORMS, LOOKUPS_JSON_SCHEMA, lookupsField } from './lookups/lookup';
+export { ReadableFiles, withheld } from './lookups/readable-files';
+export { section } from './prompt';
+export { quoteFinder, UNVERIFIED } from './quote-check';
+export { CATEGORY_LIST } from './system-prompt';
+export { STATUSES } from './verdict';
 export { REVIEW_INSTRUCTIONS } from './instructions';
 export { sendableLines } from './context/sendable';
 export { Model, type Answered, type ModelOptions, type Prepared, type Question, type Unanswered } from './model/model';

@@ -3,15 +3,16 @@ import { plural } from '../../base/plural';
 import type { Task } from '../../base/task';
 import type { Workspace } from '../../store/workspace';
 import { describeSyntaxError } from '../ranking';
-import { ANSWER_FORMAT, type Answer } from './answer';
+import type { Answer } from './answer';
 import { isChanged, maskedChange } from './change';
 import { contextFor } from './context/gather';
 import { describeRange, linesIn, splitLines } from './context/listing';
 import type { Material } from './context/material';
 import { MAX_SOURCE_CHARACTERS, sliceSource } from './context/slice';
+import { FIRST_PROMPT_SHARE, firstQuestion } from './lookups/inquiry';
 import { Model, type ModelOptions, type Prepared } from './model/model';
 import { maskSecrets } from './model/secrets';
-import { buildPrompt } from './prompt';
+import { topicOf } from './prompt';
 import { subjectsOf, type Failure, type Subject } from './subjects';
 
 export interface PlanOptions extends ModelOptions {
@@ -19,6 +20,8 @@ export interface PlanOptions extends ModelOptions {
   calleeContext: boolean;
   multi: boolean;
   base?: string;
+  investigate?: boolean;
+  failure?: string;
 }
 
 /** One model call, ready to be made. */
@@ -78,7 +81,9 @@ async function materialOf(subject: Subject, options: PlanOptions, budget: number
   );
   const error = file.summary?.error;
   const parseError = error && describeSyntaxError(error);
-  return { file: file.path, lines, slice, context, change, parseError, multi: options.multi };
+  const investigate = options.investigate ? (options.calleeContext ? 'the project' : 'this file') : undefined;
+  const failure = options.failure && (await maskSecrets(options.failure));
+  return { file: file.path, lines, slice, context, change, parseError, multi: options.multi, investigate, failure };
 }
 
 /** With as much of the file as the model takes. */
@@ -86,8 +91,8 @@ async function questionAbout(subject: Subject, options: PlanOptions, model: Mode
   const allowed = { ...options, calleeContext: options.calleeContext && model.sendsContext };
   for (let budget = MAX_SOURCE_CHARACTERS; ;) {
     const material = await materialOf(subject, allowed, budget, task);
-    const prepared = await model.prepare({ ...buildPrompt(material), format: ANSWER_FORMAT });
-    const share = model.inputLimit / prepared.text.length;
+    const prepared = await model.prepare(firstQuestion(topicOf(material)));
+    const share = (model.inputLimit * (options.investigate ? FIRST_PROMPT_SHARE : 1)) / prepared.text.length;
     if (share >= 1 || material.slice.sent.size === 0)
       return { ...prepared, material, truncated: describeOmitted(material, budget) };
     budget = Math.floor(Math.min(budget, subject.text.length) * Math.min(share, SHRINK));

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { badArgument, InputError } from '../../base/errors';
 import { metricsSchema, warningsField } from '../../toolkit/schemas';
 import { defineTool } from '../../toolkit/tool';
-import { PATTERNS, findingSchema } from '../findings';
+import { findingSchema, PATTERNS, TIERS } from '../findings';
 import { REVIEW_REMINDER } from './instructions';
 import { predict } from './predict';
 import { PROVIDER_IDS } from './providers';
@@ -12,6 +12,8 @@ import { STATUSES } from './verdict';
 const text = z.string().min(1);
 
 const prediction = z.object({
+  id: z.string().optional(),
+  tier: z.enum(TIERS).optional(),
   pattern: z.enum(PATTERNS),
   score: z.number(),
   line: z.number().nullable(),
@@ -38,6 +40,7 @@ const verdict = z.object({
   cached: z.literal(true).optional(),
   truncated: z.string().optional().describe('The line ranges that were not reviewed.'),
   masked: z.number().optional().describe('How many keys and passwords were masked in the prompt.'),
+  lookups: z.array(z.string()).optional().describe('With investigate: what the model asked to see.'),
   parseError: z.string().optional(),
   error: z.string().optional(),
   logError: z.string().optional(),
@@ -72,7 +75,7 @@ export const predictFailures = defineTool({
   name: 'predict_failures',
   title: 'Predict runtime failures',
   description:
-    'Has a model review source files and name the line likeliest to fail, with a reason. Use it on files you changed. ' +
+    'Has a model review source files and name the lines likeliest to fail, with reasons. For a change, use review_changes. ' +
     'It sends code to the provider and costs one call per file; analyze_file is free.',
   callsModel: true,
   input: z.object({
@@ -82,7 +85,9 @@ export const predictFailures = defineTool({
     provider: z.enum(PROVIDER_IDS).optional().describe('Default: first installed CLI. local sends nothing.'),
     model: text.optional().describe("Default: the provider's."),
     calleeContext: z.boolean().default(true).describe('Send related code from other files.'),
-    multi: z.boolean().default(false).describe('Ask for every finding (experimental).'),
+    multi: z.boolean().default(false).describe('Ask for every finding, not the five likeliest.'),
+    investigate: z.boolean().default(false).describe('Allow look-ups: up to 3 calls a file.'),
+    failure: text.optional().describe('An error to explain; it is sent.'),
     base: text.optional().describe('Git ref: look first at changes since.'),
     logFile: text.optional().describe('Log to blend into combinedScore; never sent.'),
     verbose: z.boolean().default(false).describe('Add metrics, logs and usage.'),

@@ -4,10 +4,15 @@ import { explainTo, type Task } from '../../base/task';
 import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
 import type { Metrics } from '../../syntax/metrics';
+import { unlessEmpty } from '../../toolkit/schemas';
 import { logRisks, type FileLogRisk } from '../logs';
 import { concludeVerdict, localJudgement, type LogResult, type Outcome } from './file-verdict';
+import { Excerpts } from './lookups/excerpts';
+import { Inquiry } from './lookups/inquiry';
+import { ReadableFiles } from './lookups/readable-files';
 import type { Model } from './model/model';
 import { planReview, type FileQuestion, type PlanOptions } from './plan';
+import { topicOf } from './prompt';
 import type { Usage } from './providers/provider';
 import { checkClaims } from './quote-check';
 import type { Failure, Subject } from './subjects';
@@ -28,6 +33,8 @@ export interface DetailedVerdict extends Verdict {
 
 const NOTHING_FITS =
   'The file is too long to review: not one of its lines fits in what may be sent. Give the source that it was built from.';
+
+const NO_CONCLUSION = 'The model asked for more look-ups than it may have, and gave no verdict. Ask again, or choose another model.';
 
 /** Reads the log once for each project. */
 async function logResults(
@@ -58,16 +65,32 @@ function withoutModel(subject: Subject, { provider: id, obstacle }: Model): Outc
   return { judgement: unavailable(obstacle), via: id };
 }
 
-async function withModel(question: FileQuestion, model: Model): Promise<Outcome> {
+/** One call, or with `source` also the rounds of look-ups that the model asks for. */
+async function withModel(question: FileQuestion, model: Model, source: Excerpts | undefined, task: Task): Promise<Outcome> {
   const { material, truncated } = question;
-  const masked = question.masked || undefined;
   const via = model.provider;
-  const result = material.slice.sent.size === 0 ? { error: NOTHING_FITS } : await model.ask(question);
-  if (result.error !== undefined) return { judgement: unavailable(result.error), via, masked };
-  const { answer, ...provenance } = result;
+  if (material.slice.sent.size === 0) return { judgement: unavailable(NOTHING_FITS), via };
+  const inquiry = new Inquiry(topicOf(material), model, source, task);
+  while (inquiry.canContinue) await inquiry.round();
+  const { answered, error, unfinished } = inquiry;
+  const masked = inquiry.masked || undefined;
+  if (!answered || (unfinished && answered.answer.findings.length === 0))
+    return { judgement: unavailable(error ?? NO_CONCLUSION), via, masked };
+  const { answer, usage } = answered;
   const clean = `The model reported no defect${truncated ? ' in the part that it was sent' : ''}.`;
-  const judgement = judge(checkClaims(answer.findings, material), answer.checked, clean);
-  return { ...provenance, judgement, via, truncated, masked };
+  const context = { ...material.context, definitions: [...material.context.definitions, ...inquiry.shown] };
+  const provisional = `The model wanted more look-ups than it got, so its answer is provisional. ${error ?? ''}`.trim();
+  return {
+    judgement: judge(checkClaims(answer.findings, { ...material, context }), answer.checked, clean),
+    via,
+    model: answered.model,
+    usage,
+    cached: inquiry.cached || undefined,
+    truncated,
+    masked,
+    lookups: unlessEmpty(inquiry.lookups),
+    warnings: unfinished ? [...inquiry.warnings, provisional] : inquiry.warnings,
+  };
 }
 
 /** Reviews each file once. Answers are saved as they come, so a cancelled batch keeps what it paid for. */
@@ -79,6 +102,9 @@ export async function predict(
   const { model, items, failures } = await planReview(workspace, options, task);
   const subjects = items.map(({ subject }) => subject);
   const logOf = await logResults(workspace, subjects, options.logFile, task);
+  const sources = new Map<Snapshot, Excerpts>();
+  for (const { snapshot } of options.investigate && model.available ? subjects : [])
+    if (!sources.has(snapshot)) sources.set(snapshot, new Excerpts(await ReadableFiles.of(workspace, snapshot, task), task));
 
   let done = 0;
   const report = (): void => {
@@ -87,7 +113,7 @@ export async function predict(
   };
   const review = async ({ subject, question }: (typeof items)[number]): Promise<DetailedVerdict> => {
     task.signal?.throwIfAborted();
-    const outcome = question ? await withModel(question, model) : withoutModel(subject, model);
+    const outcome = question ? await withModel(question, model, sources.get(subject.snapshot), task) : withoutModel(subject, model);
     const log = logOf(subject);
     const { root } = subject.snapshot;
     const verdict = {

@@ -1,18 +1,16 @@
+import { ANSWER_FORMAT, INVESTIGATING_FORMAT, type Answer } from './answer';
 import { removalsToSend, type Change } from './change';
-import { describeRange, listing, numbered, visible } from './context/listing';
+import { describeRange, listing, numbered, quoted } from './context/listing';
 import type { Excerpt, Material } from './context/material';
+import type { Topic } from './lookups/inquiry';
+import { LOOKUP_FORMS } from './lookups/lookup';
 import { SYSTEM_PROMPT } from './system-prompt';
-
-export interface Prompt {
-  system: string;
-  prompt: string;
-}
 
 const MAX_LISTED_RANGES = 200;
 
-const quoted = (text: string): string => visible(JSON.stringify(text));
+const MAX_FAILURE_LENGTH = 8000;
 
-function section(title: string, note: string, parts: string[]): string[] {
+export function section(title: string, note: string, parts: string[]): string[] {
   return parts.length === 0 ? [] : [`# ${title}`, note, ...parts];
 }
 
@@ -38,8 +36,24 @@ function changeSection(change: Change): string[] {
   ].filter(Boolean);
 }
 
+function failureSection(failure = ''): string[] {
+  const rows = failure.slice(0, MAX_FAILURE_LENGTH).trim().split('\n');
+  const cut = failure.length > MAX_FAILURE_LENGTH ? '\n... the rest omitted' : '';
+  const text = rows.map((row) => numbered('!', row)).join('\n') + cut;
+  return section('A failure that happened', 'As it was logged, perhaps by an older version of the code.', failure ? [text] : []);
+}
+
+function taskOf({ file, multi, failure }: Material): string {
+  const wanted = failure
+    ? 'Report the defect that caused the failure, at the line that has to change, which may not be the line that threw. Report nothing that is unrelated to it.'
+    : multi
+      ? 'Report every separate defect for which you can name a path, once each.'
+      : 'Report the separate defects that are most likely real, at most five, or none.';
+  return `Review ${quoted(file)}. ${wanted} Answer with the JSON object only.`;
+}
+
 /** Project text only ever follows a line number or stands in quotes, so none of it can pose as a heading of ours. */
-export function buildPrompt({ file, lines, slice, context, change, parseError, multi }: Material): Prompt {
+function promptOf({ file, lines, slice, context, change, parseError, failure }: Material): string {
   const parts = [
     `# File under review: ${quoted(file)}`,
     slice.omitted.length > 0 && 'The file is too long to show whole. These are its riskiest declarations.',
@@ -61,15 +75,19 @@ export function buildPrompt({ file, lines, slice, context, change, parseError, m
       context.leads.length > 0 ? [context.leads.join('\n')] : [],
     ),
     ...(change ? changeSection(change) : []),
-    '# Your task',
-    `Review ${quoted(file)}. ${
-      multi
-        ? 'Report every separate defect for which you can name a path, once each.'
-        : 'Report the one defect that is most likely real, or none.'
-    } Answer with the JSON object only.`,
+    ...failureSection(failure),
   ];
-  return { system: SYSTEM_PROMPT, prompt: parts.filter(Boolean).join('\n\n') };
+  return parts.filter(Boolean).join('\n\n');
 }
 
-/** Both parts as one text, for a reader or a provider that has no place for a system prompt. */
-export const wholePrompt = ({ system, prompt }: Prompt): string => `${system}\n\n${prompt}`;
+export function topicOf(material: Material): Topic<Answer> {
+  const question = material.investigate
+    ? { system: `${SYSTEM_PROMPT}\n\n${LOOKUP_FORMS}`, format: INVESTIGATING_FORMAT }
+    : { system: SYSTEM_PROMPT, format: ANSWER_FORMAT };
+  return {
+    question: () => ({ ...question, prompt: promptOf(material) }),
+    task: taskOf(material),
+    files: new Set([material.file]),
+    sendsContext: material.investigate !== 'this file',
+  };
+}

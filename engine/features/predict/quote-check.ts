@@ -1,12 +1,16 @@
 import { lineAt } from '../../syntax/lines';
-import { ACTIONABLE_SCORE, type Pattern } from '../findings';
+import { ACTIONABLE_SCORE, type Pattern, type Tier } from '../findings';
 import { rounded } from '../ranking';
 import type { Claim } from './answer';
 import { isChanged, removalsToSend } from './change';
+import type { Row } from './context/listing';
 import type { Material } from './context/material';
 
 /** A model's finding after its quote was compared with the file. */
 export interface Prediction {
+  /** Given when the verdict is concluded. Verdicts of release 0.1 have neither. */
+  id?: string;
+  tier?: Tier;
   pattern: Pattern;
   score: number;
   /** Null when the model cited no line that it was shown. */
@@ -21,8 +25,13 @@ export interface Prediction {
 
 const BELOW_GATE = rounded(ACTIONABLE_SCORE - 0.01);
 
+/** What becomes of a finding whose quote cannot be found. */
+export const UNVERIFIED = { score: BELOW_GATE, reason: 'Unverified: the quoted line is nowhere in the code that was sent.' };
+
 /** A scrap such as `}` or `i++` stands on too many lines to show that the model read any of them. */
 const MIN_FRAGMENT_LENGTH = 6;
+
+const ROW_MARKS = /^\s*(?:\+?\d+|-)\|/gm;
 
 /** Without the spacing and the escapes, neither of which a model copies reliably. */
 function essence(text: string): string {
@@ -32,12 +41,12 @@ function essence(text: string): string {
 }
 
 /** The line on which a quote stands: the cited one if it does, else the nearest. A quote may span lines. */
-function finder(rows: { line: number; text: string }[]): (quote: string, cited: number) => number | undefined {
+export function quoteFinder(rows: readonly Row[]): (quote: string, cited: number) => number | undefined {
   const texts = rows.map(({ text }) => essence(text));
   const starts = [0];
   for (const text of texts) starts.push((starts.at(-1) ?? 0) + text.length);
   const joined = texts.join('');
-  return (quote, cited) => {
+  const find = (quote: string, cited: number): number | undefined => {
     let best: { line: number; cost: number } | undefined;
     for (let at = quote ? joined.indexOf(quote) : -1; at >= 0; at = joined.indexOf(quote, at + 1)) {
       const first = lineAt(starts, at) - 1;
@@ -52,13 +61,15 @@ function finder(rows: { line: number; text: string }[]): (quote: string, cited: 
     }
     return best?.line;
   };
+  // Some models copy a row's number with its text.
+  return (quote, cited) => find(essence(quote), cited) ?? find(essence(quote.replace(ROW_MARKS, '')), cited);
 }
 
 /** Corrects each claim's line by its quote, and keeps one that cannot be placed below the gate. Strongest first. */
 export function checkClaims(claims: readonly Claim[], { lines, slice, context, change }: Material): Prediction[] {
   const sent = [...slice.sent].sort((a, b) => a - b);
-  const inFile = finder(sent.map((line) => ({ line, text: lines[line - 1] ?? '' })));
-  const inRemoved = finder(
+  const inFile = quoteFinder(sent.map((line) => ({ line, text: lines[line - 1] ?? '' })));
+  const inRemoved = quoteFinder(
     (change ? removalsToSend(change).removals : []).flatMap(({ before, lines: gone }) =>
       gone.map((text) => ({ line: Math.min(before, lines.length), text })),
     ),
@@ -69,20 +80,19 @@ export function checkClaims(claims: readonly Claim[], { lines, slice, context, c
     );
     return other
       ? `Unverified: the quoted line is in ${other.file}, not in this file.`
-      : 'Unverified: the quoted line is nowhere in the code that was sent.';
+      : UNVERIFIED.reason;
   };
 
   const predictions = claims.map(({ pattern, score, line: claimed, quote, reason }): Prediction => {
     const cited = Math.round(claimed ?? 0);
-    const spellings = [essence(quote), essence(quote.replace(/^\s*(?:\d+|-)\|/gm, ''))];
-    const [found] = [inFile, inRemoved].flatMap((find) => spellings.flatMap((text) => find(text, cited) ?? []));
+    const found = inFile(quote, cited) ?? inRemoved(quote, cited);
     const line = found ?? (slice.sent.has(cited) ? cited : null);
     const actionable = found !== undefined && score >= ACTIONABLE_SCORE;
     return {
       pattern,
       score: actionable ? rounded(score) : Math.min(rounded(score), BELOW_GATE),
       line,
-      reason: found === undefined ? `${reason} (${doubt(spellings[1] ?? '')})` : reason,
+      reason: found === undefined ? `${reason} (${doubt(essence(quote.replace(ROW_MARKS, '')))})` : reason,
       actionable,
       introduced: change && line !== null && isChanged(change, line),
     };

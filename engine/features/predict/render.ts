@@ -13,6 +13,13 @@ function renderPrediction(file: string, prediction: Prediction): string {
   return `${place}  ${status}  ${pattern} ${score.toFixed(2)}${notes && `  (${notes})`}\n  ${plain(reason)}`;
 }
 
+/** With a base, what the change did not touch stands apart. */
+function renderPredictions(file: string, all: Prediction[]): string[] {
+  const rows = (outside: boolean): string[] =>
+    all.filter(({ introduced }) => (introduced === false) === outside).map((one) => renderPrediction(file, one));
+  return rows(true).length === 0 ? rows(false) : [...rows(false), color.dim('Outside the change:'), ...rows(true)];
+}
+
 function provenance(verdict: VerdictReply): string {
   const { viaProvider, model, cached, checked, logRisk, combinedScore, usage, masked } = verdict;
   const facts = [
@@ -32,7 +39,7 @@ function renderVerdict(verdict: VerdictReply): string {
   const heads = {
     unavailable: () => [`${name}  ${color.yellow('unavailable')}  not reviewed`, `  ${plain(error)}`],
     none: () => [`${name}  ${color.green('none')}`, `  ${plain(reason)}`, provenance(verdict)],
-    found: () => [...[verdict, ...findings].map((finding) => renderPrediction(file, finding)), provenance(verdict)],
+    found: () => [...renderPredictions(file, [verdict, ...findings]), provenance(verdict)],
   };
   const repeated = verdict.viaProvider === 'local' && status === 'actionable';
   const warnings = [verdict.truncated, verdict.logError].flatMap((warning) => warning ?? []);

@@ -28,6 +28,7 @@ export interface Verdict extends Judgement {
   model?: string;
   cached?: true;
   truncated?: string;
+  lookups?: string[];
   /** How many secrets were masked in the prompt. */
   masked?: number;
   parseError?: string;
@@ -56,8 +57,8 @@ export function unavailable(error: string): Judgement {
   return { status: 'unavailable', ...blank('unknown', reason), checked: [], error };
 }
 
-export function asPrediction({ pattern, score, line, reason, actionable }: Finding): Prediction {
-  return { pattern, score: rounded(score), line, reason, actionable };
+export function asPrediction({ id, tier, pattern, score, line, reason, actionable }: Finding): Prediction {
+  return { id, tier, pattern, score: rounded(score), line, reason, actionable };
 }
 
 export function combinedScore(score: number, staticRisk: number, logRisk?: number): number {

@@ -48,9 +48,9 @@ describe('the source', () => {
   });
 });
 
-test('multi asks for every defect, and the default for one', async () => {
+test('multi asks for every defect, and the default for the likeliest', async () => {
   const { promptFor } = reviewProject({ 'a.js': PRICE });
-  expect(await promptFor({ file: 'a.js' })).toContain('Report the one defect');
+  expect(await promptFor({ file: 'a.js' })).toContain('at most five');
   expect(await promptFor({ file: 'a.js', multi: true })).toContain('Report every separate defect');
 });
 

@@ -40,6 +40,8 @@ export function visible(text: string): string {
   );
 }
 
+export const quoted = (text: string): string => visible(JSON.stringify(text));
+
 export const numbered = (line: number | string, text: string): string => `${line}| ${visible(text)}`.trimEnd();
 
 /** The lines of `whole` that are in `shown`, each under its own number, with every gap marked. */
@@ -57,4 +59,19 @@ export function listing(lines: readonly string[], shown: Iterable<number>, whole
   }
   skipTo(whole.end + 1);
   return rows.join('\n');
+}
+
+export interface Row {
+  line: number;
+  text: string;
+}
+
+/** The code in a listing or a diff. A removed line counts as the line that now stands in its place. */
+export function rowsIn(rows: string): Row[] {
+  let next = 1;
+  return [...rows.matchAll(/^(?:\+?(\d+)|-)\|(.*)|^\.\.\. (?:\d+-)?(\d+) omitted$/gm)].flatMap(([, line, text, gapEnd]) => {
+    const row = { line: line ? Number(line) : next, text: text ?? '' };
+    if (line ?? gapEnd) next = Number(line ?? gapEnd) + 1;
+    return gapEnd ? [] : row;
+  });
 }

@@ -26,4 +26,8 @@ export interface Material {
   change?: Change;
   parseError?: string;
   multi: boolean;
+  /** Where look-ups may reach, if there are to be any. */
+  investigate?: 'this file' | 'the project';
+  /** The text of an error that the model is to explain. */
+  failure?: string;
 }

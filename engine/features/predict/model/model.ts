@@ -3,7 +3,7 @@ import { InputError, messageOf } from '../../../base/errors';
 import { explainTo, type Task } from '../../../base/task';
 import type { Workspace } from '../../../store/workspace';
 import { problemOf, ProviderFailure } from '../failure';
-import { wholePrompt, type Prompt } from '../prompt';
+import { wholePrompt, type Prompt } from './prompt';
 import type { ProviderId } from '../providers';
 import { chooseProvider, escapedFor, surroundingsOf, type Choice } from '../providers/choose';
 import { editorSettings, type EditorSettings } from '../providers/editor-settings';

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { failureFrom, ProviderFailure } from '../failure';
 import type { Sandbox } from '../process/sandbox';
-import { wholePrompt } from '../prompt';
+import { wholePrompt } from '../model/prompt';
 import { events, exitFailure, parseJson, readJson } from './cli-output';
 import type { Cli } from './provider';
 

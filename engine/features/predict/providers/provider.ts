@@ -1,5 +1,5 @@
 import type { Sandbox } from '../process/sandbox';
-import type { Prompt } from '../prompt';
+import type { Prompt } from '../model/prompt';
 
 export interface Request extends Prompt {
   model?: string;

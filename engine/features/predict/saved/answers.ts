@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
-import type { Prompt } from '../prompt';
+import type { Prompt } from '../model/prompt';
 import { Shelf } from './files';
 
 /** Part of the saved format: unlike the cache's digest, it may never change. */
