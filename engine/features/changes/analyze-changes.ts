@@ -9,7 +9,7 @@ import { changesSince } from './change-set';
 import { DEFAULT_LIMIT, fitReply, MAX_LIMIT } from './fit-reply';
 import { changesReply } from './reply';
 
-async function hintFor(git: Git, base: string): Promise<string> {
+export async function hintFor(git: Git, base: string): Promise<string> {
   const nothing = `Nothing has changed since ${base}.`;
   if (base !== 'HEAD') return nothing;
   const { current, defaultBranch } = await branchesOf(git);
@@ -25,7 +25,7 @@ export const analyzeChanges = defineTool({
   description:
     'Compares the working tree with a git ref: removed or altered exports that are still used, new runtime bugs, dropped calls, ' +
     'deleted or skipped tests, affected callers, routes and jobs, and the tests to run. Use it after editing and before committing. ' +
-    'Local. For the changed text itself use git diff; for a review by a model, predict_failures.',
+    'Local. For the changed text itself use git diff; for a review by a model, review_changes.',
   input: z.object({
     directory: directoryParameter,
     base: z.string().max(1000).default('HEAD').describe('A commit, tag or branch. A branch means its merge base.'),

@@ -4,8 +4,12 @@ import { changedFiles } from './changed-files-query';
 import { changesCommand } from './command';
 import { changesQueries } from './queries';
 
+export { hintFor } from './analyze-changes';
+export { reportChanges } from './build-report';
+export type { ChangedFile } from './changed-file';
+export type { ChangeReport } from './report';
 export { brokenUses } from './broken-uses';
-export { changesSince, diffSince, snapshotAtBase } from './change-set';
+export { changesSince, diffSince, snapshotAtBase, type ChangeSet } from './change-set';
 export { firmFindings, newFindings } from './firm-findings';
 export { fingerprintOf } from './new-findings';
 

@@ -32,8 +32,15 @@ export const claimSchema = z
     pattern: z.string().transform(patternOf),
     score: numeric.pipe(z.number().min(0).max(1)),
     line: numeric.nullish().transform((line) => line ?? null),
-    quote: z.string().nullish().transform((quote) => (quote ?? '').slice(0, MAX_TEXT_LENGTH)),
-    reason: z.string().trim().min(1).transform((reason) => shortened(reason.replaceAll('\\u0024', '$').replaceAll('\\u0040', '@'))),
+    quote: z
+      .string()
+      .nullish()
+      .transform((quote) => (quote ?? '').slice(0, MAX_TEXT_LENGTH)),
+    reason: z
+      .string()
+      .trim()
+      .min(1)
+      .transform((reason) => shortened(reason.replaceAll('\\u0024', '$').replaceAll('\\u0040', '@'))),
   })
   .refine(({ pattern, score }) => pattern !== 'none' || score < LEAST_SCORE, {
     error: 'a finding has the pattern "none" and the score of a defect',

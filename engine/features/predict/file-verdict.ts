@@ -51,7 +51,11 @@ export function localJudgement({ file, findings, change }: Subject): Judgement {
 function identified(judgement: Judgement, { file, text }: Subject): Judgement {
   if (judgement.id !== undefined || judgement.score === 0) return judgement;
   const all = [judgement, ...(judgement.findings ?? [])];
-  const ids = withIds(file.path, all.map(({ line, pattern }) => ({ line: line ?? 0, pattern })), text);
+  const ids = withIds(
+    file.path,
+    all.map(({ line, pattern }) => ({ line: line ?? 0, pattern })),
+    text,
+  );
   const [first, ...others] = all.map((one, at) => ({ ...one, id: ids[at]?.id, tier: grade(one.score).tier }));
   return { ...judgement, ...first, findings: judgement.findings && others };
 }

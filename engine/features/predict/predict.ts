@@ -34,7 +34,8 @@ export interface DetailedVerdict extends Verdict {
 const NOTHING_FITS =
   'The file is too long to review: not one of its lines fits in what may be sent. Give the source that it was built from.';
 
-const NO_CONCLUSION = 'The model asked for more look-ups than it may have, and gave no verdict. Ask again, or choose another model.';
+const NO_CONCLUSION =
+  'The model asked for more look-ups than it may have, and gave no verdict. Ask again, or choose another model.';
 
 /** Reads the log once for each project. */
 async function logResults(
@@ -66,7 +67,12 @@ function withoutModel(subject: Subject, { provider: id, obstacle }: Model): Outc
 }
 
 /** One call, or with `source` also the rounds of look-ups that the model asks for. */
-async function withModel(question: FileQuestion, model: Model, source: Excerpts | undefined, task: Task): Promise<Outcome> {
+async function withModel(
+  question: FileQuestion,
+  model: Model,
+  source: Excerpts | undefined,
+  task: Task,
+): Promise<Outcome> {
   const { material, truncated } = question;
   const via = model.provider;
   if (material.slice.sent.size === 0) return { judgement: unavailable(NOTHING_FITS), via };
@@ -104,7 +110,8 @@ export async function predict(
   const logOf = await logResults(workspace, subjects, options.logFile, task);
   const sources = new Map<Snapshot, Excerpts>();
   for (const { snapshot } of options.investigate && model.available ? subjects : [])
-    if (!sources.has(snapshot)) sources.set(snapshot, new Excerpts(await ReadableFiles.of(workspace, snapshot, task), task));
+    if (!sources.has(snapshot))
+      sources.set(snapshot, new Excerpts(await ReadableFiles.of(workspace, snapshot, task), task));
 
   let done = 0;
   const report = (): void => {
@@ -113,7 +120,9 @@ export async function predict(
   };
   const review = async ({ subject, question }: (typeof items)[number]): Promise<DetailedVerdict> => {
     task.signal?.throwIfAborted();
-    const outcome = question ? await withModel(question, model, sources.get(subject.snapshot), task) : withoutModel(subject, model);
+    const outcome = question
+      ? await withModel(question, model, sources.get(subject.snapshot), task)
+      : withoutModel(subject, model);
     const log = logOf(subject);
     const { root } = subject.snapshot;
     const verdict = {

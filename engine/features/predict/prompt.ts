@@ -40,7 +40,11 @@ function failureSection(failure = ''): string[] {
   const rows = failure.slice(0, MAX_FAILURE_LENGTH).trim().split('\n');
   const cut = failure.length > MAX_FAILURE_LENGTH ? '\n... the rest omitted' : '';
   const text = rows.map((row) => numbered('!', row)).join('\n') + cut;
-  return section('A failure that happened', 'As it was logged, perhaps by an older version of the code.', failure ? [text] : []);
+  return section(
+    'A failure that happened',
+    'As it was logged, perhaps by an older version of the code.',
+    failure ? [text] : [],
+  );
 }
 
 function taskOf({ file, multi, failure }: Material): string {

@@ -26,7 +26,10 @@ export interface Prediction {
 const BELOW_GATE = rounded(ACTIONABLE_SCORE - 0.01);
 
 /** What becomes of a finding whose quote cannot be found. */
-export const UNVERIFIED = { score: BELOW_GATE, reason: 'Unverified: the quoted line is nowhere in the code that was sent.' };
+export const UNVERIFIED = {
+  score: BELOW_GATE,
+  reason: 'Unverified: the quoted line is nowhere in the code that was sent.',
+};
 
 /** A scrap such as `}` or `i++` stands on too many lines to show that the model read any of them. */
 const MIN_FRAGMENT_LENGTH = 6;
@@ -78,9 +81,7 @@ export function checkClaims(claims: readonly Claim[], { lines, slice, context, c
     const other = [...context.definitions, ...context.callSites].find(
       ({ listing }) => quote.length >= MIN_FRAGMENT_LENGTH && essence(listing).includes(quote),
     );
-    return other
-      ? `Unverified: the quoted line is in ${other.file}, not in this file.`
-      : UNVERIFIED.reason;
+    return other ? `Unverified: the quoted line is in ${other.file}, not in this file.` : UNVERIFIED.reason;
   };
 
   const predictions = claims.map(({ pattern, score, line: claimed, quote, reason }): Prediction => {

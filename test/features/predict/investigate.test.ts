@@ -7,8 +7,13 @@ const FILES = { 'a.js': PRICE, 'item.js': 'export const make = () => ({ net: 1, 
 const asking = (...findings) => JSON.stringify({ findings, checked: [], lookups: [{ kind: 'search', text: 'tax:' }] });
 
 test('with investigate, look-ups are served and the last answer stands', async () => {
-  const { predict, model } = reviewProject(FILES, ({ prompt }) => (prompt.includes('make = ()') ? CLEAN : asking(claim())));
-  expect(await predict({ file: 'a.js', investigate: true })).toMatchObject({ status: 'none', lookups: ['search for "tax:"'] });
+  const { predict, model } = reviewProject(FILES, ({ prompt }) =>
+    prompt.includes('make = ()') ? CLEAN : asking(claim()),
+  );
+  expect(await predict({ file: 'a.js', investigate: true })).toMatchObject({
+    status: 'none',
+    lookups: ['search for "tax:"'],
+  });
   expect(model.requests.map(({ system }) => system.includes('"kind":"search"'))).toEqual([true, true]);
 });
 

@@ -85,7 +85,17 @@ describe('the answer', () => {
     const weak = claim({ pattern: 'SQL injection', line: 2, quote: 'const tax = item.tax;', score: 0.4 });
     const { line, findings } = await verdictOn(answer(weak, claim(), claim({ score: 0.75 })), { multi: true });
     expect(line).toBe(3);
-    expect(findings).toEqual([{ id: expect.any(String), tier: 'lead', pattern: 'unknown', score: 0.4, line: 2, reason: weak.reason, actionable: false }]);
+    expect(findings).toEqual([
+      {
+        id: expect.any(String),
+        tier: 'lead',
+        pattern: 'unknown',
+        score: 0.4,
+        line: 2,
+        reason: weak.reason,
+        actionable: false,
+      },
+    ]);
   });
 
   test('has our escapes undone in its reason', async () => {

@@ -69,9 +69,11 @@ export interface Row {
 /** The code in a listing or a diff. A removed line counts as the line that now stands in its place. */
 export function rowsIn(rows: string): Row[] {
   let next = 1;
-  return [...rows.matchAll(/^(?:\+?(\d+)|-)\|(.*)|^\.\.\. (?:\d+-)?(\d+) omitted$/gm)].flatMap(([, line, text, gapEnd]) => {
-    const row = { line: line ? Number(line) : next, text: text ?? '' };
-    if (line ?? gapEnd) next = Number(line ?? gapEnd) + 1;
-    return gapEnd ? [] : row;
-  });
+  return [...rows.matchAll(/^(?:\+?(\d+)|-)\|(.*)|^\.\.\. (?:\d+-)?(\d+) omitted$/gm)].flatMap(
+    ([, line, text, gapEnd]) => {
+      const row = { line: line ? Number(line) : next, text: text ?? '' };
+      if (line ?? gapEnd) next = Number(line ?? gapEnd) + 1;
+      return gapEnd ? [] : row;
+    },
+  );
 }

@@ -22,7 +22,11 @@ export class Excerpts {
     const text = this.masked.has(file) ? undefined : this.files.text(file);
     const cut = (line: string): string =>
       line.length > MAX_LINE_LENGTH ? `${line.slice(0, MAX_LINE_LENGTH)} ... the rest of the line omitted` : line;
-    if (text !== undefined) this.masked.set(file, maskSecrets(text).then((whole) => splitLines(whole).map(cut)));
+    if (text !== undefined)
+      this.masked.set(
+        file,
+        maskSecrets(text).then((whole) => splitLines(whole).map(cut)),
+      );
     return this.masked.get(file);
   }
 

@@ -60,7 +60,10 @@ export class Inquiry<T extends { findings: unknown[]; lookups: unknown[] }> {
   }
 
   get canContinue(): boolean {
-    return this.rounds === 0 || (this.source !== undefined && this.unfinished && this.error === undefined && this.rounds < MAX_ROUNDS);
+    return (
+      this.rounds === 0 ||
+      (this.source !== undefined && this.unfinished && this.error === undefined && this.rounds < MAX_ROUNDS)
+    );
   }
 
   /** Asks once. With `last`, the model is told that it can look up no more. */
@@ -103,7 +106,9 @@ export class Inquiry<T extends { findings: unknown[]; lookups: unknown[] }> {
       '# Your task',
       'Try to disprove each finding with these results. Drop those that fall, score the rest again, and add any defect that the results show. ' +
         'This answer replaces the earlier one, so repeat every finding that stands. ' +
-        (final ? 'No more look-ups are served: leave "lookups" empty. ' : 'Look up more only if a finding turns on it. ') +
+        (final
+          ? 'No more look-ups are served: leave "lookups" empty. '
+          : 'Look up more only if a finding turns on it. ') +
         'Answer with the JSON object only.',
     ];
     return { ...question, prompt: parts.filter(Boolean).join('\n\n') };
@@ -116,8 +121,11 @@ export class Inquiry<T extends { findings: unknown[]; lookups: unknown[] }> {
     if (this.lookups.includes(title)) return refuse('Answered above.');
     this.lookups.push(title);
     if (!lookup || !this.source) return refuse('Refused: it has none of the forms that are served.');
-    if (!(this.model.sendsContext && this.topic.sendsContext) && !(lookup.kind === 'lines' && this.topic.files.has(lookup.file)))
-      return refuse("Refused: the user allows only lines of the files under review.");
+    if (
+      !(this.model.sendsContext && this.topic.sendsContext) &&
+      !(lookup.kind === 'lines' && this.topic.files.has(lookup.file))
+    )
+      return refuse('Refused: the user allows only lines of the files under review.');
     try {
       return { title, ...(await serve(lookup, this.source, this.topic.files, this.task)) };
     } catch (error) {

@@ -30,7 +30,12 @@ export const LOOKUPS_JSON_SCHEMA = {
   items: {
     anyOf: [
       strictObject({ kind: kind('definition', 'callers'), symbol: { type: 'string' } }),
-      strictObject({ kind: kind('lines'), file: { type: 'string' }, from: { type: 'integer' }, to: { type: 'integer' } }),
+      strictObject({
+        kind: kind('lines'),
+        file: { type: 'string' },
+        from: { type: 'integer' },
+        to: { type: 'integer' },
+      }),
       strictObject({ kind: kind('search'), text: { type: 'string' } }),
     ],
   },

@@ -1,0 +1,10 @@
+import { defineFeature } from '../../toolkit/feature';
+import { reviewCommand } from './command';
+import { previewReview } from './preview';
+import { reviewChanges } from './review-changes';
+
+export const reviewFeature = defineFeature({
+  tools: [reviewChanges],
+  commands: [reviewCommand],
+  queries: { previewReview },
+});
