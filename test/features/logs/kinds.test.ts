@@ -143,3 +143,8 @@ test('when every line differs, late failures are kept and the loss is counted', 
   expect(reply).toMatchObject({ truncated: true, anomalies: [{ occurrences: [30_001, 39_002] }] });
   expect(reply.warnings).toEqual([expect.stringMatching(/limit of 8,000 kinds.*scoring at most 0\.[0-4]/)]);
 });
+
+test('a message that repeats its own fields is counted once', async () => {
+  const line = `replicas ${times(20, (i) => `${i} ok`).join(' ')}`;
+  expect((await analyze([line], { threshold: 0 })).anomalies).toMatchObject([{ count: 1, occurrences: [1] }]);
+});

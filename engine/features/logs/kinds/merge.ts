@@ -82,13 +82,17 @@ function unite(members: Candidate[], gone: Set<Kind>, absorb: Absorb): void {
 function mergeByOneWord(kinds: Kind[], absorb: Absorb): Kind[] {
   const alike = new Map<number, number[]>();
   for (const [index, { family, slots }] of kinds.entries()) {
+    const keys = new Set([keyOf(family, slots)]);
     push(alike, keyOf(family, slots), index * 64 + 63);
     if (slots.length > MAX_SLOTS || wordCount(slots) <= MIN_WORDS) continue;
     for (const [at, slot] of slots.entries()) {
       if (slot === VALUE) continue;
       slots[at] = VALUE;
-      push(alike, keyOf(family, slots), index * 64 + at);
+      const key = keyOf(family, slots);
       slots[at] = slot;
+      // In "1 up 2 up 3" either word gives the same key, and a kind must not be merged with itself.
+      if (!keys.has(key)) push(alike, key, index * 64 + at);
+      keys.add(key);
     }
   }
   const gone = new Set<Kind>();

@@ -138,7 +138,8 @@ export class KindTable {
       if (from.first.line < into.first.line) into.first = from.first;
       into.count += from.count;
       into.variants += from.variants;
-      for (const line of from.occurrences) into.occurrences.push(line);
+      for (let i = 0, { length } = from.occurrences; i < length; i++)
+        into.occurrences.push(from.occurrences[i] as number);
       for (const [json, count] of from.stacks ?? []) this.countStack(into, json, count);
       grown.add(into);
     });
