@@ -32,7 +32,9 @@ export function differsInLayoutOnly(a: Buffer, b: Buffer): boolean {
 
 /** One entry for each name, as far as git got. In a partial clone it stops at the first that it lacks. */
 async function contentsOf(git: Git, names: readonly string[]): Promise<(Buffer | undefined)[]> {
-  const { stdout } = await git.attempt('cat-file', ['--batch=%(objectsize)'], { input: `${names.join('\n')}\n` });
+  const { stdout } = await git.attempt('cat-file', ['--batch=%(objectsize)', '--buffer'], {
+    input: `${names.join('\n')}\n`,
+  });
   const contents: (Buffer | undefined)[] = [];
   for (let at = 0, end = stdout.indexOf('\n'); end >= 0; end = stdout.indexOf('\n', at)) {
     const size = Number(stdout.toString('latin1', at, end));
