@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import esbuild from 'esbuild';
@@ -16,6 +17,7 @@ const NODE_ENTRIES = {
   encodings: 'engine/base/encodings.ts',
   'parser-worker': 'engine/hosts/workers/parser.ts',
   'checker-worker': 'engine/hosts/workers/checker.ts',
+  'sandbox-worker': 'engine/hosts/workers/sandbox.ts',
 };
 
 /**
@@ -118,12 +120,53 @@ async function shipCompiler() {
 }
 
 /**
+ * What runs inside the sandbox's engine: its binaries, our runtime, and one bundle for each library, so that a run
+ * parses only those it uses. The libraries reach each other through the runtime, and so share one `Buffer` or React.
+ * @returns {Promise<esbuild.Metafile>}
+ */
+async function shipSandbox() {
+  const guest = 'engine/features/reproduce/guest';
+  const outdir = path.join(dist, 'sandbox');
+  /** @type {Record<string, string>} */
+  const libraries = JSON.parse(fs.readFileSync(path.join(root, guest, 'libraries.json'), 'utf8'));
+  const shared = new Set([...Object.keys(libraries), 'process', 'abort-controller']);
+  /** @type {esbuild.Plugin} */
+  const sharedLibraries = {
+    name: 'shared-libraries',
+    setup: (build) =>
+      build.onResolve({ filter: /^[a-z]/ }, ({ path: specifier, kind }) => {
+        const name = specifier.replace(/\/$/, '');
+        return kind !== 'entry-point' && shared.has(name) ? { path: name, external: true } : undefined;
+      }),
+  };
+  const { metafile } = await esbuild.build({
+    absWorkingDir: root,
+    entryPoints: { ...libraries, runtime: `${guest}/runtime.ts` },
+    outdir,
+    bundle: true,
+    format: 'cjs',
+    target: 'es2022',
+    // React's production build words its errors as numbers.
+    define: { 'process.env.NODE_ENV': '"development"' },
+    minifySyntax: true,
+    minifyWhitespace: true,
+    lineLimit: 500,
+    metafile: true,
+    logLevel: 'error',
+    plugins: [sharedLibraries],
+  });
+  for (const name of ['quickjs.wasm', 'encoding.so', 'structured-clone.so', 'crypto.so'])
+    fs.copyFileSync(createRequire(import.meta.url).resolve(`quickjs-wasi/${name}`), path.join(outdir, name));
+  return metafile;
+}
+
+/**
  * The licences of bundled packages ask for their text to travel with their code.
  * @param {esbuild.Metafile[]} bundles
  * @returns {void}
  */
 function shipLicences(bundles) {
-  const inputs = bundles.flatMap((bundle) => Object.keys(bundle.inputs));
+  const inputs = bundles.flatMap((bundle) => Object.keys(bundle.inputs)).filter((file) => !file.startsWith('(disabled)'));
   const packages = new Set(inputs.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
   const notices = [...packages].sort().map((folder) => {
     const read = (/** @type {string} */ name) => fs.readFileSync(path.resolve(root, folder, name), 'utf8');
@@ -143,7 +186,7 @@ export async function build() {
     lineLimit: 500,
     metafile: true,
   });
-  const [node, webview] = await Promise.all([
+  const [node, webview, sandbox] = await Promise.all([
     esbuild.build({ ...nodeOptions('__dirname', './typescript/typescript.js'), ...output, entryPoints: NODE_ENTRIES }),
     esbuild.build({
       ...output,
@@ -152,9 +195,10 @@ export async function build() {
       target: 'es2022',
       entryPoints: { webview: 'webview/main.ts' },
     }),
+    shipSandbox(),
     shipCompiler(),
   ]);
-  shipLicences([node.metafile, webview.metafile]);
+  shipLicences([node.metafile, webview.metafile, sandbox]);
 }
 
 if (process.argv[1] && fs.realpathSync(process.argv[1]) === fileURLToPath(import.meta.url)) await build();

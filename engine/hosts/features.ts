@@ -7,6 +7,7 @@ import { mapFeature } from '../features/map';
 import { predictFeature } from '../features/predict';
 import { rankingFeature } from '../features/ranking';
 import { triageFeature } from '../features/triage';
+import { reproduceFeature } from '../features/reproduce';
 import { typecheckFeature } from '../features/typecheck';
 
 /** Every feature, in the order in which agents see their tools and `--help` lists their commands. */
@@ -14,6 +15,7 @@ export const FEATURES = [
   rankingFeature,
   findingsFeature,
   predictFeature,
+  reproduceFeature,
   changesFeature,
   checkFeature,
   impactFeature,

@@ -1,0 +1,142 @@
+import { InputError } from '../../../base/errors';
+import type { Task } from '../../../base/task';
+import { lookupIn } from '../../../semantics/symbols/graph';
+import type { Definition, Lookup } from '../../../semantics/symbols/model';
+import { listing, sendableLines } from '../../predict';
+import { ModuleFiles } from '../sandbox/module-files';
+import type { Subject } from '../trial';
+
+/** Some lines of one file, with its secrets masked. */
+export interface Excerpt {
+  file: string;
+  lines: readonly string[];
+  shown: ReadonlySet<number>;
+}
+
+/** All that a model is shown of the project. */
+export interface Material {
+  line: number;
+  source: Excerpt;
+  /** What each of its imports is in the sandbox. */
+  imports: { specifier: string; is: string }[];
+  callers: Excerpt[];
+  definitions: Excerpt[];
+  /** False if nothing from other files may be sent. */
+  hasContext: boolean;
+}
+
+/** Shares of the characters that may be sent. The rest is for the instructions, the script and what it did. */
+const SHARES = { source: 0.4, callers: 0.2, definitions: 0.2 };
+const MAX_CHARACTERS = 80_000;
+const MAX_CALLERS = 10;
+const MAX_CALLER_DEPTH = 3;
+const MAX_DEFINITIONS = 24;
+const HEAD_LINES = 60;
+
+const range = (from: number, to: number): number[] => Array.from({ length: Math.max(0, to - from + 1) }, (_, i) => from + i);
+
+export const listingOf = ({ lines, shown }: Excerpt): string => listing(lines, shown, { start: 1, end: lines.length });
+
+/** Takes lines, most wanted first, until the budget is spent. */
+class Selection {
+  private readonly byFile = new Map<string, (Excerpt & { shown: Set<number> }) | undefined>();
+
+  constructor(
+    private readonly subject: Subject,
+    private left: number,
+  ) {}
+
+  get excerpts(): Excerpt[] {
+    return [...this.byFile.values()].flatMap((excerpt) => (excerpt?.shown.size ? excerpt : []));
+  }
+
+  async add(file: string, wanted: number[]): Promise<void> {
+    if (!this.byFile.has(file)) {
+      const lines = await sendableLines(this.subject.snapshot, file);
+      this.byFile.set(file, lines && { file, lines, shown: new Set() });
+    }
+    const { lines = [], shown } = this.byFile.get(file) ?? {};
+    for (const line of wanted) {
+      const size = (lines[line - 1]?.length ?? Infinity) + 8;
+      if (!shown || shown.has(line) || size > this.left) continue;
+      this.left -= size;
+      shown.add(line);
+    }
+  }
+}
+
+const holds = ({ startLine, endLine }: Definition, line: number): boolean => startLine <= line && line <= endLine;
+
+/** Breadth first: the calls of the functions around the line, then the calls of those callers. Tests pass what nothing else does. */
+async function callerLines(lookup: Lookup, { snapshot, file, line }: Subject): Promise<[string, number[]][]> {
+  const found: [string, number[]][] = [];
+  const seen = new Set<string>();
+  let places = [{ file, line }];
+  for (let depth = 0; depth < MAX_CALLER_DEPTH; depth++) {
+    const next: typeof places = [];
+    for (const place of places) {
+      const edges = (await lookup.callSites(place.file)).filter(({ to }) => holds(to, place.line) && to.name !== '<module>');
+      // A method's own callers come before the users of its class.
+      for (const { from, lines } of edges.sort((a, b) => b.to.startLine - a.to.startLine)) {
+        const [at = from.line] = lines;
+        if (found.length >= MAX_CALLERS || snapshot.files.get(from.file)?.test || seen.has(`${from.file}:${at}`)) continue;
+        seen.add(`${from.file}:${at}`);
+        next.push({ file: from.file, line: at });
+        const head = from.name === '<module>' ? [] : range(from.startLine, Math.min(at, from.startLine + 5));
+        const around = range(Math.max(from.startLine, at - (depth === 0 ? 30 : 12)), Math.min(from.endLine, at + 8));
+        if (from.file !== file) found.push([from.file, [...head, ...around]]);
+      }
+    }
+    places = next;
+  }
+  return found;
+}
+
+/** What the file uses from others, nearest to the line first, and then the types that those name. */
+async function usedDefinitions(lookup: Lookup, { file, line }: Subject): Promise<Definition[]> {
+  const distance = (lines: number[]): number => Math.min(...lines.map((at) => Math.abs(at - line)));
+  const used = (await lookup.usedBy(file))
+    .filter(({ definition }) => definition.name !== '<module>' && definition.file !== file)
+    .sort((a, b) => distance(a.lines) - distance(b.lines))
+    .slice(0, MAX_DEFINITIONS)
+    .map(({ definition }) => definition);
+  const [nearest, rest] = [used.slice(0, 8), used.slice(8)];
+  const types: Definition[] = [];
+  for (const { file: home, signature } of nearest) {
+    const names = new Set(signature.match(/\b[A-Z][\w$]*/g));
+    const known = [...(await lookup.definitionsIn(home)), ...(await lookup.usedBy(home)).map(({ definition }) => definition)];
+    types.push(...known.filter(({ kind, name }) => /^(?:type|interface|enum)$/.test(kind) && names.has(name)));
+  }
+  return [...nearest, ...types.filter((type) => type.file !== file), ...rest];
+}
+
+async function importsOf({ snapshot, file }: Subject, task: Task): Promise<Material['imports']> {
+  const indexed = snapshot.files.get(file);
+  await snapshot.load(indexed ? [indexed] : [], ['imports'], task);
+  const modules = new ModuleFiles({ ...snapshot, files: [...snapshot.files.keys()] });
+  const specifiers = indexed?.facts('imports')?.imports.flatMap(({ specifier, typeOnly }) => (typeOnly ? [] : (specifier ?? [])));
+  return [...new Set(specifiers)].slice(0, 100).map((specifier) => {
+    const { kind, name } = modules.fromProject(file, specifier);
+    const absent = /^react(?:-dom)?(?:\/|$)/.test(specifier) ? "the sandbox's own copy" : 'absent, so a stand-in';
+    return { specifier, is: { project: name, package: 'installed', builtin: 'built in', absent }[kind] };
+  });
+}
+
+export async function gatherMaterial(subject: Subject, limit: number, hasContext: boolean, task: Task): Promise<Material> {
+  const { snapshot, file, line, text } = subject;
+  const select = (share: number): Selection => new Selection(subject, Math.min(limit, MAX_CHARACTERS) * share);
+  const [own, callers, definitions] = [select(SHARES.source), select(SHARES.callers), select(SHARES.definitions)];
+  const outwards = range(1, text.split('\n').length).sort((a, b) => Math.abs(a - line) - Math.abs(b - line));
+  await own.add(file, [...outwards.slice(0, 2 * HEAD_LINES), ...range(1, HEAD_LINES), ...outwards]);
+  const [source] = own.excerpts;
+  if (!source?.shown.has(line))
+    throw new InputError(`Line ${line} of ${file} cannot be sent to a model: it is too long, or the file is ignored or links outside the project.`);
+  if (hasContext) {
+    const lookup = lookupIn(snapshot, task);
+    for (const [caller, lines] of await callerLines(lookup, subject)) await callers.add(caller, lines);
+    for (const { file: home, startLine, endLine } of await usedDefinitions(lookup, subject))
+      await definitions.add(home, range(startLine, Math.min(endLine, startLine + 45)));
+  }
+  const imports = await importsOf(subject, task);
+  return { line, source, imports, callers: callers.excerpts, definitions: definitions.excerpts, hasContext };
+}
