@@ -2,7 +2,7 @@ import { InputError } from '../../../base/errors';
 import type { Task } from '../../../base/task';
 import { lookupIn } from '../../../semantics/symbols/graph';
 import type { Definition, Lookup } from '../../../semantics/symbols/model';
-import { listing, sendableLines } from '../../predict';
+import { numbered, sendableLines } from '../../predict';
 import { ModuleFiles } from '../sandbox/module-files';
 import type { Subject } from '../trial';
 
@@ -35,7 +35,13 @@ const HEAD_LINES = 60;
 
 const range = (from: number, to: number): number[] => Array.from({ length: Math.max(0, to - from + 1) }, (_, i) => from + i);
 
-export const listingOf = ({ lines, shown }: Excerpt): string => listing(lines, shown, { start: 1, end: lines.length });
+export const rowsOf = ({ lines, shown }: Excerpt): { line: number; text: string }[] =>
+  [...shown].sort((a, b) => a - b).map((line) => ({ line, text: lines[line - 1] ?? '' }));
+
+export const listingOf = (excerpt: Excerpt): string =>
+  rowsOf(excerpt)
+    .map(({ line, text }) => `${line === 1 || excerpt.shown.has(line - 1) ? '' : '...\n'}${numbered(line, text)}`)
+    .join('\n') + (excerpt.shown.has(excerpt.lines.length) ? '' : '\n...');
 
 /** Takes lines, most wanted first, until the budget is spent. */
 class Selection {

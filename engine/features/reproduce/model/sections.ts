@@ -1,9 +1,7 @@
-import { numbered, splitLines, visible } from '../../predict';
+import { numbered, quoted, splitLines } from '../../predict';
 import { listingOf, type Excerpt, type Material } from './material';
 
 // Text of the project, of a claim or of a run only ever follows a line number or stands in quotes, so none can pose as ours.
-
-export const quoted = (text: string): string => visible(JSON.stringify(text));
 
 export const scriptListing = (script: string): string =>
   splitLines(script).map((text, i) => numbered(i + 1, text)).join('\n');

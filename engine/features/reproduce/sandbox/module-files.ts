@@ -106,7 +106,7 @@ export class ModuleFiles {
       const manifest = manifestIn(home);
       if (!manifest && (isInternal || !isFile(path.join(home, 'index.js')))) continue;
       const key = isInternal ? specifier : subpath ? `./${subpath}` : '.';
-      const mapped = mappedTargets(isInternal ? manifest?.imports : manifest?.exports, key, true);
+      const mapped = mappedTargets(isInternal ? manifest?.imports : manifest?.exports, key, { required: true, custom: [] });
       const plain = subpath ? [subpath] : [...textsOf(manifest?.main), ...textsOf(manifest?.module), 'index'];
       return (mapped.length > 0 ? mapped : plain).map((target) => path.join(home, target));
     }
