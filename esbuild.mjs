@@ -166,7 +166,9 @@ async function shipSandbox() {
  * @returns {void}
  */
 function shipLicences(bundles) {
-  const inputs = bundles.flatMap((bundle) => Object.keys(bundle.inputs)).filter((file) => !file.startsWith('(disabled)'));
+  const inputs = bundles
+    .flatMap((bundle) => Object.keys(bundle.inputs))
+    .filter((file) => !file.startsWith('(disabled)'));
   const packages = new Set(inputs.flatMap((file) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(file)?.[0] ?? []));
   const notices = [...packages].sort().map((folder) => {
     const read = (/** @type {string} */ name) => fs.readFileSync(path.resolve(root, folder, name), 'utf8');

@@ -26,7 +26,8 @@ interface Claim {
 
 const clones = clonesFolder();
 const [claimsFile, answers] = process.argv.slice(3);
-if (!answers) throw new Error('Give a JSON list of { repo, sha, path, line, claim, fixSha? }, and a folder for the answers.');
+if (!answers)
+  throw new Error('Give a JSON list of { repo, sha, path, line, claim, fixSha? }, and a folder for the answers.');
 process.env.FAULTLINE_CACHE_DIR ??= path.join(os.tmpdir(), 'faultline-bench-reproduce');
 
 async function cpuSeconds<T>(work: () => Promise<T>): Promise<[T, number]> {
@@ -39,13 +40,16 @@ async function cpuSeconds<T>(work: () => Promise<T>): Promise<[T, number]> {
 /** Why the script does not pass once the files of the project's own fix stand in, if it does not. */
 async function onRealFix(workspace: Workspace, { repo, path: file, fixSha }: Claim, script: string) {
   const git = (...args: string[]) => execFileSync('git', ['-C', cloneOf(clones, repo), ...args], { encoding: 'utf8' });
-  const changed = git('diff', '--name-only', '--diff-filter=d', '-z', `${fixSha}^`, fixSha).split('\0').filter(dialectOf);
+  const changed = git('diff', '--name-only', '--diff-filter=d', '-z', `${fixSha}^`, fixSha)
+    .split('\0')
+    .filter(dialectOf);
   const texts = new Map(changed.map((name) => [name, git('show', `${fixSha}:${name}`).replaceAll('\r\n', '\n')]));
   const sandbox = new Sandbox(workspace.snapshot().withTexts(texts));
   const excusing = new Sandbox(workspace.snapshot());
   try {
     const { used } = await excusing.run({ script, part: 'trigger', file, texts: new Map() });
-    const problem = async (part: 'control' | 'trigger') => whyNotPassed(part, await sandbox.run({ script, part, file, texts }), used);
+    const problem = async (part: 'control' | 'trigger') =>
+      whyNotPassed(part, await sandbox.run({ script, part, file, texts }), used);
     return (await problem('trigger')) ?? (await problem('control'));
   } finally {
     await Promise.all([sandbox.dispose(), excusing.dispose()]);
@@ -54,14 +58,22 @@ async function onRealFix(workspace: Workspace, { repo, path: file, fixSha }: Cla
 
 async function measure(claim: Claim) {
   const model = replayModel(answers);
-  const workspace = new Workspace({ roots: [await checkout(clones, claim.repo, claim.sha)], askEditorModel: model.ask });
+  const workspace = new Workspace({
+    roots: [await checkout(clones, claim.repo, claim.sha)],
+    askEditorModel: model.ask,
+  });
   const place = { file: claim.path, line: claim.line, claim: claim.claim };
   try {
-    const [result, cpu] = await cpuSeconds(() => callTool(reproduceFinding, { ...place, provider: 'editor', refresh: true }, workspace));
+    const [result, cpu] = await cpuSeconds(() =>
+      callTool(reproduceFinding, { ...place, provider: 'editor', refresh: true }, workspace),
+    );
     if (model.waiting.size > 0) return { claim, waiting: [...model.waiting] };
     const { script, status } = result;
-    const [, scriptCpu] = script ? await cpuSeconds(() => callTool(reproduceFinding, { ...place, script }, workspace)) : [];
-    const realFix = claim.fixSha && status === 'reproduced' ? ((await onRealFix(workspace, claim, script)) ?? 'passes') : undefined;
+    const [, scriptCpu] = script
+      ? await cpuSeconds(() => callTool(reproduceFinding, { ...place, script }, workspace))
+      : [];
+    const realFix =
+      claim.fixSha && status === 'reproduced' ? ((await onRealFix(workspace, claim, script)) ?? 'passes') : undefined;
     return { claim, result, cpu, scriptCpu, realFix };
   } catch (error) {
     return { claim, error: String(error) };
@@ -75,8 +87,15 @@ async function main() {
   for (const claim of JSON.parse(fs.readFileSync(claimsFile, 'utf8')) as Claim[]) {
     const row = await measure(claim);
     const { result, waiting, error, realFix } = row;
-    const facts = result && [result.status, `fix ${result.fix?.verified ?? '-'}`, `reachable ${result.reachable?.answer ?? '-'}`, `real fix ${realFix ?? '-'}`];
-    console.log(`${claim.repo} ${claim.path}:${claim.line}  ${error ?? facts?.join(', ') ?? `waits for ${path.basename(waiting[0])}`}`);
+    const facts = result && [
+      result.status,
+      `fix ${result.fix?.verified ?? '-'}`,
+      `reachable ${result.reachable?.answer ?? '-'}`,
+      `real fix ${realFix ?? '-'}`,
+    ];
+    console.log(
+      `${claim.repo} ${claim.path}:${claim.line}  ${error ?? facts?.join(', ') ?? `waits for ${path.basename(waiting[0])}`}`,
+    );
     rows.push(row);
   }
   // Beside the folder, since whoever answers must not see the outcomes.
@@ -89,13 +108,23 @@ async function main() {
     errors: count(list, ({ error }) => error),
     reproduced: count(list, ({ result }) => result?.status === 'reproduced'),
     'verified fix': count(list, ({ result }) => result?.fix?.verified),
-    'of those, pass on the real fix': count(list, ({ result, realFix }) => result?.fix?.verified && realFix === 'passes'),
+    'of those, pass on the real fix': count(
+      list,
+      ({ result, realFix }) => result?.fix?.verified && realFix === 'passes',
+    ),
     confirmed: count(list, ({ result }) => result?.confirmed),
   });
-  console.table({ 'with a real fix': summary(rows.filter(({ claim }) => claim.fixSha)), without: summary(rows.filter(({ claim }) => !claim.fixSha)) });
-  for (const [key, label] of [['cpu', 'the whole call, with indexing and every attempt'], ['scriptCpu', 'one script on a new worker']]) {
+  console.table({
+    'with a real fix': summary(rows.filter(({ claim }) => claim.fixSha)),
+    without: summary(rows.filter(({ claim }) => !claim.fixSha)),
+  });
+  for (const [key, label] of [
+    ['cpu', 'the whole call, with indexing and every attempt'],
+    ['scriptCpu', 'one script on a new worker'],
+  ]) {
     const times = rows.flatMap((row) => row[key] ?? []).sort((a, b) => a - b);
-    if (times.length > 0) console.log(`CPU, ${label}: median ${times[times.length >> 1].toFixed(2)} s, most ${times.at(-1).toFixed(2)} s`);
+    if (times.length > 0)
+      console.log(`CPU, ${label}: median ${times[times.length >> 1].toFixed(2)} s, most ${times.at(-1).toFixed(2)} s`);
   }
 }
 

@@ -13,7 +13,8 @@ import type { Edit } from './result';
 function textOf(parameter: string, value: string): string {
   if (!fs.existsSync(value) && !/^[^\s([{]+\.(?:[cm]?js|json)$/.test(value)) return value;
   const { text, problem } = readText(value);
-  if (text === undefined) throw badArgument(parameter, `${value} ${problem}.`, { give: 'a readable file, or the text itself' });
+  if (text === undefined)
+    throw badArgument(parameter, `${value} ${problem}.`, { give: 'a readable file, or the text itself' });
   return text;
 }
 
@@ -39,9 +40,16 @@ export const reproduceCommand = defineCommand({
   ],
   prepare({ file: place, script, edits, ...rest }) {
     const [, file, line] = /^(.+?):(\d+)(?::\d+)?$/.exec(place) ?? [];
-    if (file === undefined) throw badArgument(undefined, `${place} names no line.`, { give: 'FILE:LINE, such as src/orders.ts:42' });
+    if (file === undefined)
+      throw badArgument(undefined, `${place} names no line.`, { give: 'FILE:LINE, such as src/orders.ts:42' });
     const given = edits as string | undefined;
-    return { ...rest, file, line: Number(line), script: script && textOf('script', script), edits: given ? editsIn(textOf('edits', given)) : undefined };
+    return {
+      ...rest,
+      file,
+      line: Number(line),
+      script: script && textOf('script', script),
+      edits: given ? editsIn(textOf('edits', given)) : undefined,
+    };
   },
   render: renderResult,
   exitCode: ({ status }) => (status === 'unavailable' || status === 'inconclusive' ? EXIT.failed : EXIT.done),
@@ -49,7 +57,8 @@ export const reproduceCommand = defineCommand({
     formatMode(reproduceFinding, '--patch', 'Print only the fix, as a diff, if it is verified.', ({ fix, reason }) => {
       if (!fix?.verified) throw new InputError(`There is no verified fix. ${reason} ${fix?.reason ?? ''}`.trim());
       // A terminal would obey these, and a patch cannot be escaped.
-      if (/[^\P{Cc}\t\n\r]/u.test(fix.patch)) throw new InputError('The patch holds control characters. Read it with --json.');
+      if (/[^\P{Cc}\t\n\r]/u.test(fix.patch))
+        throw new InputError('The patch holds control characters. Read it with --json.');
       return { text: fix.patch };
     }),
     {

@@ -18,18 +18,25 @@ export interface EditedFile {
 export function applyEdits(snapshot: Snapshot, edits: readonly Edit[]): EditedFile[] {
   const edited = new Map<string, EditedFile>();
   for (const [i, edit] of edits.entries()) {
-    const refuse = (cause: string, give: string): InputError => badArgument('edits', `Edit ${i + 1}: ${cause}`, { give });
+    const refuse = (cause: string, give: string): InputError =>
+      badArgument('edits', `Edit ${i + 1}: ${cause}`, { give });
     const file = relativePath(snapshot.root, path.resolve(snapshot.root, edit.file));
     const indexed = snapshot.files.get(file);
-    const before = indexed && !leadsOutside(snapshot.root, path.join(snapshot.root, file)) ? snapshot.text(indexed).text : undefined;
+    const before =
+      indexed && !leadsOutside(snapshot.root, path.join(snapshot.root, file)) ? snapshot.text(indexed).text : undefined;
     if (before === undefined) throw refuse(`${edit.file} is not a source file of the project.`, 'a path from its root');
     const text = edited.get(file)?.after ?? before;
     const find = normalizeText(edit.find);
     const at = find === '' ? -1 : text.indexOf(find);
     const quoted = JSON.stringify(find.slice(0, 80));
     if (at < 0) throw refuse(`${quoted} is not in ${file}.`, 'the text exactly as it stands');
-    if (text.includes(find, at + 1)) throw refuse(`${quoted} is in ${file} more than once.`, 'more of the text around it');
-    edited.set(file, { file, before, after: text.slice(0, at) + normalizeText(edit.replace) + text.slice(at + find.length) });
+    if (text.includes(find, at + 1))
+      throw refuse(`${quoted} is in ${file} more than once.`, 'more of the text around it');
+    edited.set(file, {
+      file,
+      before,
+      after: text.slice(0, at) + normalizeText(edit.replace) + text.slice(at + find.length),
+    });
   }
   return [...edited.values()].filter(({ before, after }) => before !== after);
 }

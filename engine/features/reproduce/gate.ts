@@ -22,7 +22,8 @@ const isCrash = (failure: Failure | undefined): boolean =>
 export function whyInconclusive(part: Part, seen: Observation, excused: readonly string[] = []): string | undefined {
   const idle = part === 'control' || isCrash(seen.failure) ? [] : seen.used.filter((name) => !excused.includes(name));
   const deciding = [...new Set([...seen.tested, ...idle])];
-  const standIns = deciding.length > 0 && `A stand-in decided the outcome of ${part}: ${listed(deciding)}. Stub it, or install it.`;
+  const standIns =
+    deciding.length > 0 && `A stand-in decided the outcome of ${part}: ${listed(deciding)}. Stub it, or install it.`;
   const obstacle = seen.obstacle !== undefined && `In ${part}: ${seen.obstacle}`;
   return [obstacle, standIns].filter(Boolean).join(' ') || undefined;
 }

@@ -2,5 +2,6 @@ import type { Workspace } from '../../store/workspace';
 import { listReproductions, type ReproductionRow } from './saved';
 
 export const reproduceQueries = {
-  reproductions: ({ root }: { root: string }, workspace: Workspace): ReproductionRow[] => listReproductions(workspace, root),
+  reproductions: ({ root }: { root: string }, workspace: Workspace): ReproductionRow[] =>
+    listReproductions(workspace, root),
 };

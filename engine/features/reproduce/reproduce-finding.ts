@@ -14,7 +14,7 @@ export const reproduceFinding = defineTool({
   callsModel: true,
   input: z.object({
     file: fileParameter,
-    line: z.int().min(1),
+    line: z.int().min(1).describe('The line that fails.'),
     claim: z.string().max(4000).optional().describe('How it fails. Default: the finding there.'),
     script: z
       .string()
@@ -25,8 +25,8 @@ export const reproduceFinding = defineTool({
           'Has load(file, name?), require, stub(module, exports, why), expect(ok, message), sleep(ms), render(Component, props).',
       ),
     edits: z.array(editSchema).max(20).optional().describe('A fix to check with script.'),
-    provider: z.enum(PROVIDER_IDS).optional(),
-    model: z.string().optional(),
+    provider: z.enum(PROVIDER_IDS).optional().describe('Default: first installed CLI.'),
+    model: z.string().optional().describe("Default: the provider's."),
     refresh: z.boolean().default(false).describe('Ignore saved answers.'),
   }),
   output: resultSchema,

@@ -39,12 +39,19 @@ export async function planFor(request: Request, workspace: Workspace, task: Task
   const finding = await findingAt(workspace, subject, request.claim, task);
   const claim = request.claim ?? finding?.reason;
   if (claim === undefined && request.script === undefined)
-    throw badArgument('claim', `There is no finding on line ${subject.line} of ${subject.file}.`, { give: 'a claim that says how it fails' });
+    throw badArgument('claim', `There is no finding on line ${subject.line} of ${subject.file}.`, {
+      give: 'a claim that says how it fails',
+    });
   return { subject, claim: claim ?? '', id: request.id ?? finding?.id };
 }
 
 /** Sends nothing. */
-export async function modelFor(request: Request, { subject }: Plan, workspace: Workspace, task: Task): Promise<{ model: Model; material(): Promise<Material> }> {
+export async function modelFor(
+  request: Request,
+  { subject }: Plan,
+  workspace: Workspace,
+  task: Task,
+): Promise<{ model: Model; material(): Promise<Material> }> {
   const { provider, model: name, refresh, sendContext = true } = request;
   const model = await Model.choose(workspace, { provider, model: name, refresh, roots: [subject.snapshot.root] }, task);
   return { model, material: () => gatherMaterial(subject, model.inputLimit, sendContext && model.sendsContext, task) };
@@ -61,7 +68,11 @@ export async function reproduce(request: Request, workspace: Workspace, task: Ta
 
   const byModel = async (): Promise<Pick<Reproduction, 'author' | 'result' | 'edits'>> => {
     const { model, material } = await modelFor(request, plan, workspace, task);
-    if (model.available) return { author: 'model', ...(await inquire({ subject, claim, model, trial, material: await material() }, task)) };
+    if (model.available)
+      return {
+        author: 'model',
+        ...(await inquire({ subject, claim, model, trial, material: await material() }, task)),
+      };
     const reason = `${model.obstacle ?? 'The provider "local" asks no model.'} Without a model, give a script.`;
     return { author: 'model', result: withoutRun('unavailable', reason), edits: [] };
   };
@@ -71,9 +82,21 @@ export async function reproduce(request: Request, workspace: Workspace, task: Ta
     // What a model said of this very script and text still holds while the script fails in the same way.
     const saved = savedReproduction({ ...key, author: 'model' });
     const isRerun = saved?.result.script === script && saved.sources[subject.file] === lastingDigest(text);
-    const { failsWhen, reachable } = isRerun && saved.result.error?.message === outcome.error?.message ? saved.result : ({} as Partial<Result>);
-    const result = { ...outcome, confirmed: isConfirmed({ ...outcome, reachable }), failsWhen, script, calls: 0, reachable };
-    return { author: isRerun && JSON.stringify(saved.edits) === JSON.stringify(edits) ? 'model' : 'caller', result, edits };
+    const { failsWhen, reachable } =
+      isRerun && saved.result.error?.message === outcome.error?.message ? saved.result : ({} as Partial<Result>);
+    const result = {
+      ...outcome,
+      confirmed: isConfirmed({ ...outcome, reachable }),
+      failsWhen,
+      script,
+      calls: 0,
+      reachable,
+    };
+    return {
+      author: isRerun && JSON.stringify(saved.edits) === JSON.stringify(edits) ? 'model' : 'caller',
+      result,
+      edits,
+    };
   };
 
   const running = request.script === undefined ? byModel() : byScript(request.script, request.edits ?? []);

@@ -45,7 +45,8 @@ export function isStale(workspace: Workspace, root: string, { sources }: Reprodu
   });
 }
 
-export interface ReproductionRow extends Pick<Reproduction, 'file' | 'line' | 'claim' | 'id'>, Pick<Result, 'status' | 'confirmed'> {
+export interface ReproductionRow
+  extends Pick<Reproduction, 'file' | 'line' | 'claim' | 'id'>, Pick<Result, 'status' | 'confirmed'> {
   stale: boolean;
 }
 
@@ -59,6 +60,14 @@ export function listReproductions(workspace: Workspace, root: string): Reproduct
     .map((record) => {
       const { line, claim, id, result } = record;
       const file = path.join(root, path.relative(realRoot, record.file));
-      return { file, line, claim, id, status: result.status, confirmed: result.confirmed, stale: isStale(workspace, root, record) };
+      return {
+        file,
+        line,
+        claim,
+        id,
+        status: result.status,
+        confirmed: result.confirmed,
+        stale: isStale(workspace, root, record),
+      };
     });
 }

@@ -11,10 +11,16 @@ import type { Subject } from './trial';
 /** Throws unless the line exists and its project's code may be run. */
 export function subjectAt(workspace: Workspace, name: string, line: number): Subject {
   if (!workspace.trusted)
-    throw new InputError({ kind: 'state', cause: "Reproducing runs the project's code, so it is off in an untrusted workspace.", waysOut: ['trust the workspace'] });
+    throw new InputError({
+      kind: 'state',
+      cause: "Reproducing runs the project's code, so it is off in an untrusted workspace.",
+      waysOut: ['trust the workspace'],
+    });
   const { snapshot, file } = workspace.locate(name);
   if (leadsOutside(snapshot.root, path.join(snapshot.root, file.path)))
-    throw badArgument('file', `${file.path} is a link that leads outside the project.`, { give: 'a file of the project' });
+    throw badArgument('file', `${file.path} is a link that leads outside the project.`, {
+      give: 'a file of the project',
+    });
   const { text, problem } = snapshot.text(file);
   if (text === undefined) throw badArgument('file', `${file.path} ${problem}.`);
   const lines = splitLines(text);

@@ -36,7 +36,10 @@ export class Trial {
       outcome.status === 'reproduced'
         ? ((await this.whyStillFailing(script, edited, trigger?.used)) ?? (await this.newFinding(edited)))
         : 'No failure was reproduced for it to mend.';
-    return { ...outcome, fix: { patch: patchOf(this.subject.snapshot.root, edited), verified: reason === undefined, reason } };
+    return {
+      ...outcome,
+      fix: { patch: patchOf(this.subject.snapshot.root, edited), verified: reason === undefined, reason },
+    };
   }
 
   private observe(script: string, part: Part, more: Partial<Run> = {}): Promise<Observation> {
@@ -48,22 +51,34 @@ export class Trial {
     const { file, line } = this.subject;
     const control = await this.observe(script, 'control');
     const broken = whyNotPassed('control', control);
-    if (broken) return { outcome: { status: 'inconclusive', reason: broken, stubs: control.stubs, logs: unlessEmpty(control.logs) } };
+    if (broken)
+      return {
+        outcome: { status: 'inconclusive', reason: broken, stubs: control.stubs, logs: unlessEmpty(control.logs) },
+      };
 
     const trigger = await this.observe(script, 'trigger');
     const { failure } = trigger;
     const stubs = [...new Map([...control.stubs, ...trigger.stubs].map((stub) => [stub.name, stub])).values()];
-    const ending = (status: Outcome['status'], reason: string, error?: Outcome['error']): { outcome: Outcome; trigger: Observation } => ({
+    const ending = (
+      status: Outcome['status'],
+      reason: string,
+      error?: Outcome['error'],
+    ): { outcome: Outcome; trigger: Observation } => ({
       outcome: { status, reason, error, stubs, logs: unlessEmpty(trigger.logs) },
       trigger,
     });
     const missed = whyLineMissed(`${file}:${line}`, trigger);
-    const doubt = whyInconclusive('trigger', trigger) ?? (failure && missed) ?? (await this.decidedOnLoad(script, trigger));
+    const doubt =
+      whyInconclusive('trigger', trigger) ?? (failure && missed) ?? (await this.decidedOnLoad(script, trigger));
     if (doubt) return ending('inconclusive', doubt);
-    if (!failure) return ending('not_reproduced', `${missed ?? 'control and trigger both pass.'} This does not refute the claim.`);
+    if (!failure)
+      return ending('not_reproduced', `${missed ?? 'control and trigger both pass.'} This does not refute the claim.`);
     const own = failure.frames.filter((frame) => frame.file !== SCRIPT && failure.kind !== 'assertion');
     const message = describeFailure({ ...failure, frames: [] });
-    return ending('reproduced', `control passes, and trigger runs ${file}:${line} and fails.`, { message, ...(own[0] ?? { file, line }) });
+    return ending('reproduced', `control passes, and trigger runs ${file}:${line} and fails.`, {
+      message,
+      ...(own[0] ?? { file, line }),
+    });
   }
 
   private async decidedOnLoad(script: string, trigger: Observation): Promise<string | undefined> {
@@ -71,7 +86,11 @@ export class Trial {
     return whyDecidedOnLoad(trigger, await this.observe(script, 'trigger', { otherBranch: true }));
   }
 
-  private async whyStillFailing(script: string, edited: readonly EditedFile[], excused?: string[]): Promise<string | undefined> {
+  private async whyStillFailing(
+    script: string,
+    edited: readonly EditedFile[],
+    excused?: string[],
+  ): Promise<string | undefined> {
     const { file, text } = this.subject;
     const texts = new Map([[file, text], ...edited.map((each) => [each.file, each.after] as const)]);
     for (const part of ['trigger', 'control'] as const) {
@@ -89,8 +108,14 @@ export class Trial {
     const shipped = importers.filter((file) => !snapshot.files.get(file)?.test).slice(0, MAX_IMPORTERS);
     const paths = [...new Set([...edited.map(({ file }) => file), ...shipped])];
     const firmIn = async (version: Snapshot): Promise<(Finding & { file: string })[]> => {
-      const results = await findingsOf(version, paths.flatMap((file) => version.files.get(file) ?? []), this.task);
-      return [...results].flatMap(([file, { findings }]) => findings.filter((each) => each.actionable).map((each) => ({ ...each, file })));
+      const results = await findingsOf(
+        version,
+        paths.flatMap((file) => version.files.get(file) ?? []),
+        this.task,
+      );
+      return [...results].flatMap(([file, { findings }]) =>
+        findings.filter((each) => each.actionable).map((each) => ({ ...each, file })),
+      );
     };
     const fixed = snapshot.withTexts(new Map(edited.map(({ file, after }) => [file, after])));
     const [before, after] = [await firmIn(snapshot), await firmIn(fixed)];

@@ -16,6 +16,11 @@ export const EDITS = [{ file: 'src/label.ts', find: 'address!.city', replace: 'a
 
 export const DRAFT = { failsWhen: 'the user has no address', script: SCRIPT, edits: EDITS, declined: '' };
 
-export const GUEST = { file: 'src/page.ts', line: 4, quote: "label({ name: 'Guest' })", note: 'A guest has no address.' };
+export const GUEST = {
+  file: 'src/page.ts',
+  line: 4,
+  quote: "label({ name: 'Guest' })",
+  note: 'A guest has no address.',
+};
 
 export const YES = { reason: 'The guest page passes no address.', evidence: [GUEST], answer: 'yes' };

@@ -78,7 +78,13 @@ const lineOf = (mark: string) => SOURCE.split('\n').findIndex((line) => line.end
 function run(mark: string, trigger: string, { before = '', control = '', edits = [], on = sandbox } = {}) {
   const script = `${before}\nconst shop = load('${FILE}');\ncontrol(async () => { ${control} });\ntrigger(async () => { ${trigger} });`;
   const trial = new Trial({ snapshot, file: FILE, line: lineOf(mark), text: SOURCE }, on, {});
-  return trial.run(script, applyEdits(snapshot, edits.map(([find, replace]) => ({ file: FILE, find, replace }))));
+  return trial.run(
+    script,
+    applyEdits(
+      snapshot,
+      edits.map(([find, replace]) => ({ file: FILE, find, replace })),
+    ),
+  );
 }
 
 const REJECTING_DB = `stub('./db', { db: { put: async (item) => { if (!item) throw new TypeError('fetch failed'); } } }, 'It needs a server.');`;
@@ -110,8 +116,14 @@ describe('reproduced', () => {
 });
 
 test('a trigger that passes is not reproduced, and says if it missed the line', async () => {
-  expect(await run('wrong', 'shop.half(2)')).toMatchObject({ status: 'not_reproduced', reason: expect.stringContaining('does not refute') });
-  expect(await run('wrong', '')).toMatchObject({ status: 'not_reproduced', reason: expect.stringContaining('never runs') });
+  expect(await run('wrong', 'shop.half(2)')).toMatchObject({
+    status: 'not_reproduced',
+    reason: expect.stringContaining('does not refute'),
+  });
+  expect(await run('wrong', '')).toMatchObject({
+    status: 'not_reproduced',
+    reason: expect.stringContaining('never runs'),
+  });
 });
 
 describe('inconclusive', () => {
@@ -123,8 +135,20 @@ describe('inconclusive', () => {
     ['the other arm runs', 'arm', `shop.label(); ${FAIL}`, {}, 'never runs'],
     ['the line runs only before the part', 'wrong', FAIL, { before: `load('${FILE}').half(1)` }, 'never runs'],
     ['the line runs only after the failure', 'wrong', `try { ${FAIL} } catch { shop.half(1); }`, {}, 'never runs'],
-    ['the file is stubbed', 'crash', 'shop.city()', { before: `stub('./shop', { city: (u) => u.a })` }, 'stubs src/shop.js'],
-    ['a method is replaced', 'method', 'shop.Cart.prototype.items = () => null; new shop.Cart().count()', {}, 'replaces Cart.prototype.items'],
+    [
+      'the file is stubbed',
+      'crash',
+      'shop.city()',
+      { before: `stub('./shop', { city: (u) => u.a })` },
+      'stubs src/shop.js',
+    ],
+    [
+      'a method is replaced',
+      'method',
+      'shop.Cart.prototype.items = () => null; new shop.Cart().count()',
+      {},
+      'replaces Cart.prototype.items',
+    ],
     [
       'a method is replaced and put back',
       'method',
@@ -133,18 +157,42 @@ describe('inconclusive', () => {
       'replaces Cart.prototype.items',
     ],
     ['a branch rests on a stand-in', 'flag', 'shop.flagged()', {}, 'absent.flags.strict'],
-    ['a branch rests on what a stub lacks', 'flag', 'shop.flagged()', { before: `stub('absent', {})` }, 'absent.flags.strict'],
+    [
+      'a branch rests on what a stub lacks',
+      'flag',
+      'shop.flagged()',
+      { before: `stub('absent', {})` },
+      'absent.flags.strict',
+    ],
     ['a module tests a stand-in as it loads', 'moded', 'shop.moded()', {}, 'as it loads'],
-    ['a stand-in swallows a listener', 'listen', 'const seen = []; shop.listen(seen); expect(seen.length === 1)', {}, 'absent.bus'],
+    [
+      'a stand-in swallows a listener',
+      'listen',
+      'const seen = []; shop.listen(seen); expect(seen.length === 1)',
+      {},
+      'absent.bus',
+    ],
     ['the script slips', 'wrong', 'shop.half(2).a.b', {}, 'The script itself failed'],
     ['the script does not parse', 'wrong', 'shop.half(', {}, 'has a syntax error'],
     ['a browser global is missing', 'browser', 'shop.title()', {}, 'It needs document'],
-    ['the code catches the error of a module that does not load', 'hidden', 'shop.guarded()', {}, 'src/broken.js did not load'],
+    [
+      'the code catches the error of a module that does not load',
+      'hidden',
+      'shop.guarded()',
+      {},
+      'src/broken.js did not load',
+    ],
     ['a loop never ends', 'loop', 'try { shop.spin(1); } catch { shop.spin(1); }', {}, 'million steps'],
     ['timers never end', 'hang', 'setInterval(() => {}, 1); await shop.wait(false)', {}, 'timers'],
     ['the stack runs out', 'deep', 'shop.recurse(1)', {}, 'stack'],
     ['one allocation is huge', 'wrong', 'shop.half(1); new Uint8Array(2 ** 30)', {}, 'memory limit'],
-    ['memory fills up', 'wrong', 'shop.half(1); for (const all = []; ; ) all.push(new Uint8Array(2 ** 24))', {}, 'memory limit'],
+    [
+      'memory fills up',
+      'wrong',
+      'shop.half(1); for (const all = []; ; ) all.push(new Uint8Array(2 ** 24))',
+      {},
+      'memory limit',
+    ],
     ['a native addon is needed', 'wrong', `shop.half(1); require('native')`, {}, 'native addon'],
     ['a package needs a native addon later', 'wrong', `shop.half(1); require('late').hash()`, {}, 'native addon'],
     ['a path leads outside', 'wrong', `shop.half(1); load('../other.js')`, {}, 'not a module of the project'],
@@ -164,13 +212,16 @@ describe('inconclusive', () => {
 });
 
 describe("a script cannot reach the runner's records", () => {
-  test.each(['__hit()', 'globalThis.__hit()', `load('${FILE}', '__hit')()`, `load('${FILE}', 'half, __hit')()`, '__host.fail()'])(
-    'through %s',
-    async (forgery) => {
-      const outcome = await run('wrong', `try { ${forgery} } catch {} expect(false)`);
-      expect(outcome).toMatchObject({ status: 'inconclusive', reason: expect.stringContaining('never runs') });
-    },
-  );
+  test.each([
+    '__hit()',
+    'globalThis.__hit()',
+    `load('${FILE}', '__hit')()`,
+    `load('${FILE}', 'half, __hit')()`,
+    '__host.fail()',
+  ])('through %s', async (forgery) => {
+    const outcome = await run('wrong', `try { ${forgery} } catch {} expect(false)`);
+    expect(outcome).toMatchObject({ status: 'inconclusive', reason: expect.stringContaining('never runs') });
+  });
 
   test('by changing what the runtime is built on', async () => {
     const before = 'WeakMap.prototype.get = () => undefined; WeakMap.prototype.set = () => undefined;';
@@ -192,10 +243,25 @@ describe('a fix', () => {
     ['leaves the failure', [['user.address', 'user?.address']], 'trigger fails'],
     ['breaks ordinary use', [['user.address.city', 'undefined']], 'control fails'],
     ['does not parse', [['address.city', 'address?.(']], 'has a syntax error'],
-    ['brings a firm finding', [['address.city', 'address?.city'], ['n >> 1', 'amount >> 1']], 'new finding at src/shop.js'],
-    ['breaks a caller', [['address.city', 'address?.city'], ['export function half', 'export async function half']], 'new finding at src/user.js'],
+    [
+      'brings a firm finding',
+      [
+        ['address.city', 'address?.city'],
+        ['n >> 1', 'amount >> 1'],
+      ],
+      'new finding at src/shop.js',
+    ],
+    [
+      'breaks a caller',
+      [
+        ['address.city', 'address?.city'],
+        ['export function half', 'export async function half'],
+      ],
+      'new finding at src/user.js',
+    ],
   ])('is not verified if it %s', async (_, edits, reason) =>
-    expect((await crash(...edits)).fix).toMatchObject({ verified: false, reason: expect.stringContaining(reason) }));
+    expect((await crash(...edits)).fix).toMatchObject({ verified: false, reason: expect.stringContaining(reason) }),
+  );
 
   test('is not verified if nothing failed', async () =>
     expect((await run('wrong', 'shop.half(2)', { edits: [['n >> 1', 'n / 2']] })).fix.verified).toBe(false));

@@ -83,7 +83,11 @@ test('a model that declines or fails confirms nothing, and says why', async () =
   expect(declined).toMatchObject({ status: 'inconclusive', reason: expect.stringContaining('Every caller checks.') });
   expect(await ask([])).toMatchObject({ status: 'unavailable', reason: expect.stringContaining('is down') });
   expect(await ask([], { provider: 'local' })).toMatchObject({ status: 'unavailable', calls: 0 });
-  expect(await ask([DRAFT])).toMatchObject({ status: 'reproduced', confirmed: false, reachable: { answer: 'unknown' } });
+  expect(await ask([DRAFT])).toMatchObject({
+    status: 'reproduced',
+    confirmed: false,
+    reachable: { answer: 'unknown' },
+  });
 });
 
 test('the claim defaults to the finding on the line', async () => {
@@ -99,13 +103,27 @@ test('a result saved in format 1 still opens', () => {
     'verdicts/reproductions/old.json': JSON.stringify({ ...JSON.parse(fixture), file: path.join(root, PLACE.file) }),
     'verdicts/reproductions/damaged.json': '{',
   });
-  expect(listReproductions(workspace, root)).toMatchObject([{ line: 4, status: 'reproduced', confirmed: true, stale: false }]);
+  expect(listReproductions(workspace, root)).toMatchObject([
+    { line: 4, status: 'reproduced', confirmed: true, stale: false },
+  ]);
 });
 
 describe('quotes', () => {
-  const excerpt = (file: string, ...shown: number[]) => ({ file, lines: FILES[file].split('\n'), shown: new Set(shown) });
-  const material = { line: 4, source: excerpt(PLACE.file, 3, 4), callers: [excerpt(GUEST.file, 3, 4)], definitions: [], imports: [], hasContext: true };
-  const check = (answer: 'yes' | 'no', ...evidence: (typeof GUEST)[]) => checkQuotes({ reason: '', answer, evidence }, material);
+  const excerpt = (file: string, ...shown: number[]) => ({
+    file,
+    lines: FILES[file].split('\n'),
+    shown: new Set(shown),
+  });
+  const material = {
+    line: 4,
+    source: excerpt(PLACE.file, 3, 4),
+    callers: [excerpt(GUEST.file, 3, 4)],
+    definitions: [],
+    imports: [],
+    hasContext: true,
+  };
+  const check = (answer: 'yes' | 'no', ...evidence: (typeof GUEST)[]) =>
+    checkQuotes({ reason: '', answer, evidence }, material);
 
   test('move to the line on which they stand', () =>
     expect(check('yes', { ...GUEST, line: 9 })).toMatchObject({ answer: 'yes', evidence: [{ line: 4 }] }));
@@ -119,5 +137,6 @@ describe('quotes', () => {
     ['only the claimed line', [{ ...GUEST, file: PLACE.file, quote: 'user.address!.city' }]],
   ])('do not carry a yes with %s', (_, evidence) => expect(check('yes', ...evidence).answer).toBe('unknown'));
 
-  test('are needed for a no too', () => expect([check('no').answer, check('no', GUEST).answer]).toEqual(['unknown', 'no']));
+  test('are needed for a no too', () =>
+    expect([check('no').answer, check('no', GUEST).answer]).toEqual(['unknown', 'no']));
 });

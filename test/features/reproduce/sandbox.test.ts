@@ -44,10 +44,12 @@ const { root, workspace } = openProject({
   'node_modules/plain/package.json': '{ "main": "lib" }',
   'node_modules/plain/lib/index.js': `try { require('optional'); } catch { exports.fellBack = true; }\nexports.inner = require('inner');`,
   'node_modules/plain/node_modules/inner/index.js': 'module.exports = "nested";',
-  'node_modules/modern/package.json': '{ "type": "module", "exports": { ".": { "types": "./a.d.ts", "import": "./a.js" } }, "imports": { "#b": "./b.js" } }',
+  'node_modules/modern/package.json':
+    '{ "type": "module", "exports": { ".": { "types": "./a.d.ts", "import": "./a.js" } }, "imports": { "#b": "./b.js" } }',
   'node_modules/modern/a.js': `import b from '#b';\nexport default () => b;`,
   'node_modules/modern/b.js': 'export default 7;',
-  'node_modules/nosy/index.js': 'exports.read = (name) => { try { return require(name); } catch { return "refused"; } };',
+  'node_modules/nosy/index.js':
+    'exports.read = (name) => { try { return require(name); } catch { return "refused"; } };',
 });
 fs.symlinkSync(path.join(outside, 'secret.js'), path.join(root, 'src/link.js'));
 fs.symlinkSync(outside, path.join(root, 'node_modules/linked'), 'junction');
@@ -59,7 +61,9 @@ const run = (body: string) =>
   sandbox.run({ script: `trigger(async () => { ${body} })`, part: 'trigger', file: 'src/main.ts', texts: new Map() });
 
 async function valueOf(body: string) {
-  const { logs, failure, obstacle, tested } = await run(`console.log(JSON.stringify(await (async () => { ${body} })()));`);
+  const { logs, failure, obstacle, tested } = await run(
+    `console.log(JSON.stringify(await (async () => { ${body} })()));`,
+  );
   expect({ failure, obstacle, tested }).toEqual({ tested: [] });
   return JSON.parse(logs.at(-1));
 }
@@ -73,9 +77,17 @@ describe('modules', () => {
     ['a barrel, without the modules it does not need', `return load('src/barrel.ts').one`, 1],
     ['sloppy CommonJS, without the modules it does not use', `return load('src/sloppy.js').base()`, 'b'],
     ["a component's script", `return load('src/Card.vue').default.size(1)`, 2],
-    ['a package with an optional and a nested dependency', `return require('plain')`, { fellBack: true, inner: 'nested' }],
+    [
+      'a package with an optional and a nested dependency',
+      `return require('plain')`,
+      { fellBack: true, inner: 'nested' },
+    ],
     ['a package that is an ES module', `return require('modern').default()`, 7],
-    ['a stub of a project file', `stub('@/rates.json', { vat: 1 }); return new (load('src/typed.ts').Service)().size()`, 8],
+    [
+      'a stub of a project file',
+      `stub('@/rates.json', { vat: 1 }); return new (load('src/typed.ts').Service)().size()`,
+      8,
+    ],
   ])('loads %s', async (_, body, expected) => expect(await valueOf(body)).toEqual(expected));
 
   test.each(['.env', '.env.json', 'keys.json', 'local.js', 'private/keys.json', 'src/link.js', `${outside}/secret.js`])(
@@ -139,7 +151,9 @@ describe('built-ins agree with Node', () => {
 });
 
 test('a year passes on the virtual clock', async () =>
-  expect(await valueOf('for (let i = 0; i < 365; i++) await sleep(864e5); return new Date()')).toBe('2027-01-01T00:00:00.000Z'));
+  expect(await valueOf('for (let i = 0; i < 365; i++) await sleep(864e5); return new Date()')).toBe(
+    '2027-01-01T00:00:00.000Z',
+  ));
 
 test('randomness is the same in every run', async () => {
   const body = 'return [Math.random(), crypto.randomUUID()]';
@@ -148,6 +162,8 @@ test('randomness is the same in every run', async () => {
 
 test('there is no environment, and the disk, the network and processes are stand-ins', async () => {
   expect(await valueOf('return process.env')).toEqual({});
-  const { logs } = await run(`console.log(require('fs').readFileSync('package.json'), require('child_process').execSync, fetch)`);
+  const { logs } = await run(
+    `console.log(require('fs').readFileSync('package.json'), require('child_process').execSync, fetch)`,
+  );
   expect(logs).toEqual(['[stand-in fs.readFileSync()] [stand-in child_process.execSync] [stand-in fetch]']);
 });

@@ -5,7 +5,8 @@ import { timers } from './timers';
 
 const loaded = table<{ exports: Members }>();
 
-const pick = (...names: string[]): Members => Object.fromEntries(names.map((name) => [name, Reflect.get(globalThis, name)]));
+const pick = (...names: string[]): Members =>
+  Object.fromEntries(names.map((name) => [name, Reflect.get(globalThis, name)]));
 
 /** One of the bundled libraries, parsed when first needed. They require each other through this. */
 export function library(name: string): Members {
@@ -26,7 +27,11 @@ function addBase64Url(Class: typeof Buffer): void {
     Reflect.apply(from, Class, [value, encoding === 'base64url' ? 'base64' : encoding, length])) as typeof from;
   (Class.prototype as Buffer).toString = function (this: Buffer, encoding, ...range) {
     if (encoding !== 'base64url') return toString.call(this, encoding, ...range);
-    return toString.call(this, 'base64', ...range).replace(/=+$/, '').replaceAll('+', '-').replaceAll('/', '_');
+    return toString
+      .call(this, 'base64', ...range)
+      .replace(/=+$/, '')
+      .replaceAll('+', '-')
+      .replaceAll('/', '_');
   };
 }
 
@@ -43,11 +48,13 @@ function completeFetch(exports: Members): void {
   const { Response: Reply, Request: Call } = exports as unknown as Pick<typeof globalThis, 'Response' | 'Request'>;
   Reply.json = (data, init) => {
     const reply = new Reply(JSON.stringify(data), init);
-    if (reply.headers.get('content-type')?.startsWith('text/plain')) reply.headers.set('content-type', 'application/json');
+    if (reply.headers.get('content-type')?.startsWith('text/plain'))
+      reply.headers.set('content-type', 'application/json');
     return reply;
   };
   // The library keeps a body as text, and has no stream of it.
-  for (const { prototype } of [Reply, Call]) Object.defineProperty(prototype, 'body', { value: standIn('the stream of a body', 'body') });
+  for (const { prototype } of [Reply, Call])
+    Object.defineProperty(prototype, 'body', { value: standIn('the stream of a body', 'body') });
 }
 
 /** What Node has gained since each library was written. */
@@ -59,12 +66,14 @@ const ADDITIONS: Record<string, ((exports: Members) => void) | undefined> = {
   url: (exports) =>
     Object.assign(exports, pick('URL', 'URLSearchParams'), {
       fileURLToPath: (url: string) => decodeURIComponent(new URL(url).pathname),
-      pathToFileURL: (file: string) => new URL(`file://${encodeURI((library('path').resolve as AnyFunction)(file) as string)}`),
+      pathToFileURL: (file: string) =>
+        new URL(`file://${encodeURI((library('path').resolve as AnyFunction)(file) as string)}`),
     }),
 };
 
 function createHash(algorithm: string, key?: string | Uint8Array): object {
-  const hex = (data: string | Uint8Array, encoding?: BufferEncoding): string => Buffer.from(data as string, encoding).toString('hex');
+  const hex = (data: string | Uint8Array, encoding?: BufferEncoding): string =>
+    Buffer.from(data as string, encoding).toString('hex');
   let data = '';
   const hash = {
     update: (more: string | Uint8Array, encoding?: BufferEncoding) => ((data += hex(more, encoding)), hash),

@@ -4,7 +4,17 @@ import { host, type AnyFunction, type Members } from './host';
 import { standIn } from './stand-ins';
 
 /** Browser APIs that linkedom lacks. */
-const ABSENT = ['history', 'matchMedia', 'getComputedStyle', 'ResizeObserver', 'IntersectionObserver', 'alert', 'confirm', 'scrollTo', 'open'];
+const ABSENT = [
+  'history',
+  'matchMedia',
+  'getComputedStyle',
+  'ResizeObserver',
+  'IntersectionObserver',
+  'alert',
+  'confirm',
+  'scrollTo',
+  'open',
+];
 
 interface Page extends Members {
   document: { createElement(name: string): object; body: { append(node: object): void } };
@@ -26,8 +36,12 @@ function newStorage(): object {
 export function dom(url = 'http://localhost/'): unknown {
   if (page) return globalThis;
   const linkedom = library('web/dom');
-  const window = (page = (linkedom.parseHTML as (html: string) => Page)('<!doctype html><html><head></head><body></body></html>'));
-  const classes = Object.keys(linkedom).filter((name) => /^(?:HTML|SVG|DOM|Document|Element|Node|Text|\w*Event)/.test(name));
+  const window = (page = (linkedom.parseHTML as (html: string) => Page)(
+    '<!doctype html><html><head></head><body></body></html>',
+  ));
+  const classes = Object.keys(linkedom).filter((name) =>
+    /^(?:HTML|SVG|DOM|Document|Element|Node|Text|\w*Event)/.test(name),
+  );
   for (const name of [...classes, 'document', 'MutationObserver']) setGlobal(name, window[name] ?? linkedom[name]);
   for (const name of ['addEventListener', 'removeEventListener', 'dispatchEvent']) setGlobal(name, window[name]);
   for (const name of ABSENT) if (!(name in globalThis)) setGlobal(name, standIn(name));
@@ -60,7 +74,11 @@ export interface Rendered {
 const effects = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 1));
 
 /** Mounts a React component with the React that `require` gives, and waits for its effects. */
-export async function render(require: (name: string) => unknown, component: unknown, props?: object): Promise<Rendered> {
+export async function render(
+  require: (name: string) => unknown,
+  component: unknown,
+  props?: object,
+): Promise<Rendered> {
   const { document } = dom() as Page;
   const { createElement, version } = require('react') as { createElement: AnyFunction; version: string };
   const container = document.createElement('div');
@@ -69,7 +87,10 @@ export async function render(require: (name: string) => unknown, component: unkn
   const root: Root =
     parseInt(version, 10) >= 18
       ? (require('react-dom/client') as { createRoot(container: object): Root }).createRoot(container)
-      : { render: (element) => legacy.render(element, container), unmount: () => legacy.unmountComponentAtNode(container) };
+      : {
+          render: (element) => legacy.render(element, container),
+          unmount: () => legacy.unmountComponentAtNode(container),
+        };
   const rerender = (next?: object): Promise<void> => (root.render(createElement(component, next)), effects());
   await rerender(props);
   return { container, rerender, unmount: () => (root.unmount(), effects()) };

@@ -1,6 +1,14 @@
 // What both sides of the bridge to the host's `Intl` know.
 
-export const FORMATTERS = ['Collator', 'DateTimeFormat', 'DisplayNames', 'ListFormat', 'NumberFormat', 'PluralRules', 'RelativeTimeFormat'];
+export const FORMATTERS = [
+  'Collator',
+  'DateTimeFormat',
+  'DisplayNames',
+  'ListFormat',
+  'NumberFormat',
+  'PluralRules',
+  'RelativeTimeFormat',
+];
 export const METHODS = ['format', 'formatToParts', 'formatRange', 'resolvedOptions', 'compare', 'select', 'of'];
 
 /** JSON that keeps `undefined`, `NaN`, big integers and dates. */

@@ -39,11 +39,14 @@ function lazyGlobals(source: string, names: string[]): void {
 
 /** Runs no stand-in's traps, so that logging decides nothing. */
 export function show(value: unknown): string {
-  const named = (each: unknown): unknown => (standInPath(each) === undefined ? each : `[stand-in ${standInPath(each)}]`);
+  const named = (each: unknown): unknown =>
+    standInPath(each) === undefined ? each : `[stand-in ${standInPath(each)}]`;
   try {
     if (typeof named(value) !== 'object' || value instanceof Error) return String(named(value));
     const entries = Object.entries(value ?? {}).slice(0, 20);
-    const shown = entries.map(([key, each]) => `${key}: ${typeof named(each) === 'object' && each ? '{…}' : String(named(each))}`);
+    const shown = entries.map(
+      ([key, each]) => `${key}: ${typeof named(each) === 'object' && each ? '{…}' : String(named(each))}`,
+    );
     return value === null ? 'null' : `{ ${shown.join(', ')} }`;
   } catch {
     return '[unprintable]';
@@ -81,22 +84,36 @@ function newProcess(): Members {
     },
   };
   // Libraries test these to learn where they run.
-  for (const name of ['browser', 'type', 'noDeprecation', 'throwDeprecation', 'traceDeprecation']) process[name] = undefined;
+  for (const name of ['browser', 'type', 'noDeprecation', 'throwDeprecation', 'traceDeprecation'])
+    process[name] = undefined;
   return withStandIns('process', process);
 }
 
 export function installGlobals(): void {
   Error.stackTraceLimit = 40;
   const printing = ['log', 'info', 'warn', 'error', 'debug', 'trace', 'dir', 'table'].map((name) => [name, log]);
-  const silent = ['group', 'groupCollapsed', 'groupEnd', 'time', 'timeEnd', 'count', 'assert'].map((name) => [name, ignore]);
+  const silent = ['group', 'groupCollapsed', 'groupEnd', 'time', 'timeEnd', 'count', 'assert'].map((name) => [
+    name,
+    ignore,
+  ]);
   const console: unknown = Object.fromEntries([...printing, ...silent]);
   const navigator = { userAgent: 'Node.js/20', language: 'en-US' };
-  for (const [name, value] of Object.entries({ ...timers, global: globalThis, console, navigator, process: newProcess() }))
+  for (const [name, value] of Object.entries({
+    ...timers,
+    global: globalThis,
+    console,
+    navigator,
+    process: newProcess(),
+  }))
     setGlobal(name, value);
   for (const name of ABSENT_GLOBALS) {
     // A getter, since core-js wraps a `fetch` that is a plain value.
     const value = standIn(name);
-    Object.defineProperty(globalThis, name, { configurable: true, get: () => value, set: (given) => setGlobal(name, given) });
+    Object.defineProperty(globalThis, name, {
+      configurable: true,
+      get: () => value,
+      set: (given) => setGlobal(name, given),
+    });
   }
   for (const [source, names] of Object.entries(FROM_LIBRARIES)) lazyGlobals(source, names);
   installIntl();

@@ -35,7 +35,9 @@ function withStars(own: Members, stars: () => string[], from: string): Members {
     seeking.add(key);
     try {
       let open: Members | undefined;
-      for (const exports of stars().filter((id) => host.mayExport(id, key)).map((id) => () => exportsOf(id))) {
+      for (const exports of stars()
+        .filter((id) => host.mayExport(id, key))
+        .map((id) => () => exportsOf(id))) {
         if (standInPath(exports()[key]) === undefined && key in exports()) return exports();
         if (exports()[key] !== undefined) open ??= exports();
       }
@@ -45,7 +47,8 @@ function withStars(own: Members, stars: () => string[], from: string): Members {
     }
   };
   const found = table<Members>();
-  const holder = (key: string | symbol): Members | undefined => (key in own ? own : (found[key as string] ??= find(key)));
+  const holder = (key: string | symbol): Members | undefined =>
+    key in own ? own : (found[key as string] ??= find(key));
   return new Proxy(own, {
     get: (_own, key) => holder(key)?.[key as string],
     has: (_own, key) => holder(key) !== undefined,
@@ -79,7 +82,8 @@ export function evaluate(id: string, from: string, scope: object = table()): Mod
     exportAll(specifier) {
       if (stars.push(specifier) > 1) return;
       let ids: string[] = [];
-      const resolved = (): string[] => (ids.length < stars.length ? (ids = stars.map((each) => host.resolve(id, each))) : ids);
+      const resolved = (): string[] =>
+        ids.length < stars.length ? (ids = stars.map((each) => host.resolve(id, each))) : ids;
       facade.exports = withStars(exports, resolved, id);
     },
     meta: { url: `file://${filename}`, filename, dirname, env: process.env },

@@ -66,7 +66,8 @@ export function standIn(module: string, path = module, isResult = false): Member
 
 /** A stub or a built-in module, with a stand-in for each member that it lacks. It serves as its own default export. */
 export function withStandIns<T>(module: string, value: T): T {
-  if ((typeof value !== 'object' && typeof value !== 'function') || value === null || Array.isArray(value)) return value;
+  if ((typeof value !== 'object' && typeof value !== 'function') || value === null || Array.isArray(value))
+    return value;
   const rest = standIn(module);
   const proxy: T = new StandIn(value, {
     get(target, key) {

@@ -7,7 +7,8 @@ const start =
   (repeats: boolean, immediate = false) =>
   (callback: unknown, ms?: unknown, ...values: unknown[]): object => {
     if (typeof callback !== 'function') throw new TypeError('The "callback" argument must be of type function');
-    const schedule = (): number => host.schedule(() => (callback as AnyFunction)(...values), immediate ? 0 : delayOf(ms), repeats);
+    const schedule = (): number =>
+      host.schedule(() => (callback as AnyFunction)(...values), immediate ? 0 : delayOf(ms), repeats);
     let id = schedule();
     const timer = {
       ref: () => timer,

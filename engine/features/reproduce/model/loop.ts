@@ -61,8 +61,10 @@ export async function inquire(inquiry: Inquiry, task: Task): Promise<{ result: R
       attempts.push(await attempt(inquiry, asked.answer));
       continue;
     }
-    const reason = asked.error ?? `The model declined: ${asked.answer?.declined?.slice(0, 1000) || 'it gave no reason.'}`;
-    if (attempts.length === 0) return { result: withoutRun(asked.answer ? 'inconclusive' : 'unavailable', reason, model.calls), edits: [] };
+    const reason =
+      asked.error ?? `The model declined: ${asked.answer?.declined?.slice(0, 1000) || 'it gave no reason.'}`;
+    if (attempts.length === 0)
+      return { result: withoutRun(asked.answer ? 'inconclusive' : 'unavailable', reason, model.calls), edits: [] };
     warnings.push(`The last attempt was not repaired. ${reason}`);
     break;
   }
@@ -73,10 +75,13 @@ export async function inquire(inquiry: Inquiry, task: Task): Promise<{ result: R
   if (outcome.status === 'reproduced') {
     say('Asking whether the input can arrive');
     const asked = await model.ask(reachabilityQuestion(material, claim, best));
-    reachable = asked.answer ? checkQuotes(asked.answer, material) : { answer: 'unknown', reason: asked.error, evidence: [] };
+    reachable = asked.answer
+      ? checkQuotes(asked.answer, material)
+      : { answer: 'unknown', reason: asked.error, evidence: [] };
   }
   if (editProblem !== undefined) warnings.push(`The model's fix does not apply. ${editProblem}`);
-  const failsWhen = outcome.status === 'reproduced' ? draft.failsWhen?.replace(/^\s*fails when\s*/i, '').slice(0, 500) : undefined;
+  const failsWhen =
+    outcome.status === 'reproduced' ? draft.failsWhen?.replace(/^\s*fails when\s*/i, '').slice(0, 500) : undefined;
   const result: Result = {
     ...outcome,
     confirmed: isConfirmed({ ...outcome, reachable }),

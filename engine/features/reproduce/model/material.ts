@@ -33,7 +33,8 @@ const MAX_CALLER_DEPTH = 3;
 const MAX_DEFINITIONS = 24;
 const HEAD_LINES = 60;
 
-const range = (from: number, to: number): number[] => Array.from({ length: Math.max(0, to - from + 1) }, (_, i) => from + i);
+const range = (from: number, to: number): number[] =>
+  Array.from({ length: Math.max(0, to - from + 1) }, (_, i) => from + i);
 
 export const rowsOf = ({ lines, shown }: Excerpt): { line: number; text: string }[] =>
   [...shown].sort((a, b) => a - b).map((line) => ({ line, text: lines[line - 1] ?? '' }));
@@ -81,11 +82,14 @@ async function callerLines(lookup: Lookup, { snapshot, file, line }: Subject): P
   for (let depth = 0; depth < MAX_CALLER_DEPTH; depth++) {
     const next: typeof places = [];
     for (const place of places) {
-      const edges = (await lookup.callSites(place.file)).filter(({ to }) => holds(to, place.line) && to.name !== '<module>');
+      const edges = (await lookup.callSites(place.file)).filter(
+        ({ to }) => holds(to, place.line) && to.name !== '<module>',
+      );
       // A method's own callers come before the users of its class.
       for (const { from, lines } of edges.sort((a, b) => b.to.startLine - a.to.startLine)) {
         const [at = from.line] = lines;
-        if (found.length >= MAX_CALLERS || snapshot.files.get(from.file)?.test || seen.has(`${from.file}:${at}`)) continue;
+        if (found.length >= MAX_CALLERS || snapshot.files.get(from.file)?.test || seen.has(`${from.file}:${at}`))
+          continue;
         seen.add(`${from.file}:${at}`);
         next.push({ file: from.file, line: at });
         const head = from.name === '<module>' ? [] : range(from.startLine, Math.min(at, from.startLine + 5));
@@ -110,7 +114,10 @@ async function usedDefinitions(lookup: Lookup, { file, line }: Subject): Promise
   const types: Definition[] = [];
   for (const { file: home, signature } of nearest) {
     const names = new Set(signature.match(/\b[A-Z][\w$]*/g));
-    const known = [...(await lookup.definitionsIn(home)), ...(await lookup.usedBy(home)).map(({ definition }) => definition)];
+    const known = [
+      ...(await lookup.definitionsIn(home)),
+      ...(await lookup.usedBy(home)).map(({ definition }) => definition),
+    ];
     types.push(...known.filter(({ kind, name }) => /^(?:type|interface|enum)$/.test(kind) && names.has(name)));
   }
   return [...nearest, ...types.filter((type) => type.file !== file), ...rest];
@@ -120,7 +127,9 @@ async function importsOf({ snapshot, file }: Subject, task: Task): Promise<Mater
   const indexed = snapshot.files.get(file);
   await snapshot.load(indexed ? [indexed] : [], ['imports'], task);
   const modules = new ModuleFiles({ ...snapshot, files: [...snapshot.files.keys()] });
-  const specifiers = indexed?.facts('imports')?.imports.flatMap(({ specifier, typeOnly }) => (typeOnly ? [] : (specifier ?? [])));
+  const specifiers = indexed
+    ?.facts('imports')
+    ?.imports.flatMap(({ specifier, typeOnly }) => (typeOnly ? [] : (specifier ?? [])));
   return [...new Set(specifiers)].slice(0, 100).map((specifier) => {
     const { kind, name } = modules.fromProject(file, specifier);
     const absent = /^react(?:-dom)?(?:\/|$)/.test(specifier) ? "the sandbox's own copy" : 'absent, so a stand-in';
@@ -128,7 +137,12 @@ async function importsOf({ snapshot, file }: Subject, task: Task): Promise<Mater
   });
 }
 
-export async function gatherMaterial(subject: Subject, limit: number, hasContext: boolean, task: Task): Promise<Material> {
+export async function gatherMaterial(
+  subject: Subject,
+  limit: number,
+  hasContext: boolean,
+  task: Task,
+): Promise<Material> {
   const { snapshot, file, line, text } = subject;
   const select = (share: number): Selection => new Selection(subject, Math.min(limit, MAX_CHARACTERS) * share);
   const [own, callers, definitions] = [select(SHARES.source), select(SHARES.callers), select(SHARES.definitions)];
@@ -136,7 +150,9 @@ export async function gatherMaterial(subject: Subject, limit: number, hasContext
   await own.add(file, [...outwards.slice(0, 2 * HEAD_LINES), ...range(1, HEAD_LINES), ...outwards]);
   const [source] = own.excerpts;
   if (!source?.shown.has(line))
-    throw new InputError(`Line ${line} of ${file} cannot be sent to a model: it is too long, or the file is ignored or links outside the project.`);
+    throw new InputError(
+      `Line ${line} of ${file} cannot be sent to a model: it is too long, or the file is ignored or links outside the project.`,
+    );
   if (hasContext) {
     const lookup = lookupIn(snapshot, task);
     for (const [caller, lines] of await callerLines(lookup, subject)) await callers.add(caller, lines);

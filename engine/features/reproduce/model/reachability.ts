@@ -32,11 +32,18 @@ const schema = z.object({
 type Judgement = z.infer<typeof schema>;
 
 const text = { type: 'string' };
-const evidence = { type: 'array', items: strictObject({ file: text, line: { type: 'integer' }, quote: text, note: text }) };
+const evidence = {
+  type: 'array',
+  items: strictObject({ file: text, line: { type: 'integer' }, quote: text, note: text }),
+};
 const format = { schema, jsonSchema: strictObject({ reason: text, evidence, answer: { ...text, enum: ANSWERS } }) };
 
 /** It is shown neither the fix nor the writer's account of the failure. */
-export function reachabilityQuestion(material: Material, claim: string, { draft, outcome }: Attempt): Question<Judgement> {
+export function reachabilityQuestion(
+  material: Material,
+  claim: string,
+  { draft, outcome }: Attempt,
+): Question<Judgement> {
   const { error, stubs } = outcome;
   const parts = [
     ...projectSections(material, claim),
@@ -64,7 +71,8 @@ export function checkQuotes(judgement: Judgement, material: Material): NonNullab
     const line = lineOfQuote(excerpts, row);
     return line === undefined ? [] : [{ file: row.file, line, note: row.note.slice(0, 300) }];
   });
-  const isElsewhere = ({ file, line }: (typeof checked)[number]): boolean => file !== material.source.file || line !== material.line;
+  const isElsewhere = ({ file, line }: (typeof checked)[number]): boolean =>
+    file !== material.source.file || line !== material.line;
   const { answer } = judgement;
   const reason = judgement.reason.slice(0, 1000);
   const flaw =
@@ -72,5 +80,9 @@ export function checkQuotes(judgement: Judgement, material: Material): NonNullab
       ? 'quoted code that it was not shown'
       : !(answer === 'yes' ? checked.some(isElsewhere) : checked.length > 0) && 'quoted no code that shows it';
   if (answer === 'unknown' || !flaw) return { answer, reason, evidence: checked };
-  return { answer: 'unknown', reason: `The model answered ${answer}, but ${flaw}. ${reason}`.trim(), evidence: checked };
+  return {
+    answer: 'unknown',
+    reason: `The model answered ${answer}, but ${flaw}. ${reason}`.trim(),
+    evidence: checked,
+  };
 }

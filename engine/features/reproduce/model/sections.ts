@@ -4,12 +4,17 @@ import { listingOf, type Excerpt, type Material } from './material';
 // Text of the project, of a claim or of a run only ever follows a line number or stands in quotes, so none can pose as ours.
 
 export const scriptListing = (script: string): string =>
-  splitLines(script).map((text, i) => numbered(i + 1, text)).join('\n');
+  splitLines(script)
+    .map((text, i) => numbered(i + 1, text))
+    .join('\n');
 
-const excerpts = (list: Excerpt[]): string[] => list.map((excerpt) => `## ${quoted(excerpt.file)}\n${listingOf(excerpt)}`);
+const excerpts = (list: Excerpt[]): string[] =>
+  list.map((excerpt) => `## ${quoted(excerpt.file)}\n${listingOf(excerpt)}`);
 
 export function projectSections({ source, line, callers, definitions, hasContext }: Material, claim: string): string[] {
-  const noCallers = hasContext ? 'None was found in other files. A framework may call it, or nothing.' : 'Other files are withheld.';
+  const noCallers = hasContext
+    ? 'None was found in other files. A framework may call it, or nothing.'
+    : 'Other files are withheld.';
   return [
     `# File under review: ${quoted(source.file)}`,
     listingOf(source),

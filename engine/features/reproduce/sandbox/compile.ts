@@ -40,7 +40,8 @@ function awaitsAtTop(node: ts.Node): boolean {
 function declaredBy(statement: ts.Statement): string[] {
   if (ts.isVariableStatement(statement))
     return statement.declarationList.declarations.flatMap(({ name }) => namesIn(name)).map(({ text }) => text);
-  const isNamed = ts.isFunctionDeclaration(statement) || ts.isClassDeclaration(statement) || ts.isEnumDeclaration(statement);
+  const isNamed =
+    ts.isFunctionDeclaration(statement) || ts.isClassDeclaration(statement) || ts.isEnumDeclaration(statement);
   return isNamed && statement.name ? [statement.name.text] : [];
 }
 
@@ -91,7 +92,9 @@ export class Compiler {
     const error = diagnostics?.find(({ file: tree }) => tree);
     if (error?.file) {
       const at = error.file.getLineAndCharacterOfPosition(error.start ?? 0).line + 1;
-      throw new Error(`${file}:${at} has a syntax error: ${ts.flattenDiagnosticMessageText(error.messageText, ' ').replace(/\.$/, '')}`);
+      throw new Error(
+        `${file}:${at} has a syntax error: ${ts.flattenDiagnosticMessageText(error.messageText, ' ').replace(/\.$/, '')}`,
+      );
     }
     let map: TraceMap | undefined;
     const sourceLine = (at: number, column: number): number | undefined => {

@@ -28,7 +28,10 @@ export interface EngineEvents {
 
 /** A fresh engine. Its only system calls give it our clock and a fixed stream of bytes for randomness. */
 export function createEngine({ now, onStepLimit, onRejection }: EngineEvents): Promise<QuickJS> {
-  binaries ??= { wasm: binary('quickjs.wasm'), extensions: EXTENSIONS.map((name) => ({ name, wasm: binary(`${name}.so`) })) };
+  binaries ??= {
+    wasm: binary('quickjs.wasm'),
+    extensions: EXTENSIONS.map((name) => ({ name, wasm: binary(`${name}.so`) })),
+  };
   let [steps, draws] = [0, 0];
   return QuickJS.create({
     ...binaries,

@@ -22,7 +22,9 @@ export interface Project {
 }
 
 type Handle = JSValueHandle;
-type HostFunction = (...values: [Handle, Handle, Handle, Handle, ...Handle[]]) => Handle | string | number | boolean | void;
+type HostFunction = (
+  ...values: [Handle, Handle, Handle, Handle, ...Handle[]]
+) => Handle | string | number | boolean | void;
 
 /** One part of a script in one engine. The guest's runtime alone is given the functions of `Host`. */
 class Execution {
@@ -96,7 +98,8 @@ class Execution {
 
   private checkAlterations(): void {
     const name = this.ledger.closed ? undefined : this.alterations.find();
-    if (name !== undefined) this.ledger.block(`The script replaces ${name} in ${this.run.file}, the file under review.`);
+    if (name !== undefined)
+      this.ledger.block(`The script replaces ${name} in ${this.run.file}, the file under review.`);
   }
 
   /** A module with a top-level `await` is waited for here, so that importing it stays synchronous. */

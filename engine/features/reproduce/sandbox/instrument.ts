@@ -80,7 +80,10 @@ function deferred(declaration: ts.VariableDeclaration): ts.Statement {
     factory.createObjectLiteralExpression(
       namesIn(declaration.name).map((name) => factory.createPropertyAssignment(name, value(name))),
     );
-  const body = [factory.createVariableStatement(undefined, [declaration]), factory.createReturnStatement(record((name) => name))];
+  const body = [
+    factory.createVariableStatement(undefined, [declaration]),
+    factory.createReturnStatement(record((name) => name)),
+  ];
   const read = thunk(factory.createBlock(body, true));
   return factory.createExpressionStatement(callHook('defer', record(factory.createNull), read));
 }
@@ -108,7 +111,9 @@ export const asFunctionBody: ts.TransformerFactory<ts.SourceFile> = (context) =>
   const visit = (node: ts.Node): ts.Node | undefined => {
     if (ts.isExpressionStatement(node) && ts.isStringLiteral(node.expression) && node.pos < 0) return undefined;
     if (ts.isIdentifier(node)) return node.text === 'require' && node.pos < 0 ? hook('require') : node;
-    return ts.isPropertyAccessExpression(node) && ts.isIdentifier(node.expression) ? node : ts.visitEachChild(node, visit, context);
+    return ts.isPropertyAccessExpression(node) && ts.isIdentifier(node.expression)
+      ? node
+      : ts.visitEachChild(node, visit, context);
   };
   return ts.visitEachChild(tree, visit, context);
 };

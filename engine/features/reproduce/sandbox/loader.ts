@@ -37,7 +37,8 @@ export class Loader {
         : this.named(specifier);
     const id = this.offer(found, specifier);
     if (found.kind !== 'absent' || id.startsWith('stub:')) return id;
-    if (found.name.endsWith('.node')) this.ledger.block(`${found.name} is a native addon, which the sandbox cannot load.`);
+    if (found.name.endsWith('.node'))
+      this.ledger.block(`${found.name} is a native addon, which the sandbox cannot load.`);
     // A package may try for an optional one, and expects to be told that it is missing.
     if (inPackage) throw new Error(`Cannot find module '${specifier}'`);
     if (!REACT.test(specifier) || !(specifier in LIBRARIES)) return id;
@@ -142,7 +143,8 @@ export class Loader {
   }
 
   private offer(found: Found, specifier: string): string {
-    const keys = found.kind === 'project' ? [found.name] : [found.name, specifier.replace(/\.[cm]?[jt]sx?$/, ''), specifier];
+    const keys =
+      found.kind === 'project' ? [found.name] : [found.name, specifier.replace(/\.[cm]?[jt]sx?$/, ''), specifier];
     const key = keys.find((each) => this.stubs.has(each));
     if (key !== undefined && found.name !== this.run.file) {
       this.ledger.stub(key, this.stubs.get(key) ?? '');

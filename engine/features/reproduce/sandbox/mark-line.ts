@@ -2,7 +2,8 @@ import ts from 'typescript';
 
 const { factory } = ts;
 
-const bodyOf = (node: ts.Node): ts.Node | undefined => (ts.isFunctionLike(node) && 'body' in node ? node.body : undefined);
+const bodyOf = (node: ts.Node): ts.Node | undefined =>
+  ts.isFunctionLike(node) && 'body' in node ? node.body : undefined;
 
 /** Code that can run, or not, apart from the code around it. */
 function runsApart(node: ts.Node): boolean {
@@ -45,7 +46,10 @@ function ownersOfLine(tree: ts.SourceFile, line: number): Set<ts.Node> {
  * Gives a function that puts `__hit()` before the code of one line. Where the line also holds a function, the code
  * around it calls `__hit(true)`: loading a module declares its functions, and that is not yet running them.
  */
-export function lineMarker(tree: ts.SourceFile, line: number): (original: ts.Node, updated: ts.Node) => ts.Node | ts.Node[] {
+export function lineMarker(
+  tree: ts.SourceFile,
+  line: number,
+): (original: ts.Node, updated: ts.Node) => ts.Node | ts.Node[] {
   const owners = ownersOfLine(tree, line);
   const inFunction = (node: ts.Node): boolean => ts.findAncestor(node.parent, ts.isFunctionLike) !== undefined;
   const holdsFunction = [...owners].some(inFunction);

@@ -14,8 +14,7 @@ import type { ProjectListing } from './protocol';
 
 /** A file's `name` is relative to the root. An absent module's is the same from wherever it is imported. */
 export type Found =
-  | { kind: 'project' | 'package' | 'builtin'; name: string }
-  | { kind: 'absent'; name: string; why: string };
+  { kind: 'project' | 'package' | 'builtin'; name: string } | { kind: 'absent'; name: string; why: string };
 
 const PACKAGE_ENDINGS = ['', '.js', '.json', '.node', '.cjs', '.mjs', '/index.js', '/index.json', '/index.node'];
 const isRelative = (specifier: string): boolean => /^\.\.?(?:\/|$)/.test(specifier);
@@ -69,12 +68,14 @@ export class ModuleFiles {
     if (file !== undefined && this.staysInside(file)) return { kind: 'project', name: file };
     if (external !== undefined && !isRelative(specifier)) return this.fromPackage(from, specifier);
     const target = isRelative(specifier) ? path.posix.join(path.posix.dirname(from), specifier) : specifier;
-    if (isRelative(specifier) && this.isProjectData(`${target}.json`)) return { kind: 'project', name: `${target}.json` };
+    if (isRelative(specifier) && this.isProjectData(`${target}.json`))
+      return { kind: 'project', name: `${target}.json` };
     if (reason === undefined && file === undefined && !isRelative(specifier)) {
       const installed = this.fromPackage(from, specifier);
       if (installed.kind === 'package') return installed;
     }
-    const why = file === undefined ? (reason ?? 'It is not a module that may be read.') : 'It leads outside the project.';
+    const why =
+      file === undefined ? (reason ?? 'It is not a module that may be read.') : 'It leads outside the project.';
     return { kind: 'absent', name: target.replace(/\.[cm]?[jt]sx?$/, ''), why };
   }
 
@@ -106,7 +107,10 @@ export class ModuleFiles {
       const manifest = manifestIn(home);
       if (!manifest && (isInternal || !isFile(path.join(home, 'index.js')))) continue;
       const key = isInternal ? specifier : subpath ? `./${subpath}` : '.';
-      const mapped = mappedTargets(isInternal ? manifest?.imports : manifest?.exports, key, { required: true, custom: [] });
+      const mapped = mappedTargets(isInternal ? manifest?.imports : manifest?.exports, key, {
+        required: true,
+        custom: [],
+      });
       const plain = subpath ? [subpath] : [...textsOf(manifest?.main), ...textsOf(manifest?.module), 'index'];
       return (mapped.length > 0 ? mapped : plain).map((target) => path.join(home, target));
     }

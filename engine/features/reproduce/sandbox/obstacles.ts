@@ -10,8 +10,10 @@ export interface Thrown {
 }
 
 /** The engine's own words for a slip in the code that it is running. */
-const SLIP = /^(?:TypeError: .*(?:cannot (?:read|set|convert)|not (?:a function|a constructor|iterable|an object))|ReferenceError)/i;
-const TOO_LARGE = /^InternalError: (?:out of memory|string too long)|^RangeError: invalid (?:string|array buffer) length/i;
+const SLIP =
+  /^(?:TypeError: .*(?:cannot (?:read|set|convert)|not (?:a function|a constructor|iterable|an object))|ReferenceError)/i;
+const TOO_LARGE =
+  /^InternalError: (?:out of memory|string too long)|^RangeError: invalid (?:string|array buffer) length/i;
 const SVELTE_RUNE = /^\$(?:state|props|derived|effect|bindable)$/;
 const PLATFORM = new Set(Object.keys({ ...globals.browser, ...globals.node, ...globals.vue }));
 
@@ -28,7 +30,10 @@ export function obstacleIn(thrown: Thrown): string | undefined {
   if (PLATFORM.has(missing) || SVELTE_RUNE.test(missing))
     return `It needs ${missing}${place}, which the sandbox lacks. Call dom() for a browser's globals, or set globalThis.${missing}.`;
   if (SLIP.test(message) && top.includes(SCRIPT)) return `The script itself failed: ${message}${place}.`;
-  if (/not a function|is not defined|not implemented|not supported/i.test(message) && /[ (]node:(?!events|runtime)/.test(top))
+  if (
+    /not a function|is not defined|not implemented|not supported/i.test(message) &&
+    /[ (]node:(?!events|runtime)/.test(top)
+  )
     return `One of the sandbox's built-in modules lacks a feature: ${message}${place}.`;
   return undefined;
 }

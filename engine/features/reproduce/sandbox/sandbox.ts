@@ -27,7 +27,9 @@ export class Sandbox {
       this.worker = new SupervisedWorker({ script, heapMb: HEAP_MB, stackMb: 32, data });
     }
     const { worker, stallMs } = this;
-    const unsaved = [...files].flatMap(([path, { overlay }]) => (overlay === undefined ? [] : [[path, overlay] as const]));
+    const unsaved = [...files].flatMap(([path, { overlay }]) =>
+      overlay === undefined ? [] : [[path, overlay] as const],
+    );
     let observation = blocked();
     const isLast = (message: WorkerMessage): boolean => {
       if (message === 'alive') worker.watch(stallMs);

@@ -4,7 +4,13 @@ import { decode, encode, FORMATTERS, METHODS } from '../guest/encoding';
 // Pure functions that the engine lacks. They take and give strings, and see nothing of the machine.
 
 type Formatter = Record<string, (...values: unknown[]) => unknown>;
-type Request = [name: string, locales: unknown, options: object | undefined, method: string | undefined, values: unknown[]];
+type Request = [
+  name: string,
+  locales: unknown,
+  options: object | undefined,
+  method: string | undefined,
+  values: unknown[],
+];
 
 /** Builds a formatter of `Intl` and calls one method of it. The defaults are fixed, so that all machines agree. */
 export function intl(request: string): string {
