@@ -2,6 +2,7 @@ import globals from 'globals';
 import ts from 'typescript';
 import { isMarkup } from '../../project/dialect';
 import { calledName, callsNamed, isAccess, isCall, lastName } from '../../semantics/flow/expressions';
+import { moduleRequests } from '../../syntax/imports/requests';
 import { callTaking, isWritten, unwrap, withWrappers } from '../../syntax/nodes';
 import { perSource, type Source } from '../../syntax/parse';
 import { scopesOf } from '../../syntax/scopes';
@@ -22,6 +23,7 @@ const RUNTIME = new Set([
 ]);
 
 const VUE_MACRO = /^(?:define(?:Props|Emits|Expose|Options|Slots|Model|PageMeta|Page)|withDefaults|\$\w+)$/;
+const NODE_ONLY = /^(?:node:.*|fs|fs\/promises|child_process|https?|net|os|express|koa|fastify)$/;
 const GLOBAL_OBJECT = /^(?:window|global|globalThis|self|root)$/;
 
 /** Declared by some runtime, by a compiler, or by the look of it by a bundler: `__DEV__`, `__webpack_require__`. */
@@ -30,6 +32,26 @@ export function isProvided(name: string, { dialect }: Source): boolean {
   if (dialect === 'astro') return name === 'Astro' || name === 'Fragment';
   return dialect === 'vue' ? VUE_MACRO.test(name) : dialect === 'svelte' && name.startsWith('$');
 }
+
+/** Properties of `window` that are far more often a variable that someone forgot to declare. */
+const ACCIDENTAL = new Set('name event status length top parent origin closed open close stop find focus external'.split(' '));
+
+export const isAccidentalGlobal = (name: string): boolean => ACCIDENTAL.has(name);
+
+/** The file imports a module that only Node has, and does not touch a page. */
+export function runsInNode(source: Source): boolean {
+  const { free } = scopesOf(source);
+  if (free.has('window') || free.has('document')) return false;
+  return moduleRequests(source).some(({ specifier, typeOnly }) => !typeOnly && specifier && NODE_ONLY.test(specifier));
+}
+
+/** `window.name` anywhere in the file says that the author takes it for a global. */
+export function globalMembers(source: Source): string[] {
+  const uses = [...scopesOf(source).free].flatMap(([name, each]) => (GLOBAL_OBJECT.test(name) ? each : []));
+  return uses.map((use) => withWrappers(use).parent).flatMap((node) => (isAccess(node) ? lastName(node) : []));
+}
+
+export const hasSeveralScripts = ({ text }: Source): boolean => text.indexOf('<script') !== text.lastIndexOf('<script');
 
 /** A module's top-level names are its own, and it does not lean on other script tags. */
 export const isModule = perSource((source): boolean => {

@@ -2,67 +2,74 @@ import ts from 'typescript';
 import { localFunction } from '../../../semantics/flow/callees';
 import {
   calledName,
-  callsNamed,
+  contains,
+  isAccess,
   isAsync,
+  isCall,
+  lastName,
   ownNodes,
   receiverOf,
-  seenThrough,
+  returnsOf,
 } from '../../../semantics/flow/expressions';
-import { enclosingFunction, withWrappers, type FunctionNode } from '../../../syntax/nodes';
+import { isPrimitiveMember } from '../../../semantics/libraries/api';
+import { apiOf, behaviourOf } from '../../../semantics/symbols/api';
+import { enclosingFunction, isWritten, withWrappers, type FunctionNode } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
+import type { Condition } from '../claims';
 import { defineDetector, quote, SCORE, type Report } from '../detector';
+import { callsWith } from '../library-calls';
+import { ifNamesAsync, ifPromise, isStatement, rejectionsIn } from '../promises';
+import { catchingTry } from '../statements';
 
-const CONSEQUENCES: Record<string, string> = {
-  filter: 'every element is kept',
-  find: 'the first element always matches',
-  findLast: 'the last element always matches',
-  findIndex: 'the first element always matches',
-  findLastIndex: 'the last element always matches',
-  some: 'it is true for any list that is not empty',
-  every: 'it is always true',
-  sort: 'nothing is put in order',
-  toSorted: 'nothing is put in order',
-};
-
-/** Libraries whose methods of these names do wait. */
-const WAITING_RECEIVER = /^(?:async|Promise|Bluebird|pIteration)$|(?:[sS]tream|[cC]ursor|[rR]eadable|\$)$/;
-
-function mayWait(source: Source, call: ts.CallExpression, receiver: ts.Expression): boolean {
+/** The result is used as that of a stream or of a library's collection, whose methods do wait. */
+function mayWait(source: Source, call: ts.CallExpression): boolean {
+  if (apiOf(source, call.expression)?.described) return false;
   const { parent } = withWrappers(call);
-  const name = calledName(call);
-  // Nobody awaits an array or a boolean. An awaited `forEach` is the classic slip, so it proves nothing.
-  if (name !== 'forEach' && name !== 'map' && ts.isAwaitExpression(parent) && !isPlainlyArray(source, receiver))
-    return true;
-  if (ts.isPropertyAccessExpression(parent) && /^(?:then|catch|toArray|pipe)$/.test(parent.name.text)) return true;
-  let root = receiver;
-  while (ts.isCallExpression(root) && receiverOf(root)) root = receiverOf(root) ?? root;
-  return WAITING_RECEIVER.test(
-    ts.isPropertyAccessExpression(root) ? root.name.text : ts.isIdentifier(root) ? root.text : '',
-  );
+  return ts.isAwaitExpression(parent) || (isAccess(parent) && !isPrimitiveMember(lastName(parent)));
 }
 
-function isPlainlyArray(source: Source, receiver: ts.Expression): boolean {
-  const value = seenThrough(source, receiver);
-  return ts.isArrayLiteralExpression(value) || (ts.isIdentifier(value) && /[a-z]s$|List$/.test(value.text));
+function ifGivesPromise(source: Source, argument: ts.Expression): Condition[] | undefined {
+  const callback = localFunction(source, argument);
+  if (callback && isAsync(callback)) return [];
+  if (!callback) return ifNamesAsync(source, argument);
+  const [only, other] = returnsOf(source, callback);
+  return only?.value && !other && isCall(only.value) ? ifPromise(source, only.value) : undefined;
 }
 
-/** Something after the loop counts on its work, or a failure of the work has nowhere to go. */
-function dropMatters(source: Source, call: ts.CallExpression, callback: FunctionNode): boolean {
-  const awaits = ownNodes(source, callback, ts.SyntaxKind.AwaitExpression);
-  const tries = ownNodes<ts.TryStatement>(source, callback, ts.SyntaxKind.TryStatement).filter(
-    (node) => node.catchClause,
-  );
-  if (awaits.some(({ pos, end }) => !tries.some((node) => node.pos <= pos && end <= node.end))) return true;
+/** Where the code after the loop reads a variable that the callback fills only after it has waited. */
+function earlyRead(source: Source, call: ts.CallExpression, callback: FunctionNode, pause: ts.Node): ts.Node | undefined {
   const outer = enclosingFunction(call);
-  if (ts.isAwaitExpression(withWrappers(call).parent)) return true;
-  const { bindingOf } = scopesOf(source);
-  return ownNodes<ts.Identifier>(source, callback, ts.SyntaxKind.Identifier).some((use) => {
-    const binding = bindingOf(use);
-    const filled =
-      binding?.writes.includes(use) || /^\.(?:push|add|set)\(/.test(source.text.slice(use.end, use.end + 6));
-    return filled && binding?.references.some((later) => later.pos > call.end && enclosingFunction(later) === outer);
-  });
+  for (const use of ownNodes<ts.Identifier>(source, callback, ts.SyntaxKind.Identifier)) {
+    const binding = scopesOf(source).bindingOf(use);
+    const { parent } = use;
+    if (!binding || contains(callback, binding.scope)) continue;
+    const target = isAccess(parent) && parent.expression === use ? parent : use;
+    const fills = isWritten(target) || (isCall(target.parent) && behaviourOf(source, target.parent).mutates);
+    if (!fills || target.parent.end < pause.end) continue;
+    const read = binding.references.find((later) => later.pos >= call.end && enclosingFunction(later) === outer);
+    if (read) return read;
+  }
+  return undefined;
+}
+
+function unawaitedLoop(source: Source, call: ts.CallExpression, argument: ts.Expression): Omit<Report, 'at'> | undefined {
+  const callback = localFunction(source, argument);
+  const [pause] = callback ? ownNodes(source, callback, ts.SyntaxKind.AwaitExpression) : [];
+  if (!callback || !pause) return undefined;
+  const read = earlyRead(source, call, callback, pause);
+  const { parent } = withWrappers(call);
+  const rejection = rejectionsIn(source, callback)[0];
+  const clause = rejection && catchingTry(call)?.catchClause;
+  const proof: [ts.Node, string] | undefined =
+    (read && [read, 'its result is read here, before it is there']) ??
+    (clause && [clause, 'this `catch` never sees it fail']) ??
+    (ts.isAwaitExpression(parent) ? [parent, 'this `await` waits for none of it'] : undefined);
+  return {
+    score: proof ? SCORE.firm : rejection ? SCORE.strongLead : SCORE.lead,
+    reason: `Nothing waits for the async callback of \`${calledName(call)}\` on ${quote(receiverOf(call) ?? call)}, so the code after it runs before the work is done and a failure is an unhandled rejection. Use for…of, or Promise.all.`,
+    evidence: [proof ?? [callback, 'the callback is async']],
+  };
 }
 
 export const asyncArrayCallback = defineDetector({
@@ -70,30 +77,25 @@ export const asyncArrayCallback = defineDetector({
   tier: 'firm',
   pattern: 'async_misuse',
   summary: 'An async callback is given to forEach, filter or another method that cannot wait for it.',
+  details: 'For `forEach` it is firm where later code reads the results, awaits the loop or catches its errors.',
   leavesAlone: '`map` inside `Promise.all`; libraries that wait',
   *check(source) {
-    if (source.all(ts.SyntaxKind.AsyncKeyword).length === 0) return;
-    for (const call of callsNamed(source, 'forEach', 'map', ...Object.keys(CONSEQUENCES))) {
-      const receiver = receiverOf(call);
-      const callback = call.arguments[0] && localFunction(source, call.arguments[0]);
-      if (!receiver || !callback || !isAsync(callback) || mayWait(source, call, receiver)) continue;
-      const name = calledName(call);
-      const at = ts.isPropertyAccessExpression(call.expression) ? call.expression.name : call;
-      const evidence: Report['evidence'] = [[callback, 'the callback is async']];
-      if (name in CONSEQUENCES) {
-        const reason = `The async callback gives \`${name}\` on ${quote(receiver)} a promise and not its answer, so ${CONSEQUENCES[name]}. Await the answers first.`;
-        yield { at, score: SCORE.certain, reason, evidence };
-        continue;
+    for (const { call, api } of callsWith(source, 'callback')) {
+      const { runs, result } = api.behaviour.callback ?? {};
+      const [argument] = call.arguments;
+      if (runs !== 'now' || !argument || !ts.isPropertyAccessExpression(call.expression)) continue;
+      const at = call.expression.name;
+      if (result === 'tested' || result === 'compared') {
+        const when = mayWait(source, call) ? undefined : ifGivesPromise(source, argument);
+        const effect = result === 'tested' ? 'every element passes' : 'nothing is put in order';
+        const reason = `The callback gives \`${at.text}\` on ${quote(call.expression.expression)} a promise and not its answer, so ${effect}. Await the answers first.`;
+        if (when) yield { at, score: SCORE.certain, reason, evidence: [[argument, 'the callback']], when };
+      } else if (result === 'ignored' || isStatement(call) || ts.isAwaitExpression(call.parent)) {
+        // An awaited `reduce` gives one promise, and a library's `map` may wait.
+        const waits = result !== 'ignored' && (api.behaviour.folds || (!isStatement(call) && mayWait(source, call)));
+        const report = waits ? undefined : unawaitedLoop(source, call, argument);
+        if (report) yield { at, ...report };
       }
-      const user = withWrappers(call).parent;
-      if (name === 'map' && !ts.isExpressionStatement(user) && !ts.isAwaitExpression(user)) continue;
-      if (ownNodes(source, callback, ts.SyntaxKind.AwaitExpression).length === 0) continue;
-      yield {
-        at,
-        score: dropMatters(source, call, callback) ? SCORE.firm : SCORE.lead,
-        reason: `Nothing waits for the async callback of \`${name}\` on ${quote(receiver)}, so the code after it runs before the work is done and a failure is an unhandled rejection. Use for…of, or Promise.all.`,
-        evidence,
-      };
     }
   },
 });

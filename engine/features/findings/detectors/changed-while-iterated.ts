@@ -1,10 +1,13 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import { calledName, callsNamed, contains, operatorOf, receiverOf, within } from '../../../semantics/flow/expressions';
+import { contains, nullishName, operatorOf, receiverOf, within } from '../../../semantics/flow/expressions';
+import { behaviourOf } from '../../../semantics/symbols/api';
 import { callTaking, enclosingFunction, isFunction, isWritten } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { defineDetector, quote, SCORE } from '../detector';
+import { callsWith } from '../library-calls';
+import { conditionsAround } from '../statements';
 
 /** The loop ends after the removal, so nothing is left to skip. */
 function leavesLoop(call: ts.Node, loop: ts.Node): boolean {
@@ -22,13 +25,24 @@ function leavesLoop(call: ts.Node, loop: ts.Node): boolean {
 /** `for (let i = 0; …; i++)` that removes the element at `i` and never steps back. */
 function countsPast(source: Source, loop: ts.ForStatement, index: ts.Expression): boolean {
   const binding = scopesOf(source).bindingOf(index);
-  const cfgNode = loop.incrementor?.getText(source.tree).replace(/\s/g, '');
-  if (!binding || ![`${binding.name}++`, `++${binding.name}`, `${binding.name}+=1`].includes(cfgNode ?? ''))
-    return false;
-  if (!binding.references.some((use) => loop.incrementor && contains(loop.incrementor, use))) return false;
+  const step = loop.incrementor;
+  const isUnary = step && (ts.isPrefixUnaryExpression(step) || ts.isPostfixUnaryExpression(step));
+  const counter = isUnary
+    ? step.operator === ts.SyntaxKind.PlusPlusToken && step.operand
+    : step && operatorOf(step) === ts.SyntaxKind.PlusEqualsToken && (step as ts.BinaryExpression).left;
+  if (!binding || !counter || scopesOf(source).bindingOf(counter) !== binding) return false;
   // A body that looks at `i + 1` deals with the neighbour itself.
   const adjusts = (use: ts.Node): boolean => isWritten(use) || operatorOf(use.parent) === ts.SyntaxKind.PlusToken;
   return !binding.references.some((use) => contains(loop.statement, use) && adjusts(use));
+}
+
+function comparesWithValue(source: Source, condition: ts.Node): boolean {
+  return within<ts.BinaryExpression>(source, condition, ts.SyntaxKind.BinaryExpression).some(
+    ({ left, operatorToken: { kind }, right }) =>
+      kind >= ts.SyntaxKind.EqualsEqualsToken &&
+      kind <= ts.SyntaxKind.ExclamationEqualsEqualsToken &&
+      [left, right].every((side) => !nullishName(side) && flowOf(source).paths.of(side)),
+  );
 }
 
 export const changedWhileIterated = defineDetector({
@@ -39,17 +53,19 @@ export const changedWhileIterated = defineDetector({
   leavesAlone: 'Going backwards; stopping after one removal',
   *check(source) {
     const { paths } = flowOf(source);
-    for (const call of callsNamed(source, 'splice')) {
+    for (const { call, api } of callsWith(source, 'mutates')) {
+      if (api.id !== 'language:Array#splice') continue;
       const list = receiverOf(call);
       const path = list && paths.of(list);
-      const [index] = call.arguments;
-      if (!list || !path || !index || call.arguments.length !== 2 || call.arguments[1]?.getText(source.tree) === '0')
+      const [index, count] = call.arguments;
+      const removesNone = !count || (ts.isNumericLiteral(count) && Number(count.text) === 0);
+      if (!list || !path || !index || call.arguments.length !== 2 || removesNone)
         continue;
       const fn = enclosingFunction(call);
       const loop = ts.findAncestor(call, (node) => node === fn || ts.isIterationStatement(node, false));
       const consumer = loop && isFunction(loop) ? callTaking(loop) : undefined;
       const iterated =
-        consumer && calledName(consumer) === 'forEach'
+        consumer && behaviourOf(source, consumer).callback?.runs === 'now'
           ? receiverOf(consumer)
           : loop && ts.isForOfStatement(loop)
             ? loop.expression
@@ -62,13 +78,7 @@ export const changedWhileIterated = defineDetector({
         );
       if (!loop || !(reads || (iterated && paths.of(iterated) === path)) || leavesLoop(call, loop)) continue;
       // Removing the one element that equals something skips a neighbour that could not have matched.
-      const condition = ts.findAncestor(
-        call,
-        (node): node is ts.IfStatement => ts.isIfStatement(node) && contains(loop, node),
-      );
-      const single = /[^!=]===?\s*[a-zA-Z_$](?!ull\b|ndefined\b|rue\b|alse\b)/.test(
-        condition?.expression.getText(source.tree) ?? '',
-      );
+      const single = conditionsAround(call).some((it) => contains(loop, it) && comparesWithValue(source, it));
       yield {
         at: call,
         score: single ? SCORE.lead : SCORE.firm,

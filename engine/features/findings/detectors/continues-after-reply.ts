@@ -1,51 +1,121 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import { conditionOver } from '../../../semantics/flow/correlation';
-import {
-  calledName,
-  callsNamed,
-  contains,
-  isCall,
-  lastName,
-  receiverOf,
-  within,
-} from '../../../semantics/flow/expressions';
-import { callTaking, enclosingFunction, isFunction } from '../../../syntax/nodes';
-import type { Source } from '../../../syntax/parse';
+import { isCall, nullishName, ownNodes, receiverOf, within } from '../../../semantics/flow/expressions';
+import { apiOf, behaviourOf, calledApi } from '../../../semantics/symbols/api';
+import { callTaking, isFunction, unwrap } from '../../../syntax/nodes';
+import { perSource, type Source } from '../../../syntax/parse';
 import { scopesOf, type Binding } from '../../../syntax/scopes';
-import { isStatement } from '../promise-chains';
-import { defineDetector, quote, SCORE } from '../detector';
+import { calledName } from '../../../semantics/flow/expressions';
+import type { Api } from '../../../semantics/libraries/api';
+import { defineDetector, quote, SCORE, type Report } from '../detector';
+import { callsWith } from '../library-calls';
+import { isStatement } from '../promises';
+import { conditionsAround, statementsAfter } from '../statements';
 
-const CALLBACKS = ['callback', 'cb', 'done', 'next'];
-const REPLIES = ['send', 'json', 'sendStatus', 'redirect', 'render', 'sendFile'];
-
-/** The callback or the response that a call answers through, if it may do so only once. */
-function channelOf(source: Source, call: ts.CallExpression): Binding | undefined {
-  let root: ts.Expression = call.expression;
-  for (let link: ts.Expression | undefined = receiverOf(call); link; link = isCall(link) ? receiverOf(link) : undefined)
-    root = link;
-  const binding = scopesOf(source).bindingOf(root);
-  const answers =
-    root === call.expression
-      ? CALLBACKS.includes(lastName(root))
-      : /^(?:res|response)$/.test(lastName(root)) && REPLIES.includes(calledName(call));
-  return answers && binding?.kind === 'parameter' ? binding : undefined;
+function rootOf(source: Source, call: ts.CallExpression): Binding | undefined {
+  const receiver = receiverOf(call);
+  return receiver && isCall(receiver) ? rootOf(source, receiver) : receiver && scopesOf(source).bindingOf(receiver);
 }
 
-/** The `if` without `else`, or the `catch`, whose last act is this call. */
-function branchEndedBy(call: ts.CallExpression): ts.Statement | undefined {
-  const statement = call.parent;
-  const branch =
-    ts.isBlock(statement.parent) && statement.parent.statements.at(-1) === statement ? statement.parent : statement;
-  const { parent } = branch;
-  if (ts.isCatchClause(parent)) return parent.parent;
-  return ts.isIfStatement(parent) && !parent.elseStatement && !ts.isIfStatement(parent.parent) ? parent : undefined;
+/** The variables that hold a response, each with its type. One call that a library file recognises shows it for all. */
+const responsesOf = perSource((source) => {
+  const types = new Map<Binding, Api>();
+  for (const { call, api } of callsWith(source, 'response')) {
+    const binding = rootOf(source, call);
+    const type = binding?.declarations[0] && (apiOf(source, binding.references[0] ?? call) ?? api.parent);
+    if (binding && type) types.set(binding, type);
+  }
+  return types;
+});
+
+/** The response that a call completes. */
+function responseSentBy(source: Source, call: ts.CallExpression): Binding | undefined {
+  const binding = responsesOf(source).size > 0 ? rootOf(source, call) : undefined;
+  const type = binding && responsesOf(source).get(binding);
+  const { response } = calledApi(source, call)?.behaviour ?? type?.member(calledName(call)).behaviour ?? {};
+  return type && response === 'sends' ? binding : undefined;
 }
 
-function isUnconditional(call: ts.Node, block: ts.Node): boolean {
-  for (let node = call; node !== block; node = node.parent)
-    if (conditionOver(node) || ts.isCatchClause(node) || (isFunction(node) && !callTaking(node))) return false;
-  return true;
+const calledParameter = (source: Source, call: ts.CallExpression): Binding | undefined =>
+  [scopesOf(source).bindingOf(unwrap(call.expression))].find((binding) => binding?.kind === 'parameter');
+
+/** `next`: the function that a handler is given right after its response. */
+function follows(next: Binding | undefined, response: Binding): boolean {
+  const { scope } = response;
+  const parameters = isFunction(scope) ? scope.parameters : [];
+  const place = parameters.findIndex(({ name }) => name === response.declarations[0]);
+  return !!next && place >= 0 && parameters[place + 1]?.name === next.declarations[0];
+}
+
+/** What a `catch` holds, or the first parameter of a callback where it has been tested. */
+function isError(source: Source, argument: ts.Expression | undefined): boolean {
+  const binding = argument && scopesOf(source).bindingOf(unwrap(argument));
+  if (!argument || !binding || binding.kind === 'catch') return !!binding;
+  const { scope, declarations } = binding;
+  const call = isFunction(scope) && scope.parameters[0]?.name === declarations[0] ? callTaking(scope) : undefined;
+  const { paths } = flowOf(source);
+  const isTested = paths.of(argument)?.tests?.some(({ predicate }) => predicate === 'truthy');
+  return !!call && !!isTested && behaviourOf(source, call).callback?.runs !== 'now';
+}
+
+type Answers = (call: ts.CallExpression) => boolean;
+
+/** The call by which these statements answer on every route. `leaves` if some route ends without one. */
+function certainAnswer(statements: readonly ts.Statement[], answers: Answers): ts.Node | 'leaves' | undefined {
+  for (const statement of statements) {
+    let found: ts.Node | 'leaves' | undefined;
+    if (ts.isBlock(statement)) found = certainAnswer(statement.statements, answers);
+    else if (ts.isTryStatement(statement)) found = certainAnswer(statement.tryBlock.statements, answers);
+    else if (ts.isIfStatement(statement)) {
+      const branches = [statement.thenStatement, statement.elseStatement].map((branch) =>
+        certainAnswer(branch ? [branch] : [], answers),
+      );
+      found = branches.includes('leaves') ? 'leaves' : branches.includes(undefined) ? undefined : branches[0];
+    } else if (ts.isExpressionStatement(statement) || ts.isReturnStatement(statement)) {
+      const value = statement.expression && unwrap(statement.expression);
+      found = value && isCall(value) && answers(value) ? value : ts.isReturnStatement(statement) ? 'leaves' : undefined;
+    } else if (ts.isThrowStatement(statement) || ts.isBreakOrContinueStatement(statement)) found = 'leaves';
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function report(source: Source, call: ts.CallExpression, answers: Answers, effect: string): Report | undefined {
+  const after = statementsAfter(call);
+  const stop = after.findIndex((it) => ts.isReturnStatement(it) || ts.isThrowStatement(it) || ts.isBreakStatement(it));
+  const reached = stop < 0 ? after : after.slice(0, stop + 1);
+  const calls = reached.flatMap((it) => ownNodes<ts.CallExpression>(source, it, ts.SyntaxKind.CallExpression));
+  if (calls.some((it) => behaviourOf(source, it).neverReturns && conditionsAround(it).length > 0)) return undefined;
+  const certain = certainAnswer(reached, answers);
+  const sure = certain === 'leaves' ? undefined : certain;
+  const second =
+    sure ?? reached.flatMap((it) => within<ts.CallExpression>(source, it, ts.SyntaxKind.CallExpression)).find(answers);
+  return (
+    second && {
+      at: call,
+      score: sure ? SCORE.firm : SCORE.lead,
+      reason: `Nothing returns after ${quote(call)}, so ${effect}.`,
+      evidence: [[second, 'the code goes on to here']],
+    }
+  );
+}
+
+function reportOn(source: Source, call: ts.CallExpression): Report | undefined {
+  const callback = calledParameter(source, call);
+  const sent = responseSentBy(source, call);
+  const response = sent ?? (callback && [...responsesOf(source).keys()].find((it) => follows(callback, it)));
+  if (response) {
+    // Middleware may answer and then go on by design, but not in one branch only.
+    const isBranch = conditionsAround(call).length > 0 || !!ts.findAncestor(call, ts.isCatchClause);
+    const answers: Answers = (other) =>
+      ((!!sent || isBranch) && responseSentBy(source, other) === response) ||
+      (isBranch && follows(calledParameter(source, other), response));
+    return report(source, call, answers, 'the request is handled although it was answered, and a second reply fails');
+  }
+  if (!callback || !isError(source, call.arguments[0])) return undefined;
+  const succeeds = ([first]: readonly ts.Expression[]): boolean => !first || !!nullishName(first) || isError(source, first);
+  const answers: Answers = (other) => calledParameter(source, other) === callback && succeeds(other.arguments);
+  return report(source, call, answers, `\`${callback.name}\` is called a second time`);
 }
 
 export const continuesAfterReply = defineDetector({
@@ -53,45 +123,12 @@ export const continuesAfterReply = defineDetector({
   tier: 'firm',
   pattern: 'logic_error',
   summary: 'A branch reports an error or sends a reply, does not return, and the code replies again.',
+  details: 'Firm where every route from there replies again.',
   leavesAlone: 'A test of `headersSent`',
   *check(source) {
-    for (const call of callsNamed(source, ...CALLBACKS, ...REPLIES)) {
-      const branch = isStatement(call) ? branchEndedBy(call) : undefined;
-      const channel = branch && channelOf(source, call);
-      if (!branch || !channel) continue;
-      const isReply = receiverOf(call) !== undefined;
-      // A visitor's callback is called many times. One that is given an error is meant to be called once.
-      const middleware =
-        channel.name === 'next' &&
-        isFunction(channel.scope) &&
-        channel.scope.parameters.some(({ name }) => /^_?req/.test(name.getText()));
-      if (!isReply && !middleware && !/err|^e$/i.test(call.arguments[0]?.getText(source.tree) ?? '')) continue;
-      const fn = enclosingFunction(call);
-      if (
-        !fn ||
-        flowOf(source)
-          .cfgs.get(fn)
-          ?.nodes.find((cfgNode) => cfgNode.ast === call)?.reachable === false
-      )
-        continue;
-      const block = branch.parent;
-      const others = within<ts.CallExpression>(source, block, ts.SyntaxKind.CallExpression).filter((other) => {
-        if (other.pos < branch.end || !contains(block, other)) return false;
-        const later = channelOf(source, other);
-        return later === channel || ((isReply || middleware) && later?.scope === channel.scope);
-      });
-      const sure = others.find((other) => isUnconditional(other, block));
-      const second = sure ?? others[0];
-      if (!second) continue;
-      const effect = isReply
-        ? 'the request is handled although it was answered, and a second reply throws'
-        : `\`${channel.name}\` is called a second time`;
-      yield {
-        at: call,
-        score: sure ? SCORE.firm : SCORE.lead,
-        reason: `Nothing returns after ${quote(call)}, so ${effect}.`,
-        evidence: [[second, 'the code goes on to here']],
-      };
+    for (const call of source.all<ts.CallExpression>(ts.SyntaxKind.CallExpression)) {
+      const found = isStatement(call) && reportOn(source, call);
+      if (found) yield found;
     }
   },
 });

@@ -1,90 +1,109 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import { calledName, callsNamed, contains, isCall, nullishName } from '../../../semantics/flow/expressions';
+import type { Cfg } from '../../../semantics/flow/cfg';
+import { contains, isCall, nullishName } from '../../../semantics/flow/expressions';
 import { findSinks } from '../../../semantics/flow/nullness';
 import { sinksOfResult } from '../../../semantics/flow/results';
-import type { Cfg } from '../../../semantics/flow/cfg';
+import { apiOf, behaviourOf, calledApi } from '../../../semantics/symbols/api';
 import { callTaking, isFunction, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
+import { ifCallee } from '../callee-claims';
+import type { Condition } from '../claims';
 import { crashReport, subjectOf } from '../crash-reports';
 import { defineDetector, quote, SCORE, type Report } from '../detector';
+import { linkName } from '../promises';
 
-const LOGS =
-  /^(?:log|warn|error|info|debug|reject|alert|captureException|set[A-Z]\w*|callback|cb|done|next|send|json)$/;
+/** What must hold for the code to go on after a handler. Undefined if the handler does more than make calls. */
+function ifGoesOn(source: Source, node: ts.Node): Condition[] | undefined {
+  if (ts.isBlock(node)) {
+    const each = node.statements.map((statement) => ifGoesOn(source, statement));
+    return each.every((when) => when !== undefined) ? each.flat() : undefined;
+  }
+  const call = ts.isExpressionStatement(node) ? unwrap(node.expression) : node;
+  if (!isCall(call)) return undefined;
+  const api = calledApi(source, call);
+  if (api?.described) return api.behaviour.neverReturns ? undefined : [];
+  const returns = ifCallee(source, call, { kind: 'returns' });
+  return returns && [returns];
+}
 
-/** It only tells someone, so the code certainly goes on after it. */
-function onlyReports(node: ts.Node): boolean {
-  if (ts.isBlock(node)) return node.statements.every(onlyReports);
-  const call = ts.isExpressionStatement(node) ? node.expression : node;
-  return isCall(call) && LOGS.test(calledName(call));
+/** The branch of an `if` that runs when its condition, or with a `!` the opposite, holds. */
+function branchWhenTruthy(condition: ts.Node, truthy = true): ts.Statement | undefined {
+  const { parent } = condition;
+  if (ts.isIfStatement(parent)) return truthy ? parent.thenStatement : parent.elseStatement;
+  if (ts.isParenthesizedExpression(parent)) return branchWhenTruthy(parent, truthy);
+  return ts.isPrefixUnaryExpression(parent) ? branchWhenTruthy(parent, !truthy) : undefined;
 }
 
 /** `(error, result) => …` gets no result when it gets an error. */
-function inCallback(source: Source, { ast: fn, nodes: cfgNodes }: Cfg): Report | undefined {
-  const [error, result] = isFunction(fn) && callTaking(fn) ? fn.parameters.map(({ name }) => name) : [];
-  if (!error || !result || !ts.isIdentifier(error) || !ts.isIdentifier(result) || !/^err(?:or)?$/.test(error.text))
-    return undefined;
-  // These come with the error: Express's error handlers, `exec`'s output.
-  if (/^(?:_?req|request|stdout|next)$/.test(result.text)) return undefined;
+function inCallback(source: Source, { ast: fn, nodes }: Cfg): Report | undefined {
+  const call = isFunction(fn) && fn.parameters.length > 1 ? callTaking(fn) : undefined;
+  const [error, result] = call && isFunction(fn) ? fn.parameters.map(({ name }) => name) : [];
+  if (!call || !error || !result || !ts.isIdentifier(error) || !ts.isIdentifier(result)) return undefined;
+  const api = calledApi(source, call);
+  const isKnown = api?.behaviour.callback?.errorFirst;
+  if (api?.described && !isKnown) return undefined;
   const { paths } = flowOf(source);
   const failure = paths.ofName(error);
   const failed = failure.tests?.find(({ nullness, cfg }) => nullness === 'present' && cfg.ast === fn);
-  const origin = failure.binding?.references.length === 0 ? cfgNodes[0] : failed;
-  const sinks = origin && !failure.writes ? findSinks(source, origin, paths.ofName(result)) : {};
-  const branch = failed && ts.isIfStatement(failed.ast.parent) ? failed.ast.parent.thenStatement : undefined;
-  const because = `${quote(result)} is missing when ${quote(error)} is set, ${failed ? 'as the branch for the error does not return' : 'which nothing checks'}`;
-  const score = branch && onlyReports(branch) ? SCORE.firm : SCORE.lead;
-  return crashReport(source, sinks, { score, because, evidence: [[failed?.ast ?? error, 'the error']] });
+  const isUnread = isKnown && failure.binding?.references.length === 0;
+  const branch = failed && branchWhenTruthy(failed.ast);
+  const when = branch ? ifGoesOn(source, branch) : undefined;
+  // With an unknown callee, only a branch that reports its first parameter shows that to be an error.
+  const reports = branch && failure.binding?.references.some((use) => contains(branch, use) && callTaking(use));
+  const origin = isUnread ? nodes[0] : when && (isKnown || reports) ? failed : undefined;
+  if (!origin || failure.writes) return undefined;
+  return crashReport(source, findSinks(source, origin, paths.ofName(result)), {
+    score: isKnown && failed ? SCORE.firm : SCORE.lead,
+    because: `${quote(result)} is missing when ${quote(error)} is set, ${failed ? 'as the branch for the error does not return' : 'which nothing checks'}`,
+    evidence: [[failed?.ast ?? error, 'the error']],
+    when,
+  });
+}
+
+function ifGivesNothing(source: Source, handler: ts.Expression): Condition[] | undefined {
+  if (!isFunction(handler)) return apiOf(source, handler)?.behaviour.logs && [];
+  const { body } = handler;
+  if (!body || ts.isBlock(body)) return body && ifGoesOn(source, body);
+  return nullishName(body) || (isCall(body) && behaviourOf(source, body).logs) ? [] : undefined;
 }
 
 /** `await load().catch(log)` is undefined after a failure. */
-function afterCatchCall(source: Source, call: ts.CallExpression): Report | undefined {
-  const handler = call.arguments[0] && unwrap(call.arguments[0]);
-  if (!handler || !ts.isAwaitExpression(call.parent)) return undefined;
-  const body = isFunction(handler) ? handler.body : undefined;
-  const empty = body
-    ? (ts.isBlock(body) || /^console\./.test(body.getText())) && onlyReports(body)
-    : handler.getText().startsWith('console.');
-  if (!empty && !(body && !ts.isBlock(body) && nullishName(body))) return undefined;
+function afterCatchCall(source: Source, { expression }: ts.AwaitExpression): Report | undefined {
+  const call = unwrap(expression);
+  const handler = isCall(call) && linkName(call) === 'catch' && call.arguments[0] && unwrap(call.arguments[0]);
+  const when = handler && ifGivesNothing(source, handler);
+  if (!handler || !when) return undefined;
   const sinks = sinksOfResult(source, call);
-  const because = `${subjectOf(sinks, call)} is missing after a failure, as the handler gives no value`;
   return crashReport(source, sinks, {
     score: SCORE.firm,
-    because,
+    because: `${subjectOf(sinks, call)} is missing after a failure, as the handler gives no value`,
     evidence: [[handler, 'the failure is swallowed here']],
+    when,
   });
 }
 
 /** `let a; try { a = … } catch { log() }`, and then a use of `a`. */
-function* afterCatchClause(source: Source, { tryBlock, catchClause }: ts.TryStatement): Generator<Report> {
-  if (!catchClause || !onlyReports(catchClause.block)) return;
-  const { paths } = flowOf(source);
+function* afterCatchClause(source: Source, { tryBlock, catchClause }: ts.TryStatement): Generator<Report | undefined> {
+  const when = catchClause && ifGoesOn(source, catchClause.block);
+  if (!catchClause || !when) return;
   for (const statement of tryBlock.statements) {
-    const target =
-      ts.isExpressionStatement(statement) && ts.isBinaryExpression(statement.expression)
-        ? statement.expression.left
-        : undefined;
-    const path = target && ts.isIdentifier(target) ? paths.ofName(target) : undefined;
+    const value = ts.isExpressionStatement(statement) ? statement.expression : undefined;
+    const target = value && ts.isBinaryExpression(value) ? value.left : undefined;
+    const path = target && ts.isIdentifier(target) ? flowOf(source).paths.ofName(target) : undefined;
     const [declared, ...assigned] = path?.writes ?? [];
     const declaration = declared?.ast.parent;
-    if (
-      !path ||
-      !declared ||
-      !declaration ||
-      !ts.isVariableDeclaration(declaration) ||
-      assigned.some(({ ast: node }) => !contains(tryBlock, node))
-    )
-      continue;
+    if (!path || !declared || !declaration || !ts.isVariableDeclaration(declaration)) continue;
+    if (assigned.some(({ ast }) => !contains(tryBlock, ast))) continue;
     if (declaration.initializer && !nullishName(declaration.initializer)) continue;
     const sinks = findSinks(source, declared, path);
     if (!sinks.dereference || sinks.dereference.at.ast.pos < catchClause.end) continue;
-    const because = `\`${path.name}\` is never set if the \`try\` fails, as the \`catch\` carries on`;
-    const report = crashReport(source, sinks, {
+    yield crashReport(source, sinks, {
       score: SCORE.firm,
-      because,
+      because: `\`${path.name}\` is never set if the \`try\` fails, as the \`catch\` carries on`,
       evidence: [[catchClause, 'the failure is swallowed here']],
+      when,
     });
-    if (report) yield report;
   }
 }
 
@@ -94,13 +113,10 @@ export const ignoredError = defineDetector({
   pattern: 'null_reference',
   summary: 'An error is logged or overlooked, and the result that never came is used.',
   leavesAlone: 'A branch that returns, throws or exits',
-  *check(source) {
-    const reports = [
+  check: (source) =>
+    [
       ...Array.from(flowOf(source).cfgs.values(), (cfg) => inCallback(source, cfg)),
-      ...callsNamed(source, 'catch').map((call) => afterCatchCall(source, call)),
-    ];
-    yield* reports.filter((report) => report !== undefined);
-    for (const statement of source.all<ts.TryStatement>(ts.SyntaxKind.TryStatement))
-      yield* afterCatchClause(source, statement);
-  },
+      ...source.all<ts.AwaitExpression>(ts.SyntaxKind.AwaitExpression).map((node) => afterCatchCall(source, node)),
+      ...source.all<ts.TryStatement>(ts.SyntaxKind.TryStatement).flatMap((node) => [...afterCatchClause(source, node)]),
+    ].filter((report) => report !== undefined),
 });

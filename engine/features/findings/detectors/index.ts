@@ -6,11 +6,15 @@ import { asyncCallbackUnheard } from './async-callback-unheard';
 import { callOrMemberMismatch } from './call-or-member-mismatch';
 import { changedWhileIterated } from './changed-while-iterated';
 import { checkThenUse } from './check-then-use';
+import { conditionalHook } from './conditional-hook';
 import { constantTest } from './constant-test';
 import { continuesAfterReply } from './continues-after-reply';
+import { discardedResult } from './discarded-result';
 import { droppedInnerPromise } from './dropped-inner-promise';
+import { emptyCollection } from './empty-collection';
 import { floatingPromise } from './floating-promise';
 import { ignoredError } from './ignored-error';
+import { impossibleComparison } from './impossible-comparison';
 import { loopBoundIncludesLength } from './loop-bound-includes-length';
 import { lostThis } from './lost-this';
 import { lostUpdate } from './lost-update';
@@ -23,9 +27,9 @@ import { optionalElsewhere } from './optional-elsewhere';
 import { optionalOrLateField } from './optional-or-late-field';
 import { partialGuard } from './partial-guard';
 import { promiseUsedAsValue } from './promise-used-as-value';
-import { releaseAfterReplace } from './release-after-replace';
 import { searchOrSplitResult } from './search-or-split-result';
 import { staleAcrossYield } from './stale-across-yield';
+import { swallowedRedirect } from './swallowed-redirect';
 import { typeofObjectNull } from './typeof-object-null';
 import { uncheckedLookup } from './unchecked-lookup';
 import { undefinedName } from './undefined-name';
@@ -61,7 +65,10 @@ export const ALL_DETECTORS: readonly Detector[] = [
   droppedInnerPromise,
   lostUpdate,
   continuesAfterReply,
-  releaseAfterReplace,
+  conditionalHook,
+  swallowedRedirect,
+  discardedResult,
+  impossibleComparison,
   constantTest,
   changedWhileIterated,
   floatingPromise,
@@ -72,6 +79,7 @@ export const ALL_DETECTORS: readonly Detector[] = [
   unreleasedSubscription,
   unguardedParse,
   unhandledIoError,
+  emptyCollection,
   unvalidatedInput,
   partialGuard,
   optionalElsewhere,

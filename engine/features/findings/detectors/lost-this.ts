@@ -1,39 +1,33 @@
 import ts from 'typescript';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import { localFunction } from '../../../semantics/flow/callees';
-import { calledName, callsNamed, isAccess, lastName, receiverOf, within } from '../../../semantics/flow/expressions';
+import { calledName, contains, isAccess, lastName, within } from '../../../semantics/flow/expressions';
+import { apiOf } from '../../../semantics/symbols/api';
 import { hasModifier, thisHolder, unwrap, type FunctionNode } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
+import { valueParameters } from '../../../syntax/signature';
+import { lendsThis, memberNamed } from '../classes';
 import { defineDetector, quote, SCORE } from '../detector';
+import { callsWith } from '../library-calls';
+import { chainStart, linkName } from '../promises';
 
-const ARRAY_METHODS = ['forEach', 'map', 'filter', 'find', 'findIndex', 'some', 'every', 'flatMap'];
-const OTHER_CALLERS = [
-  'then',
-  'catch',
-  'finally',
-  'setTimeout',
-  'setInterval',
-  'setImmediate',
-  'nextTick',
-  'requestAnimationFrame',
-  'reduce',
-  'sort',
-];
+const ownUseOfThis = (source: Source, fn: FunctionNode): ts.AccessExpression | undefined =>
+  within(source, fn, ts.SyntaxKind.ThisKeyword)
+    .filter((node) => thisHolder(node) === fn)
+    .map(({ parent }) => parent)
+    .find(isAccess);
 
-/** jQuery's methods of the same names pass the element as `this`. */
-const looksLikeJquery = (call: ts.CallExpression): boolean =>
-  /\$|jQuery|\bd3\b|\bcy\./.test(receiverOf(call)?.getText() ?? '');
-
-function ownUseOfThis(source: Source, fn: FunctionNode): ts.AccessExpression | undefined {
-  const uses = within(source, fn, ts.SyntaxKind.ThisKeyword).filter((node) => thisHolder(node) === fn);
-  return uses.map(({ parent }) => parent).find(isAccess);
+function mayBeBound(source: Source, method: ts.MethodDeclaration, reference: ts.Expression): boolean {
+  const owner = method.parent as ts.ClassLikeDeclaration;
+  const isDecorated = [method, owner].some(({ modifiers }) => modifiers?.some(ts.isDecorator));
+  return isDecorated || !!flowOf(source).paths.of(reference)?.writes || lendsThis(source, owner);
 }
 
-function isBound(source: Source, method: FunctionNode, name: string): boolean {
-  return (
-    !!method.modifiers?.some(ts.isDecorator) ||
-    source.text.includes(`.${name} =`) ||
-    /auto_?bind|bindAll|\]\.bind\(/i.test(source.text)
-  );
+/** The object around the callback has that member. Otherwise the callback may count on a `this` of its own. */
+function isMemberAround(source: Source, call: ts.CallExpression, fn: FunctionNode, member: string): boolean {
+  const holder = thisHolder(call);
+  const writes = flowOf(source).paths.ofThis(call).children?.get(member)?.writes;
+  return !!holder && (!!memberNamed(holder.parent, member) || !!writes?.some(({ ast }) => !contains(fn, ast)));
 }
 
 export const lostThis = defineDetector({
@@ -46,39 +40,28 @@ export const lostThis = defineDetector({
   leavesAlone: 'Bound methods; libraries that set `this`',
   *check(source) {
     if (source.all(ts.SyntaxKind.ThisKeyword).length === 0) return;
-    for (const call of callsNamed(source, ...ARRAY_METHODS, ...OTHER_CALLERS)) {
+    for (const { call, api } of callsWith(source, 'callback')) {
+      const { detached, runs } = api.behaviour.callback ?? {};
       const callback = call.arguments[0] && unwrap(call.arguments[0]);
-      const name = calledName(call);
-      if (!callback || (ARRAY_METHODS.includes(name) && call.arguments.length > 1)) continue;
+      // The second argument of an array's method is the callback's `this`.
+      if (!detached || !callback || (runs === 'now' && !api.behaviour.folds && call.arguments.length > 1)) continue;
       const fn = localFunction(source, callback);
-      const detached = fn && ts.isMethodDeclaration(fn) && ts.isClassLike(fn.parent);
-      if (
-        !fn ||
-        !(detached || (fn === callback && ts.isFunctionExpression(fn))) ||
-        hasModifier(fn, ts.SyntaxKind.StaticKeyword)
-      )
-        continue;
-      const use = ownUseOfThis(source, fn);
-      const outer = thisHolder(call);
-      if (!use || !outer || looksLikeJquery(call) || fn.parameters[0]?.name.getText(source.tree) === 'this') continue;
-      // The member must be one that the surrounding object has, or the callback may be given a `this` of its own.
-      const member = lastName(use);
-      const owner =
-        ts.isClassLike(outer.parent) || ts.isObjectLiteralExpression(outer.parent) ? outer.parent : source.tree;
-      const elsewhere = source.text.slice(owner.pos, fn.pos) + source.text.slice(fn.end, owner.end);
-      if (
-        detached
-          ? isBound(source, fn, lastName(callback))
-          : !member || !(elsewhere.includes(`this.${member}`) || elsewhere.includes(` ${member}(`))
-      )
-        continue;
-      if (/\.bind\((?:this|self)\)\s*\.then/.test(call.getText(source.tree))) continue;
-      const reason = `\`${name}\` calls ${detached ? quote(callback) : 'this function'} without its object, so ${quote(use)} is undefined or throws a TypeError. Use an arrow function.`;
+      const use = fn && ownUseOfThis(source, fn);
+      if (!fn || !use || valueParameters(fn).length < fn.parameters.length) continue;
+      const isMethod = ts.isMethodDeclaration(fn) && ts.isClassLike(fn.parent);
+      const isLost = isMethod
+        ? !hasModifier(fn, ts.SyntaxKind.StaticKeyword) && !mayBeBound(source, fn, callback)
+        : fn === callback && ts.isFunctionExpression(fn) && isMemberAround(source, call, fn, lastName(use));
+      // Some libraries' promises and collections, reached through a call, give their callbacks a `this`.
+      const receiver = linkName(call) ? chainStart(call) : isAccess(call.expression) && call.expression.expression;
+      const mayGiveThis =
+        !isMethod && receiver && ts.isCallExpression(receiver) && !apiOf(source, call.expression)?.described;
+      if (!isLost) continue;
       yield {
-        at: detached ? callback : use,
-        score: SCORE.firm,
-        reason,
-        evidence: [detached ? [use, '`this` is used here'] : [fn, 'a plain function has its own `this`']],
+        at: isMethod ? callback : use,
+        score: mayGiveThis && receiver.arguments.length > 0 ? SCORE.strongLead : SCORE.firm,
+        reason: `\`${calledName(call)}\` calls ${isMethod ? quote(callback) : 'this function'} without its object, so ${quote(use)} is undefined or throws a TypeError. Use an arrow function.`,
+        evidence: [isMethod ? [use, '`this` is used here'] : [fn, 'a plain function has its own `this`']],
       };
     }
   },

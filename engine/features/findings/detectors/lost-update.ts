@@ -1,7 +1,6 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
 import {
-  calledName,
   contains,
   isAsync,
   isCall,
@@ -15,24 +14,34 @@ import {
 } from '../../../semantics/flow/expressions';
 import type { AccessPath } from '../../../semantics/flow/access-paths';
 import type { Cfg, CfgNode } from '../../../semantics/flow/cfg';
+import { ARRAY } from '../../../semantics/libraries/library';
+import { behaviourOf, calledApi } from '../../../semantics/symbols/api';
 import { callTaking, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { defineDetector, quote, SCORE, type Report } from '../detector';
+import { isSameExpression } from '../same-expression';
 
-const SERIALISED =
-  /\b(?:\w*(?:mutex|semaphore|transaction)\w*|\w*Lock\w*|lock\w*|acquire|runExclusive|enqueue|busy|in_?flight|inProgress)\b/i;
+/** Whether another run of the same function can see a variable or a field, and whether runs are known to overlap. */
+function sharing(source: Source, { root }: AccessPath, { ast: fn }: Cfg): 'overlapping' | 'shared' | undefined {
+  if (root.kind === 'this') return 'shared';
+  if (!root.binding || contains(fn, root.binding.scope)) return undefined;
+  const consumer = callTaking(fn);
+  const behaviour = consumer && behaviourOf(source, consumer);
+  // An array's method starts all its callbacks before any has finished.
+  if (behaviour?.callback?.runs === 'now' && !behaviour.folds) return 'overlapping';
+  const isTopLevel = ts.isSourceFile(root.binding.scope);
+  // An unknown function that is given the callback may be a lock or a queue.
+  if (consumer) return isTopLevel || behaviour?.callback ? 'shared' : undefined;
+  return isTopLevel ? 'overlapping' : 'shared';
+}
 
-/** Another run of the same function can see it. */
-function isShared({ root }: AccessPath, cfg: Cfg): boolean {
-  if (root.kind === 'this') return true;
-  if (!root.binding || contains(cfg.ast, root.binding.scope)) return false;
-  const consumer = callTaking(cfg.ast);
-  // The local of an enclosing function is shared only among callbacks that run side by side.
+/** A test or a wait before the read may keep a second run out, and a `finally` may let it in again. */
+function mayBeSerialised(source: Source, { ast: fn, nodes }: Cfg, read: ts.Node): boolean {
+  const isOwn = (path?: AccessPath): boolean => !path || (!!path.root.binding && contains(fn, path.root.binding.scope));
   return (
-    ts.isSourceFile(root.binding.scope) ||
-    !consumer ||
-    /^(?:map|forEach|on|get|post|put|patch|use)$/.test(calledName(consumer))
+    nodes.some(({ kind, ast, path }) => ast.end <= read.pos && kind === 'test' && !isOwn(path)) ||
+    within<ts.TryStatement>(source, fn, ts.SyntaxKind.TryStatement).some(({ finallyBlock }) => finallyBlock)
   );
 }
 
@@ -42,12 +51,12 @@ const readsIn = (source: Source, node: ts.Node): ts.Expression[] =>
   );
 
 /** The value is computed from the old one, and is not simply that one put back. */
-const combines = (value: ts.Expression): boolean =>
+const combines = (source: Source, value: ts.Expression): boolean =>
   (ts.isBinaryExpression(value) && !isLogical(value)) ||
   ts.isArrayLiteralExpression(value) ||
   ts.isObjectLiteralExpression(value) ||
   ts.isTemplateExpression(value) ||
-  (isCall(value) && /^(?:concat|filter)$/.test(calledName(value)));
+  (isCall(value) && behaviourOf(source, value).returns === ARRAY);
 
 /** The earliest read of the state that the written value is built from. */
 function staleRead(
@@ -82,13 +91,12 @@ function report(
     read &&
     write.cfg.nodes.find(
       ({ kind, id, ast: node }) =>
-        kind === 'await' && id < write.id && node.end >= read.end && (node.pos >= read.end || !firm),
+        kind === 'await' && id < write.id && node.pos >= read.end,
     );
   if (!read || !pause) return undefined;
-  const guarded = SERIALISED.test(write.cfg.ast.getText(source.tree));
   return {
     at: target,
-    score: firm && !guarded ? SCORE.firm : SCORE.weakLead,
+    score: firm && !mayBeSerialised(source, write.cfg, read) ? SCORE.firm : SCORE.lead,
     reason: `${quote(target)} is read before an await and written from that old value after it, so of two overlapping runs one update is lost.`,
     evidence: [
       [read, 'it is read here'],
@@ -97,15 +105,15 @@ function report(
   };
 }
 
-function assignment(source: Source, write: CfgNode, path: AccessPath): Report | undefined {
+function assignment(source: Source, write: CfgNode, path: AccessPath, firm: boolean): Report | undefined {
   const { paths } = flowOf(source);
   const { parent } = write.ast;
   const operator = operatorOf(parent) ?? ts.SyntaxKind.Unknown;
   if (operator < ts.SyntaxKind.EqualsToken || operator > ts.SyntaxKind.SlashEqualsToken) return undefined;
   const value = unwrap((parent as ts.BinaryExpression).right);
   // `a += await b` reads `a` first.
-  if (operator !== ts.SyntaxKind.EqualsToken) return report(source, write, write.ast, write.ast, true);
-  if (!combines(seenThrough(source, value))) return undefined;
+  if (operator !== ts.SyntaxKind.EqualsToken) return report(source, write, write.ast, write.ast, firm);
+  if (!combines(source, seenThrough(source, value))) return undefined;
   const waits = within(source, value, ts.SyntaxKind.AwaitExpression).length > 0;
   // A value that is built on the present state loses nothing.
   if (!waits && readsIn(source, value).some((node) => paths.of(node) === path)) return undefined;
@@ -114,24 +122,23 @@ function assignment(source: Source, write: CfgNode, path: AccessPath): Report | 
     write,
     write.ast,
     staleRead(source, value, write.cfg, (node) => paths.of(node) === path),
-    true,
+    firm,
   );
 }
 
-/** `store.set(key, old + 1)`, where `old` came from `store.get(key)`. */
-function setter(source: Source, cfgNode: CfgNode, store: AccessPath): Report | undefined {
-  const call = cfgNode.ast as ts.CallExpression;
+/** `map.set(key, old + 1)`, where `old` came from `map.get(key)`. */
+function setter(source: Source, node: CfgNode, map: AccessPath, firm: boolean): Report | undefined {
+  const call = node.ast as ts.CallExpression;
   const [key, value] = call.arguments;
-  if (calledName(call) !== 'set' || !key || !value || !combines(seenThrough(source, value))) return undefined;
+  if (calledApi(source, call)?.id !== 'language:Map#set' || !key || !value) return undefined;
+  if (!combines(source, seenThrough(source, value))) return undefined;
   const { paths } = flowOf(source);
-  const isGet = (node: ts.Expression): boolean =>
-    isCall(node) &&
-    calledName(node) === 'get' &&
-    paths.of(receiverOf(node) ?? node) === store &&
-    node.arguments[0]?.getText() === key.getText();
-  const read = staleRead(source, value, cfgNode.cfg, isGet);
-  const target = receiverOf(call) ?? call;
-  return report(source, cfgNode, target, read, true) ?? report(source, cfgNode, target, read, false);
+  const isGet = (read: ts.Expression): boolean =>
+    isCall(read) &&
+    calledApi(source, read)?.id === 'language:Map#get' &&
+    paths.of(receiverOf(read) ?? read) === map &&
+    read.arguments.some((other) => isSameExpression(source, other, key));
+  return report(source, node, receiverOf(call) ?? call, staleRead(source, value, node.cfg, isGet), firm);
 }
 
 export const lostUpdate = defineDetector({
@@ -139,6 +146,7 @@ export const lostUpdate = defineDetector({
   tier: 'firm',
   pattern: 'race_condition',
   summary: 'Shared state is read before an await and written back after it.',
+  details: "Firm for a module's variable, and for one that the callbacks of an array's method share. A field is a lead.",
   leavesAlone: 'Locals; a value that is saved and restored',
   *check(source) {
     for (const cfg of source.all(ts.SyntaxKind.AwaitExpression).length > 0 ? flowOf(source).cfgs.values() : []) {
@@ -146,13 +154,11 @@ export const lostUpdate = defineDetector({
       for (const cfgNode of isAsync(cfg.ast) ? cfg.nodes : []) {
         const { kind, path, ast: node } = cfgNode;
         paused ||= kind === 'await';
-        if (!paused || !path || (kind !== 'write' && kind !== 'call') || !isShared(path, cfg)) continue;
+        const shared = paused && path && (kind === 'write' || kind === 'call') && sharing(source, path, cfg);
+        if (!shared) continue;
+        const firm = shared === 'overlapping';
         const found =
-          kind === 'write'
-            ? assignment(source, cfgNode, path)
-            : isCall(node)
-              ? setter(source, cfgNode, path)
-              : undefined;
+          kind === 'write' ? assignment(source, cfgNode, path, firm) : isCall(node) && setter(source, cfgNode, path, firm);
         if (found) yield found;
       }
     }

@@ -1,10 +1,11 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import { calledName, isCall, lastName, operatorOf, receiverOf } from '../../../semantics/flow/expressions';
+import { isCall, operatorOf } from '../../../semantics/flow/expressions';
 import { reachingWrites } from '../../../semantics/flow/cfg';
+import { ARRAY, STRING } from '../../../semantics/libraries/library';
+import { apiOf, calledApi } from '../../../semantics/symbols/api';
 import { unwrap, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
-import { scopesOf } from '../../../syntax/scopes';
 import { defineDetector, quote, SCORE } from '../detector';
 
 const PROTOTYPES = {
@@ -18,12 +19,12 @@ const PROTOTYPES = {
 
 type Type = keyof typeof PROTOTYPES;
 
-const TYPE_OF_CALL: Record<string, Type> = {
-  parseInt: 'a number',
-  parseFloat: 'a number',
-  Number: 'a number',
-  String: 'a string',
-  Boolean: 'a boolean',
+const TYPE_OF_API: Record<string, Type> = {
+  [STRING]: 'a string',
+  [ARRAY]: 'an array',
+  'language:Number#': 'a number',
+  'language:Map#': 'a Map',
+  'language:Set#': 'a Set',
 };
 
 /** Only a method of another built-in type shows a mix-up. Any other may have been added to the prototype. */
@@ -41,16 +42,15 @@ function typeOf(source: Source, expression: ts.Expression | undefined): Type | u
   if (operator >= ts.SyntaxKind.EqualsEqualsToken && operator <= ts.SyntaxKind.ExclamationEqualsEqualsToken)
     return 'a boolean';
   if (!isCall(node) && !ts.isNewExpression(node)) return undefined;
-  const name = calledName(node);
-  const receiver = isCall(node) ? receiverOf(node) : undefined;
-  if (receiver) {
-    if (name === 'toFixed' || (name === 'stringify' && lastName(receiver) === 'JSON')) return 'a string';
-    return lastName(receiver) === 'Object' && /^(?:keys|values|entries)$/.test(name) ? 'an array' : undefined;
-  }
-  if (scopesOf(source).bindingOf(node.expression)) return undefined;
-  if (isCall(node)) return Object.hasOwn(TYPE_OF_CALL, name) ? TYPE_OF_CALL[name] : undefined;
-  return name === 'Map' || name === 'Set' ? `a ${name}` : undefined;
+  const api = calledApi(source, node);
+  const result = ts.isNewExpression(node) ? api?.instance() : api?.named(api.behaviour.returns);
+  // What is only recognised by its shape, or is awaited first, may give something else.
+  const isSure = !api?.behaviour.promise && (api?.behaviour.recognisedBy === 'anything' || apiOf(source, node.expression));
+  return result && isSure ? TYPE_OF_API[result.id] : undefined;
 }
+
+const isTypeTested = ({ parent }: ts.Node): boolean =>
+  ts.isTypeOfExpression(parent) || operatorOf(parent) === ts.SyntaxKind.InstanceOfKeyword;
 
 export const methodOnWrongType = defineDetector({
   name: 'method-on-wrong-type',
@@ -77,7 +77,7 @@ export const methodOnWrongType = defineDetector({
         if (
           member?.writes ||
           member?.tests ||
-          path.tests?.some(({ predicate: question }) => /typeof|instanceof/.test(question))
+          path.binding?.references.some(isTypeTested)
         )
           continue;
         const writes = constant ?? reachingWrites(path, use) ?? [];

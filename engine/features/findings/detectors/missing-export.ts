@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { isCall, isTested, isLogical } from '../../../semantics/flow/expressions';
+import { isAccess, isCall, isTested, isLogical } from '../../../semantics/flow/expressions';
 import { moduleRequests } from '../../../syntax/imports/requests';
 import { isWritten, withWrappers } from '../../../syntax/nodes';
 import { scopesOf, type Binding } from '../../../syntax/scopes';
@@ -14,6 +14,13 @@ function isProbed(use: ts.Node): boolean {
     ts.isTypeOfExpression(parent) ||
     !!(parent as ts.CallExpression).questionDotToken
   );
+}
+
+/** It is called or taken apart, which throws on undefined. */
+function isNeeded(use: ts.Node): boolean {
+  const node = withWrappers(use);
+  const { parent } = node;
+  return (isCall(parent) || isAccess(parent) || ts.isNewExpression(parent)) && parent.expression === node;
 }
 
 function report(
@@ -48,7 +55,7 @@ function* members(binding: Binding | undefined, specifier: string, via: 'import'
       text,
       specifier,
       via,
-      called ? SCORE.certain : SCORE.firm,
+      isNeeded(access) ? SCORE.certain : SCORE.strongLead,
       called ? 'this call throws a TypeError' : 'this is undefined',
     );
   }
@@ -71,7 +78,7 @@ export const missingExport = defineDetector({
     for (const { node, kind, specifier, typeOnly, indirect, entries } of moduleRequests(source)) {
       if (specifier === undefined || typeOnly || indirect) continue;
       // A query makes a bundler give something other than the file's exports.
-      if (ts.isImportDeclaration(node) && (node.importClause?.phaseModifier || /[?!]/.test(specifier))) continue;
+      if (ts.isImportDeclaration(node) && (node.importClause?.phaseModifier || specifier.includes('?') || specifier.includes('!'))) continue;
       const via = kind === 'import' || kind === 're-export' ? 'import' : 'require';
       if (via === 'require' && !(free.has('require') && isRequireIntoVariable(node))) continue;
       for (const { name, at, local, typeOnly: erased } of entries) {
@@ -80,11 +87,11 @@ export const missingExport = defineDetector({
         if (name === undefined) yield* members(binding, specifier, via);
         else if (via === 'require') {
           if (uses?.length !== 0 && !uses?.some(isProbed))
-            yield report(at, name, specifier, via, SCORE.certain, throws);
+            yield report(at, name, specifier, via, uses?.some(isNeeded) ? SCORE.certain : SCORE.strongLead, throws);
         }
         // TypeScript erases an import that is not used as a value.
         else if (local ? !source.typed || uses?.length : !erased)
-          yield report(at, name, specifier, via, SCORE.certain, fails);
+          yield report(at, name, specifier, via, uses?.length === 0 ? SCORE.strongLead : SCORE.certain, fails);
       }
     }
   },

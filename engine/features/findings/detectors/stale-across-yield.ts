@@ -1,40 +1,36 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
 import {
-  calledName,
-  callsNamed,
   contains,
   isCall,
   nullishName,
   receiverOf,
-  within,
 } from '../../../semantics/flow/expressions';
 import type { AccessPath } from '../../../semantics/flow/access-paths';
 import { admitsMissing, dominates, nodesBetween, type CfgNode } from '../../../semantics/flow/cfg';
-import { isFunction } from '../../../syntax/nodes';
+import { behaviourOf, calledApi } from '../../../semantics/symbols/api';
+import { callTaking } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { defineDetector, quote, SCORE, type Report } from '../detector';
-
-const isPause = ({ kind, ast: node }: CfgNode): boolean =>
-  kind === 'await' || (kind === 'call' && isCall(node) && calledName(node) === 'emit');
+import { callsWith } from '../library-calls';
 
 /** Where other code can run between a test and a node that relies on it. A callback runs after its creator has returned. */
-function pauseBetween(test: CfgNode, later: CfgNode): ts.Node | undefined {
+function pauseBetween(source: Source, test: CfgNode, later: CfgNode): ts.Node | undefined {
+  const isPause = ({ kind, ast }: CfgNode): boolean =>
+    kind === 'await' || (kind === 'call' && isCall(ast) && calledApi(source, ast)?.id === 'node:EventEmitter#emit');
   if (test.cfg === later.cfg) return nodesBetween(test, later).find(isPause)?.ast;
-  const call = later.cfg.ast.parent;
-  return isCall(call) &&
-    /^(?:then|setTimeout|setInterval|nextTick|requestAnimationFrame|finally)$/.test(calledName(call))
-    ? call.expression
-    : undefined;
+  const call = callTaking(later.cfg.ast);
+  return call && behaviourOf(source, call).callback?.runs === 'later' ? call.expression : undefined;
 }
 
 /** Where the file takes a field or an entry away. */
 function removalOf(source: Source, path: AccessPath): ts.Node | undefined {
   const table = path.kind === 'call' ? path.parent?.parent : undefined;
   if (table)
-    return callsNamed(source, 'delete', 'clear').find(
-      (call) => flowOf(source).paths.of(receiverOf(call) ?? call) === table,
-    );
+    return callsWith(source, 'mutates').find(
+      ({ call, api }) =>
+        api.behaviour.mutates === 'removes' && flowOf(source).paths.of(receiverOf(call) ?? call) === table,
+    )?.call;
   const siblings = path.kind === 'element' ? [...(path.parent?.children?.values() ?? [])] : [path];
   const removes = ({ ast: node, value, cfg }: CfgNode): boolean =>
     ts.isDeleteExpression(node.parent) ||
@@ -55,7 +51,7 @@ function* vanishing(source: Source, path: AccessPath): Generator<Report> {
   const removal = proofs && removalOf(source, path);
   for (const use of removal ? (path.dereferences ?? []) : []) {
     const test = proofs?.findLast((cfgNode) => dominates(cfgNode, use, true));
-    const pause = test && pauseBetween(test, use);
+    const pause = test && pauseBetween(source, test, use);
     if (!test || !pause || !removal || (path.kind !== 'call' && contains(use.cfg.ast, removal))) continue;
     const reason = `${quote(use.ast)} was tested before other code got to run, and that code can remove it, so this may throw a TypeError.`;
     yield {
@@ -85,32 +81,6 @@ function* doubleCreation(path: AccessPath): Generator<Report> {
   }
 }
 
-/** In `Promise.all([write(key), …read(key)…])` the read need not see the write. */
-function* concurrentReads(source: Source): Generator<Report> {
-  for (const all of callsNamed(source, 'all')) {
-    const [list] = all.arguments;
-    if (!list || !ts.isArrayLiteralExpression(list)) continue;
-    const calls = within<ts.CallExpression>(source, list, ts.SyntaxKind.CallExpression).filter(
-      (call) => call.arguments[0] && !isFunction(call.arguments[0]),
-    );
-    const subject = (call: ts.CallExpression): string =>
-      `${receiverOf(call)?.getText()} ${call.arguments[0]?.getText()}`;
-    for (const write of calls.filter((call) =>
-      /^(?:set|add|insert|update|incr|decr|remove|delete|write|save)|(?:Add|Remove|Incr\w*)$/.test(calledName(call)),
-    )) {
-      const read = calls.find(
-        (call) =>
-          call !== write &&
-          /^(?:get|count|read|find)|(?:Card|Count)$/.test(calledName(call)) &&
-          subject(call) === subject(write),
-      );
-      if (!read) continue;
-      const reason = `${quote(read)} runs at the same time as a write to the same key, so it may give the value from before the write.`;
-      yield { at: read, score: SCORE.lead, reason, evidence: [[write, 'the write']] };
-    }
-  }
-}
-
 export const staleAcrossYield = defineDetector({
   name: 'stale-across-yield',
   tier: 'lead',
@@ -125,6 +95,5 @@ export const staleAcrossYield = defineDetector({
       if (path.dereferences) yield* vanishing(source, path);
       if (path.tests) yield* doubleCreation(path);
     }
-    yield* concurrentReads(source);
   },
 });

@@ -1,38 +1,17 @@
 import ts from 'typescript';
-import { callsNamed, contains, isAccess, isCaught, lastName } from '../../../semantics/flow/expressions';
+import { contains, isCaught } from '../../../semantics/flow/expressions';
 import { enclosingFunction, isWritten, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf, type Binding } from '../../../syntax/scopes';
-import { globalNames, isModule, isProvided, isStrict } from '../global-names';
+import { isExcusedByComment } from '../directives';
+import { globalMembers, globalNames, isAccidentalGlobal, isModule, isProvided, isStrict, runsInNode } from '../global-names';
 import { defineDetector, SCORE, type Report } from '../detector';
-
-/** Properties of `window` that are far more often a variable that someone forgot to declare. */
-const CONFUSING =
-  /^(?:name|event|status|length|top|parent|origin|closed|open|close|stop|find|focus|external|context|test)$/;
-const NODE_ONLY = /^(?:node:.*|fs|fs\/promises|child_process|https?|net|os|express|koa|fastify)$/;
-
-function declaredInComments(text: string): Set<string> {
-  const comments = text.matchAll(/\/\*\s{0,9}globals?\s([^*]{1,5000})\*\/|\/\/ ?globals? (.{1,500})/g);
-  return new Set([...comments].flatMap((match) => (match[1] ?? match[2])?.match(/[\w$]+/g) ?? []));
-}
-
-function runsInNode(source: Source): boolean {
-  const { free } = scopesOf(source);
-  if (['window', 'document', 'describe', 'it', 'expect'].some((name) => free.has(name))) return false;
-  return [
-    ...source.all<ts.ImportDeclaration>(ts.SyntaxKind.ImportDeclaration).map((node) => node.moduleSpecifier),
-    ...callsNamed(source, 'require').map((call) => call.arguments[0]),
-  ].some((specifier) => specifier && ts.isStringLiteral(specifier) && NODE_ONLY.test(specifier.text));
-}
 
 /** The author knows that the name may be missing, or something that we cannot read declares it. */
 function isExcused(source: Source, use: ts.Identifier): boolean {
   const { parent } = withWrappers(use);
   if (ts.isTypeOfExpression(parent) || ts.isDeleteExpression(parent)) return true;
-  const lineStart = source.text.lastIndexOf('\n', use.end);
-  const lineEnd = source.text.indexOf('\n', use.end);
-  const nearby = source.text.slice(source.text.lastIndexOf('\n', lineStart - 1) + 1, lineEnd < 0 ? undefined : lineEnd);
-  if (/no-undef\b|@ts-(?:ignore|expect-error)/.test(nearby)) return true;
+  if (isExcusedByComment(source, use)) return true;
   return !!ts.findAncestor(use, (outer) => {
     // `import A = B.C` may name a type.
     if (ts.isImportEqualsDeclaration(outer)) return true;
@@ -55,21 +34,14 @@ function twinOf(bindings: readonly Binding[], use: ts.Identifier): [ts.Node, str
   return nearest && [nearest, `this \`${use.text}\` belongs to another scope`];
 }
 
-/** `window.name` anywhere in the file says that the author takes it for a global. */
-function globalMembers(source: Source): Set<string> {
-  const { free } = scopesOf(source);
-  const uses = ['window', 'globalThis', 'global', 'self'].flatMap((name) => free.get(name) ?? []);
-  return new Set(uses.map((use) => withWrappers(use).parent).map((node) => (isAccess(node) ? lastName(node) : '')));
-}
-
 /** In a module, assigning to a name that was never declared shares it with every other call and file. */
 function* leakedGlobals(source: Source): Generator<Report> {
   for (const [name, [first]] of isModule(source) ? scopesOf(source).free : []) {
     if (!first || !isWritten(first) || isProvided(name, source) || isStrict(source, first) || !enclosingFunction(first))
       continue;
-    if (declaredInComments(source.text).has(name) || isExcused(source, first)) continue;
+    if (isExcused(source, first)) continue;
     const reason = `\`${name}\` is never declared, so this makes a global that every other call shares, and throws in strict mode.`;
-    yield { at: first, score: SCORE.firm, reason };
+    yield { at: first, score: SCORE.strongLead, reason };
   }
 }
 
@@ -79,18 +51,14 @@ export const undefinedName = defineDetector({
   pattern: 'undefined_name',
   typescriptCodes: [2304, 2552, 2570, 2580, 2581, 2582, 2591, 2592, 2593, 2662, 2663, 18004],
   summary: 'A name is used that no scope, runtime or project file declares.',
-  details: 'An assignment that makes a global by accident counts too.',
+  details: 'An assignment that makes a global by accident is a lead.',
   leavesAlone: '`typeof` probes; declared globals; a name that three files read',
   *check(source) {
     const { free, bindings } = scopesOf(source);
     yield* leakedGlobals(source);
-    const names = [...free.keys()].filter((name) => !isProvided(name, source) || CONFUSING.test(name));
-    if (names.length === 0 || /\/\*\s{0,9}eslint-disable\s[^*]{0,200}no-undef\b/.test(source.text)) return;
-    const declared = new Set([
-      ...declaredInComments(source.text),
-      ...globalNames(source).created,
-      ...globalMembers(source),
-    ]);
+    const names = [...free.keys()].filter((name) => !isProvided(name, source) || isAccidentalGlobal(name));
+    if (names.length === 0) return;
+    const declared = new Set([...globalNames(source).created, ...globalMembers(source)]);
 
     for (const name of names) {
       const uses = free.get(name) ?? [];

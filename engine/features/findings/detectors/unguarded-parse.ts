@@ -1,44 +1,30 @@
 import ts from 'typescript';
-import {
-  calledName,
-  callsNamed,
-  isCaught,
-  lastName,
-  receiverOf,
-  seenThrough,
-} from '../../../semantics/flow/expressions';
-import { callTaking, enclosingFunction } from '../../../syntax/nodes';
+import { isCall, isCaught, isLogical, seenThrough } from '../../../semantics/flow/expressions';
+import { apiOf, behaviourOf } from '../../../semantics/symbols/api';
+import { callTaking, enclosingFunction, unwrap } from '../../../syntax/nodes';
+import type { Source } from '../../../syntax/parse';
+import { scopesOf } from '../../../syntax/scopes';
 import { defineDetector, quote, SCORE } from '../detector';
+import { invocationsWith } from '../library-calls';
 
-/** Words for text that comes from outside the program. */
-const OUTSIDE =
-  /\b(?:req|request|res|response|body|payload|message|msg|event|data|query|params|headers?|cookies?|input|location|hash|getItem|stdout|line|chunk|url|href|search\w*|filter\w*|value|text)\b/i;
-
-/** A `then` callback's error goes to its chain. */
-function isHandled(node: ts.Node): boolean {
-  for (let inner: ts.Node | undefined = node; inner; inner = enclosingFunction(inner)) {
-    const consumer = inner === node ? undefined : callTaking(inner);
-    if (isCaught(inner) || (consumer && calledName(consumer) === 'then')) return true;
-    if (inner !== node && !consumer) break;
-  }
-  return false;
+/** The error goes to a `catch`, or to the chain of the `then` callback that it is thrown in. */
+function isHandled(source: Source, node: ts.Node): boolean {
+  const fn = enclosingFunction(node);
+  const call = fn && callTaking(fn);
+  const { promise, callback } = call ? behaviourOf(source, call) : {};
+  return isCaught(node) || !!promise || (!!call && callback?.runs === 'now' && isHandled(source, call));
 }
 
-function faultOf(call: ts.CallExpression | ts.NewExpression, text: string): string | undefined {
-  switch (calledName(call)) {
-    case 'parse':
-      return ts.isCallExpression(call) && lastName(receiverOf(call) ?? call) === 'JSON' && !text.startsWith('JSON.')
-        ? 'is not valid JSON'
-        : undefined;
-    case 'URL':
-      return call.arguments?.length === 1 && !/location|import\.meta|^[`'"]/.test(text)
-        ? 'is not a valid URL'
-        : undefined;
-    case 'RegExp':
-      return /escape|\.replace\(|\.source\b/i.test(text) ? undefined : 'holds a character such as ( or [';
-    default:
-      return 'holds a malformed escape';
-  }
+/** A client or a user chooses it, it was stored earlier, or a listener is given it. */
+function comesFromOutside(source: Source, expression: ts.Expression): boolean {
+  const value = seenThrough(source, expression);
+  if (isLogical(value)) return comesFromOutside(source, value.left);
+  const { input, stored } = isCall(value) ? behaviourOf(source, value) : (apiOf(source, value)?.behaviour ?? {});
+  if (input || stored) return true;
+  const root = ts.isPropertyAccessExpression(value) ? unwrap(value.expression) : value;
+  const binding = scopesOf(source).bindingOf(root);
+  const call = binding?.kind === 'parameter' ? callTaking(binding.scope) : undefined;
+  return !!call && !!behaviourOf(source, call).releasedBy;
 }
 
 export const unguardedParse = defineDetector({
@@ -46,24 +32,16 @@ export const unguardedParse = defineDetector({
   tier: 'lead',
   pattern: 'unhandled_error',
   summary: 'Outside input is parsed by a function that throws, and nothing catches it.',
-  details: 'Examples are `JSON.parse` and `new URL`.',
-  leavesAlone: 'A `try`; constant text',
+  details: 'Examples are `JSON.parse` and `new URL`, on a request, a message or what a browser has stored.',
+  leavesAlone: "A `try`; the program's own text",
   *check(source) {
-    const constructions = source
-      .all<ts.NewExpression>(ts.SyntaxKind.NewExpression)
-      .filter((node) => /^(?:URL|RegExp)$/.test(calledName(node)));
-    for (const call of [...callsNamed(source, 'parse', 'decodeURIComponent', 'decodeURI', 'atob'), ...constructions]) {
-      const argument = call.arguments?.[0];
-      if (!argument || ts.isLiteralExpression(argument)) continue;
-      const text = seenThrough(source, argument).getText(source.tree);
-      const fault = faultOf(call, text);
-      const outside = calledName(call).startsWith('decode') || OUTSIDE.test(`${argument.getText(source.tree)} ${text}`);
-      if (!fault || !outside || isHandled(call)) continue;
-      yield {
-        at: call,
-        score: SCORE.weakLead,
-        reason: `${quote(call.expression)} throws when ${quote(argument)} ${fault}, and nothing here catches that.`,
-      };
+    for (const { call, api } of invocationsWith(source, 'parses')) {
+      const [argument, base] = call.arguments ?? [];
+      // With a base, nearly any text is a URL.
+      if (!argument || (base && api.id === 'dom:URL')) continue;
+      if (!comesFromOutside(source, argument) || isHandled(source, call)) continue;
+      const reason = `${quote(call.expression)} throws on ${quote(argument)} when ${api.behaviour.fails}, and nothing here catches that.`;
+      yield { at: call, score: SCORE.lead, reason };
     }
   },
 });

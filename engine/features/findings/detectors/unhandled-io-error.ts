@@ -1,34 +1,26 @@
 import ts from 'typescript';
-import { calledName, callsNamed, isCaught, lastName, receiverOf } from '../../../semantics/flow/expressions';
+import { isCall, isCaught } from '../../../semantics/flow/expressions';
+import { behaviourOf, calledApi } from '../../../semantics/symbols/api';
+import { literalText } from '../../../syntax/imports/specifiers';
 import { callTaking, enclosingFunction, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { defineDetector, quote, SCORE } from '../detector';
+import { callsWith } from '../library-calls';
 
-const STREAMS = ['createReadStream', 'createWriteStream', 'spawn', 'fork', 'createGunzip', 'createInflate'];
-const SOCKETS = ['request', 'get', 'connect', 'createConnection', 'createSocket', 'watch'];
-const FILE_CALLS = [
-  'writeFileSync',
-  'appendFileSync',
-  'readFileSync',
-  'unlinkSync',
-  'renameSync',
-  'statSync',
-  'lstatSync',
-  'rmdirSync',
-  'readdirSync',
-];
-
-/** The emitter stays in this file: it is not returned, stored in a field or given to another function. */
-function staysHere(source: Source, call: ts.CallExpression): boolean {
-  const { parent } = withWrappers(call);
-  const uses = ts.isVariableDeclaration(parent) ? (scopesOf(source).bindingOf(parent.name)?.references ?? []) : [call];
-  return uses.every((use) => {
-    const consumer = callTaking(use);
-    return consumer
-      ? calledName(consumer) === 'pipe'
-      : ts.isPropertyAccessExpression(use.parent) || ts.isExpressionStatement(use.parent);
-  });
+/** All that becomes of the emitter can be seen here, and none of it listens for errors. */
+function isUnheard(source: Source, use: ts.Node): boolean {
+  const node = withWrappers(use);
+  const { parent } = node;
+  if (ts.isVariableDeclaration(parent))
+    return scopesOf(source).bindingOf(parent.name)?.references.every((it) => isUnheard(source, it)) ?? false;
+  const consumer = callTaking(node);
+  if (consumer) return calledApi(source, consumer)?.id === 'node:Stream#pipe';
+  if (!ts.isPropertyAccessExpression(parent)) return ts.isExpressionStatement(parent);
+  const call = parent.parent;
+  if (!isCall(call) || !behaviourOf(source, call).releasedBy) return true;
+  const event = literalText(call.arguments[0]);
+  return event !== undefined && event !== 'error' && isUnheard(source, call);
 }
 
 export const unhandledIoError = defineDetector({
@@ -38,29 +30,17 @@ export const unhandledIoError = defineDetector({
   summary: 'A stream, socket, child process or file call can fail where nothing listens or catches.',
   leavesAlone: '`pipeline`; a stream that is handed on',
   *check(source) {
-    const sockets = callsNamed(source, ...SOCKETS).filter((call) =>
-      /^(?:https?|net|tls|dgram|fs)$/.test(lastName(receiverOf(call) ?? call)),
-    );
-    for (const call of [...callsNamed(source, ...STREAMS), ...sockets]) {
-      if (
-        !staysHere(source, call) ||
-        /['"]error['"]/.test((enclosingFunction(call) ?? source.tree).getText(source.tree))
-      )
-        continue;
-      const reason = `Nothing listens for "error" on ${quote(call)}, so a failure is an uncaught exception that ends the process.`;
-      yield { at: call, score: SCORE.lead, reason };
+    for (const { call, api } of callsWith(source, 'emitsError')) {
+      const reason = `Nothing listens for "error" on ${quote(call)}, so the process ends when ${api.behaviour.emitsError}.`;
+      if (isUnheard(source, call)) yield { at: call, score: SCORE.lead, reason };
     }
-    for (const call of callsNamed(source, ...FILE_CALLS)) {
-      const fn = enclosingFunction(call);
+    for (const { call, api } of callsWith(source, 'fails')) {
+      const fn = api.library === 'node' && !api.behaviour.promise ? enclosingFunction(call) : undefined;
       const consumer = fn && callTaking(fn);
-      if (
-        !fn ||
-        isCaught(call) ||
-        !consumer ||
-        !/^(?:setTimeout|setInterval|on|once|watch)$/.test(calledName(consumer))
-      )
-        continue;
-      const reason = `${quote(call.expression)} throws on a disk error, and in a callback of \`${calledName(consumer)}\` nothing can catch that, so the process ends.`;
+      const { runs, result } = (consumer && behaviourOf(source, consumer).callback) ?? {};
+      if (!consumer || runs !== 'later' || result !== 'ignored' || isCaught(call)) continue;
+      if (behaviourOf(source, consumer).callback?.awaitedFrom) continue;
+      const reason = `${quote(call.expression)} throws when ${api.behaviour.fails}, and in a callback of ${quote(consumer.expression)} that ends the process.`;
       yield { at: call, score: SCORE.weakLead, reason, evidence: [[consumer, 'the callback is handed over here']] };
     }
   },

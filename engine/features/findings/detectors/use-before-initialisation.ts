@@ -1,10 +1,11 @@
 import ts from 'typescript';
 import { conditionOver } from '../../../semantics/flow/correlation';
-import { contains, isAccess, isAsync, isCall, receiverOf } from '../../../semantics/flow/expressions';
-import { runsSynchronously } from '../../../semantics/flow/nullness';
+import { contains, isAccess, isAsync, isCall, ownNodes, receiverOf } from '../../../semantics/flow/expressions';
+import { apiOf, calledApi } from '../../../semantics/symbols/api';
 import { callTaking, enclosingFunction, isFunction, isWritten, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf, type Binding } from '../../../syntax/scopes';
+import { hasSeveralScripts } from '../global-names';
 import { defineDetector, SCORE, type Report } from '../detector';
 
 const MAX_CALL_DEPTH = 3;
@@ -15,11 +16,14 @@ function nameOf(fn: ts.Node): ts.Node | undefined {
   return ts.isVariableDeclaration(fn.parent) ? fn.parent.name : undefined;
 }
 
-/** A `map` or `flatMap` that is no method of a list may run its callback later, as those of streams and effects do. */
-function isGivenToLibrary(source: Source, fn: ts.Node): boolean {
+/** A method of an import that only looks like an array's may run its callback later, as those of effects do. */
+function runsAtOnce(source: Source, fn: ts.Node): boolean {
   const call = callTaking(fn);
-  const receiver = call && receiverOf(call);
-  return !!call && (!receiver || scopesOf(source).bindingOf(receiver)?.kind === 'import');
+  if (!call) return isCall(withWrappers(fn).parent);
+  const receiver = receiverOf(call);
+  const isImported = !!receiver && scopesOf(source).bindingOf(receiver)?.kind === 'import';
+  const api = isImported ? apiOf(source, call.expression) : calledApi(source, call);
+  return api?.behaviour.callback?.runs === 'now';
 }
 
 /** The place in the variable's own scope, before `ready`, from which this use is run. */
@@ -38,9 +42,10 @@ function earlyTrigger(source: Source, binding: Binding, use: ts.Node, ready: num
     conditional ||= conditionOver(node) !== undefined;
     if (!isFunction(node)) continue;
     if (isAsync(node) || node.asteriskToken) return undefined;
-    if (runsSynchronously(node) && !isGivenToLibrary(source, node)) continue;
+    if (runsAtOnce(source, node)) continue;
     const name = !conditional && depth < MAX_CALL_DEPTH ? nameOf(node) : undefined;
-    if (!name || /\breturn\b[^]*\n/.test(source.text.slice(node.pos, use.pos))) return undefined;
+    if (!name || ownNodes(source, node, ts.SyntaxKind.ReturnStatement).some(({ end }) => end <= use.pos))
+      return undefined;
     for (const call of scopesOf(source).bindingOf(name)?.references ?? []) {
       const invoked = isCall(call.parent) && call.parent.expression === call && !contains(node, call);
       const trigger = invoked ? earlyTrigger(source, binding, call, ready, depth + 1) : undefined;
@@ -87,7 +92,7 @@ export const useBeforeInitialisation = defineDetector({
       if (source.typed && ts.getCombinedModifierFlags(declaration as ts.Declaration) & ts.ModifierFlags.Ambient)
         continue;
       // A component's blocks run in another order than they are written.
-      if (source.dialect === 'vue' && !home && (source.text.match(/<script/g)?.length ?? 0) > 1) continue;
+      if (source.dialect === 'vue' && !home && hasSeveralScripts(source)) continue;
       for (const use of references) {
         const trigger = earlyTrigger(source, binding, use, ready);
         if (!trigger || (kind === 'var' && (isWritten(use) || !breaksOnUndefined(binding, use, declaration)))) continue;

@@ -1,0 +1,63 @@
+import ts from 'typescript';
+import { contains, isCall, ownNodes, within } from '../../../semantics/flow/expressions';
+import { behaviourOf } from '../../../semantics/symbols/api';
+import { enclosingFunction, unwrap, type FunctionNode } from '../../../syntax/nodes';
+import type { Source } from '../../../syntax/parse';
+import { scopesOf } from '../../../syntax/scopes';
+import { defineDetector, quote, SCORE } from '../detector';
+import { callsWith } from '../library-calls';
+import { conditionsAround } from '../statements';
+
+const MAX_VARIABLES = 3;
+
+/** The hook, such as `useState`, whose changing result an expression is computed from. */
+function stateBehind(source: Source, fn: FunctionNode, node: ts.Node, depth = 0): ts.Node | undefined {
+  for (const name of within(source, node, ts.SyntaxKind.Identifier)) {
+    const [declared] = scopesOf(source).bindingOf(name)?.declarations ?? [];
+    const declaration = declared && contains(fn, declared) && ts.findAncestor(declared, ts.isVariableDeclaration);
+    const value = declaration && contains(fn, declaration) && declaration.initializer && unwrap(declaration.initializer);
+    if (!value || contains(value, name)) continue;
+    if (isCall(value) && behaviourOf(source, value).hook === 'state') {
+      // State whose setter is not taken never changes.
+      if (!ts.isArrayBindingPattern(declaration.name) || declaration.name.elements.length > 1) return value;
+    } else if (!isCall(value) && depth < MAX_VARIABLES) {
+      const found = stateBehind(source, fn, value, depth + 1);
+      if (found) return found;
+    }
+  }
+  return undefined;
+}
+
+export const conditionalHook = defineDetector({
+  name: 'conditional-hook',
+  tier: 'firm',
+  pattern: 'logic_error',
+  summary: 'A React hook is called after an early return, or under a condition.',
+  details: 'Firm where the condition depends on state or on a query, which change between renders.',
+  leavesAlone: 'A `throw` before the hook; `useContext`',
+  *check(source) {
+    const reported = new Set<ts.Node>();
+    for (const { call } of callsWith(source, 'hook')) {
+      const fn = enclosingFunction(call);
+      if (!fn || reported.has(fn)) continue;
+      const exits = ownNodes(source, fn, ts.SyntaxKind.ReturnStatement).filter(({ end }) => end <= call.pos);
+      const conditions = [call, ...exits].flatMap(conditionsAround);
+      const [changing] = conditions.flatMap((condition) => {
+        const state = stateBehind(source, fn, condition);
+        return state ? [{ condition, state }] : [];
+      });
+      const condition = changing?.condition ?? conditions[0];
+      if (!condition) continue;
+      reported.add(fn);
+      yield {
+        at: call.expression,
+        score: changing ? SCORE.firm : SCORE.lead,
+        reason: `${quote(call.expression)} is called in some renders only, so React throws when ${quote(condition)} changes. Call every hook before the first test.`,
+        evidence: [
+          [condition, 'this decides whether the hook is called'],
+          ...(changing ? [[changing.state, 'this changes between renders'] satisfies [ts.Node, string]] : []),
+        ],
+      };
+    }
+  },
+});

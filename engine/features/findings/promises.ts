@@ -1,0 +1,87 @@
+import ts from 'typescript';
+import { isAccess, isCall, isCaught, lastName, ownNodes, receiverOf, seenThrough } from '../../semantics/flow/expressions';
+import { apiNamed } from '../../semantics/libraries/api';
+import { behaviourOf, calledApi } from '../../semantics/symbols/api';
+import { referenceTo } from '../../semantics/symbols/extract/reference';
+import { unwrap, withWrappers, type FunctionNode } from '../../syntax/nodes';
+import type { Source } from '../../syntax/parse';
+import { scopesOf } from '../../syntax/scopes';
+import { ifCallee } from './callee-claims';
+import type { Condition } from './claims';
+
+/** What the detectors of async code ask. A list of conditions is empty where this file alone decides. */
+
+const listed = (condition: Condition | undefined): Condition[] | undefined => condition && [condition];
+
+export const isPromiseMember = (name: string): boolean => apiNamed('language:Promise#').member(name).described;
+
+/** `then`, `catch` or `finally`, for a call of a member with that name. The language defines a promise by them. */
+export function linkName(call: ts.Node): string | undefined {
+  const callee = isCall(call) ? unwrap(call.expression) : undefined;
+  return callee && ts.isPropertyAccessExpression(callee) && isPromiseMember(callee.name.text)
+    ? callee.name.text
+    : undefined;
+}
+
+/** The last call of the chain of `then`, `catch` and `finally` that a call is part of. */
+export function chainEnd(call: ts.CallExpression): ts.CallExpression {
+  const next = withWrappers(call).parent.parent;
+  return next && isCall(next) && linkName(next) && receiverOf(next) === call ? chainEnd(next) : call;
+}
+
+/** The promise that a chain begins with. */
+export function chainStart(value: ts.Expression): ts.Expression {
+  const receiver = isCall(value) && linkName(value) ? receiverOf(value) : undefined;
+  return receiver ? chainStart(receiver) : value;
+}
+
+/** The chain that ends in this value has a handler for rejections. */
+export function handlesRejection(value: ts.Expression | undefined): boolean {
+  const link = value && linkName(value);
+  if (!link || !isCall(value)) return false;
+  return link === 'catch' || value.arguments.length > 1 || handlesRejection(receiverOf(value));
+}
+
+export const isStatement = (call: ts.Node): boolean => ts.isExpressionStatement(withWrappers(call).parent);
+
+export function ifPromise(source: Source, call: ts.CallExpression): Condition[] | undefined {
+  if (call.expression.kind === ts.SyntaxKind.ImportKeyword) return [];
+  const api = calledApi(source, call);
+  if (api?.described) return api.behaviour.promise && [];
+  return listed(ifCallee(source, call, { kind: 'promise' }));
+}
+
+/** For a promise, or a chain on one, that can reject in ordinary use. */
+export function ifRejects(source: Source, value: ts.Expression): Condition[] | undefined {
+  const start = handlesRejection(value) ? undefined : chainStart(value);
+  if (!start || !isCall(start)) return undefined;
+  const api = calledApi(source, start);
+  if (api?.described) return api.behaviour.promise && api.behaviour.fails ? [] : undefined;
+  return listed(ifCallee(source, start, { kind: 'rejects' }));
+}
+
+export interface Rejection {
+  at: ts.Node;
+  /** Undefined where nothing is known of what is awaited. */
+  when?: Condition[];
+}
+
+/** The places where an async function may reject, the known ones first. */
+export function rejectionsIn(source: Source, fn: FunctionNode): Rejection[] {
+  const thrown = ownNodes(source, fn, ts.SyntaxKind.ThrowStatement).map((at): Rejection => ({ at, when: [] }));
+  const awaited = ownNodes<ts.AwaitExpression>(source, fn, ts.SyntaxKind.AwaitExpression).flatMap((at) => {
+    const value = seenThrough(source, at.expression);
+    if (handlesRejection(value) || !isCall(value)) return [];
+    const when = ifRejects(source, value);
+    return !when && behaviourOf(source, value).promise ? [] : [{ at, when }];
+  });
+  const rank = ({ when }: Rejection): number => when?.length ?? 2;
+  return [...thrown, ...awaited].filter(({ at }) => !isCaught(at)).sort((a, b) => rank(a) - rank(b));
+}
+
+/** For a function of another file that is passed by its name. */
+export function ifNamesAsync(source: Source, argument: ts.Expression): Condition[] | undefined {
+  const node = unwrap(argument);
+  const isImported = scopesOf(source).bindingOf(isAccess(node) ? node.expression : node)?.scope === source.tree;
+  return isImported ? [{ kind: 'promise', callee: [referenceTo(node), lastName(node)] }] : undefined;
+}

@@ -1,0 +1,86 @@
+import path from 'node:path';
+import type { Task } from '../../../base/task';
+import type { SymbolFacts } from '../../../semantics/symbols/extract/facts';
+import type { Lookup, ModuleExports } from '../../../semantics/symbols/model';
+import type { IndexedFile } from '../../../store/indexed-file';
+import type { Layer } from '../../../store/layer';
+import type { Snapshot } from '../../../store/snapshot';
+import type { ProjectCondition } from '../claims';
+import { LEAD_LIMIT, type Ruling } from '../rulings';
+import { ruleOnExport } from './exports';
+import { filesMentioning, ProjectGlobals } from './globals';
+import { dependenciesAt } from './manifests';
+
+const HOLDS: Ruling = { limit: 1 };
+
+const globalsOf = (snapshot: Snapshot): ProjectGlobals => new ProjectGlobals(snapshot);
+
+/** How a file might give some class a member: as a subclass or by assignment, or perhaps as part of a mixin. */
+function supplies({ slots, terms, assigned }: SymbolFacts, name: string): 'yes' | 'maybe' | undefined {
+  const has = (members = {}): boolean => Object.hasOwn(members, name);
+  const targets = (has(assigned) ? (assigned[name] ?? []) : []).filter((_, index) => index % 2 === 0);
+  const isUnrelated = (target: number): boolean => {
+    const term = terms[target];
+    const slot = term?.[0] === 'this' ? slots[term[1]] : undefined;
+    return slot?.is === 'class' && !slot.bases;
+  };
+  if (!targets.every(isUnrelated) || slots.some((slot) => slot.bases && (has(slot.instance) || has(slot.members))))
+    return 'yes';
+  return slots.some(({ is, members }) => is === 'object' && has(members)) ? 'maybe' : undefined;
+}
+
+/** Rules on the conditions that are not about a function of the project. */
+export class ProjectFacts {
+  private readonly exports = new Map<string, ModuleExports | undefined>();
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly lookup: Lookup,
+    private readonly layers: readonly Layer[],
+    private readonly task: Task,
+  ) {}
+
+  /** For each condition, its ruling, or undefined if it does not hold. */
+  async rule(file: IndexedFile, conditions: readonly ProjectCondition[]): Promise<(Ruling | undefined)[]> {
+    const globals = this.snapshot.derived.get(globalsOf);
+    const names = conditions.flatMap((it) => (it.kind === 'no-global' ? it.name : []));
+    await globals.prepare(names, this.layers, this.task);
+    const references = conditions.flatMap((it) => (it.kind === 'api' ? it.reference : []));
+    const apis = await this.lookup.apis(file.path, references);
+
+    const rulings: (Ruling | undefined)[] = [];
+    for (const condition of conditions) {
+      if (condition.kind === 'api') rulings.push(apis.shift()?.behaviour[condition.fact] ? HOLDS : undefined);
+      else if (condition.kind === 'no-global') {
+        const status = globals.statusOf(condition.name, file.path);
+        rulings.push(status === 'present' ? undefined : status === 'absent' ? HOLDS : { limit: LEAD_LIMIT });
+      } else if (condition.kind === 'older') rulings.push(this.older(file, condition));
+      else if (condition.kind === 'no-member') rulings.push(await this.noMember(condition.name));
+      else rulings.push(await this.notExported(file, condition));
+    }
+    return rulings;
+  }
+
+  private older(file: IndexedFile, condition: Extract<ProjectCondition, { kind: 'older' }>): Ruling | undefined {
+    const dependencies = dependenciesAt(this.snapshot, path.posix.dirname(file.path));
+    const major = Number(/\d+/.exec(dependencies.get(condition.package) ?? '')?.[0]);
+    return major < condition.major && !condition.or.some((name) => dependencies.has(name)) ? HOLDS : undefined;
+  }
+
+  private async noMember(name: string): Promise<Ruling | undefined> {
+    const files = await filesMentioning(this.snapshot, [name], this.task);
+    await this.snapshot.load(files, this.layers, this.task);
+    const answers = files.flatMap((file) => file.facts('symbols') ?? []).map((facts) => supplies(facts, name));
+    return answers.includes('yes') ? undefined : answers.includes('maybe') ? { limit: LEAD_LIMIT } : HOLDS;
+  }
+
+  private async notExported(
+    file: IndexedFile,
+    condition: Extract<ProjectCondition, { kind: 'not-exported' }>,
+  ): Promise<Ruling | undefined> {
+    const target = this.lookup.resolveImport(file.path, condition.specifier);
+    if (target === undefined) return undefined;
+    if (!this.exports.has(target)) this.exports.set(target, await this.lookup.exportsOf(target));
+    return ruleOnExport(condition, file.path, target, this.exports.get(target));
+  }
+}
