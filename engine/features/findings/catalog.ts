@@ -26,7 +26,7 @@ export const BROKEN_USE: DetectorInfo = {
 };
 
 /** The names of detectors that were removed or renamed. Settings and ignore comments may still use them. */
-export const RETIRED_DETECTORS: readonly string[] = [];
+export const RETIRED_DETECTORS: readonly string[] = ['release-after-replace'];
 
 const PATTERN_BY_NAME = new Map([...DETECTORS, BROKEN_USE].map(({ name, pattern }) => [name, pattern]));
 

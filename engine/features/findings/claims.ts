@@ -1,5 +1,6 @@
 import type { Question } from '../../semantics/effects/questions';
 import type { CalleeRef, FunctionSummary } from '../../semantics/effects/summary';
+import type { Behaviour } from '../../semantics/libraries/library';
 import type { Tier } from './finding';
 
 /** What must be true of a called function. `index` is that of an argument, and `given` their number. */
@@ -19,11 +20,18 @@ export type CalleeCondition = CalleeQuestion & {
   uses?: number;
 };
 
-/** What must hold elsewhere in the project for a claim to become a finding. */
-export type Condition =
-  | CalleeCondition
+export type ProjectCondition =
+  /** The callee at this reference is a library's API that has the fact. */
+  | { kind: 'api'; reference: number; fact: keyof Behaviour }
+  /** The manifests ask for an older major version of the package, and for none of the `or` packages. */
+  | { kind: 'older'; package: string; major: number; or: string[] }
+  /** No subclass, assignment or mixin gives any class this member. */
+  | { kind: 'no-member'; name: string }
   | { kind: 'no-global'; name: string }
   | { kind: 'not-exported'; specifier: string; name: string; via: 'import' | 'require' };
+
+/** What must hold elsewhere in the project for a claim to become a finding. */
+export type Condition = CalleeCondition | ProjectCondition;
 
 /** A finding as far as one file's text can show it. */
 export interface Claim {

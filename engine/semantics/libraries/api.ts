@@ -161,3 +161,19 @@ export function wiringNamed(name: string): readonly Behaviour[] {
   }
   return wired.get(name) ?? [];
 }
+
+const namesByFact = new Map<keyof Behaviour, ReadonlySet<string>>();
+
+/** The last names of the APIs that have a fact. */
+export function namesWith(fact: keyof Behaviour): ReadonlySet<string> {
+  let names = namesByFact.get(fact);
+  if (!names) {
+    const paths = LIBRARIES.flatMap(({ api }) => Object.keys(api).filter((path) => api[path]?.[fact] !== undefined));
+    namesByFact.set(fact, (names = new Set(paths.flatMap((path) => segmentsOf(path).at(-1)?.split('|') ?? []))));
+  }
+  return names;
+}
+
+/** Every string, number or array has a member of this name. */
+export const isPrimitiveMember = (name: string): boolean =>
+  [String, Number, Array].some(({ prototype }) => Object.hasOwn(prototype, name));

@@ -1,21 +1,23 @@
 import { defineLibrary, STRING } from './library';
 
 const LATER = { runs: 'later', result: 'ignored' } as const;
+const TIMER = { ...LATER, detached: true } as const;
 
 /** The browser, and the web APIs that servers have too. */
 export const dom = defineLibrary({
   name: 'dom',
   globals: true,
   api: {
-    'setTimeout|queueMicrotask|requestAnimationFrame|requestIdleCallback': { callback: LATER },
-    setInterval: { callback: LATER, releasedBy: 'clearInterval' },
-    'clearInterval|clearTimeout|removeEventListener': {},
+    'setTimeout|queueMicrotask|requestAnimationFrame|requestIdleCallback': { callback: TIMER },
+    setInterval: { callback: TIMER, releasedBy: 'clearInterval' },
+    'clearInterval|clearTimeout': { releases: true },
+    removeEventListener: { is: 'EventTarget#removeEventListener' },
     addEventListener: { is: 'EventTarget#addEventListener' },
-    'console.*': {},
+    'console.*': { logs: true },
     atob: { returns: STRING, parses: true, fails: 'the text is not base64' },
 
-    'EventTarget#addEventListener': { recognisedBy: 'string', callback: LATER, releasedBy: 'removeEventListener' },
-    'EventTarget#removeEventListener': { recognisedBy: 'string' },
+    'EventTarget#addEventListener': { recognisedBy: 'anything', callback: LATER, releasedBy: 'EventTarget#removeEventListener' },
+    'EventTarget#removeEventListener': { recognisedBy: 'anything', releases: true },
     document: { is: 'Document#' },
     'Document#': { extends: 'Element#' },
     'Document#body|head|documentElement': { is: 'Element#' },
@@ -37,7 +39,7 @@ export const dom = defineLibrary({
     getSelection: { nullable: 'null', when: 'the document is not shown' },
 
     'localStorage|sessionStorage': { is: 'Storage#' },
-    'Storage#getItem': { nullable: 'null', when: 'nothing is stored under the key', returns: STRING },
+    'Storage#getItem': { stored: true, nullable: 'null', when: 'nothing is stored under the key', returns: STRING },
     'navigator.clipboard.writeText|readText|write|read': { promise: true, fails: 'permission is refused' },
     'navigator.mediaDevices.getUserMedia|getDisplayMedia': { promise: true, fails: 'permission is refused' },
     'location.hash|search|href|pathname': { input: true, extends: STRING },
@@ -48,7 +50,7 @@ export const dom = defineLibrary({
     'URLSearchParams#get': { input: true, nullable: 'null', when: 'the parameter is absent', returns: STRING },
     'FormData#get': { input: true, nullable: 'null', when: 'the field is absent' },
     'Headers#get': { input: true, nullable: 'null', when: 'the header is absent', returns: STRING },
-    fetch: { http: 'request', promise: true, returns: 'Response#', fails: 'the network does' },
+    fetch: { http: 'request', promise: true, returns: 'Response#', fails: 'the request cannot be sent' },
     'Request|Response#headers': { is: 'Headers#' },
     'Request|Response#json': { promise: true, fails: 'the body is not JSON', readsBody: true },
     'Request|Response#text': { promise: true, returns: STRING, readsBody: true },
@@ -56,5 +58,7 @@ export const dom = defineLibrary({
     'Request|Response#blob|arrayBuffer': { promise: true, readsBody: true },
     'Request#json|text|formData': { input: true },
     'Response.json|redirect': { returns: 'Response#', pure: true },
+    'Response.json': { inspects: true },
+    Response: { pure: true },
   },
 });

@@ -1,7 +1,13 @@
-import { defineLibrary, STRING } from './library';
+import { defineLibrary, STRING, type Callback } from './library';
 
 const HANDLER = ['Request#', 'Response#', 'NextFunction#'];
-const HANDLERS = { runs: 'later' as const, receives: HANDLER, receivesByArity: { 4: ['', ...HANDLER] } };
+const HANDLERS: Callback = {
+  runs: 'later',
+  receives: HANDLER,
+  receivesByArity: { 4: ['', ...HANDLER] },
+  result: 'ignored',
+  awaitedFrom: { package: 'express', major: 5, or: ['express-async-errors', 'express-promise-router'] },
+};
 const METHODS = 'get|post|put|patch|delete|head|options|all';
 
 export const express = defineLibrary({
@@ -31,7 +37,8 @@ export const express = defineLibrary({
     },
 
     'Response#': { extends: 'node:http.ServerResponse#' },
-    'Response#status': { returns: 'Response#' },
+    'Response#status': { recognisedBy: 'number', returns: 'Response#', response: 'heads' },
+    'Response#sendStatus': { recognisedBy: 'number' },
     'Response#set|header|type|contentType|cookie|clearCookie|append|location|attachment': {
       response: 'heads',
       returns: 'Response#',

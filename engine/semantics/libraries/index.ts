@@ -13,6 +13,8 @@ import { jobs } from './jobs';
 import { koa } from './koa';
 import { language } from './language';
 import type { Library } from './library';
+import { loggers } from './loggers';
+import { mongodb } from './mongodb';
 import { mongoose } from './mongoose';
 import { nest } from './nest';
 import { next } from './next';
@@ -21,9 +23,12 @@ import { nuxt } from './nuxt';
 import { prisma } from './prisma';
 import { react } from './react';
 import { remix } from './remix';
+import { sequelize } from './sequelize';
 import { sockets } from './sockets';
 import { pinia, redux, vuex, zustand } from './stores';
 import { svelte } from './svelte';
+import { tanstackQuery } from './tanstack-query';
+import { testRunners } from './test-runners';
 import { trpc } from './trpc';
 import { typeorm } from './typeorm';
 import { vue } from './vue';
@@ -46,6 +51,8 @@ export const LIBRARIES: readonly Library[] = [
   invariant,
   jobs,
   koa,
+  loggers,
+  mongodb,
   mongoose,
   nest,
   next,
@@ -55,8 +62,11 @@ export const LIBRARIES: readonly Library[] = [
   react,
   redux,
   remix,
+  sequelize,
   sockets,
   svelte,
+  tanstackQuery,
+  testRunners,
   trpc,
   typeorm,
   vue,

@@ -19,6 +19,10 @@ export interface Callback {
   result?: 'awaited' | 'tested' | 'compared' | 'collected' | 'ignored' | 'cleanup';
   /** Its first argument is an error, and with one the others are missing. */
   errorFirst?: true;
+  /** It is called with no `this`. */
+  detached?: true;
+  /** Its result is ignored only before this major version of the package, and without any of the `or` packages. */
+  awaitedFrom?: { package: string; major: number; or: string[] };
 }
 
 export interface Behaviour extends Wiring {
@@ -30,7 +34,7 @@ export interface Behaviour extends Wiring {
    * A method with this name and such a first argument is taken to be this one where nothing is known of its receiver.
    * Only for methods of the platform that other objects imitate.
    */
-  recognisedBy?: 'function' | 'regexp' | 'string';
+  recognisedBy?: 'function' | 'regexp' | 'string' | 'number' | 'anything';
 
   /** What a call gives, once awaited. */
   returns?: string;
@@ -49,12 +53,20 @@ export interface Behaviour extends Wiring {
   neverReturns?: true;
   /** It leaves by throwing a value that the framework must receive. */
   throwsSignal?: true;
+  /** It throws its argument again if that is such a value. */
+  rethrowsSignal?: true;
   /** It throws unless its first argument is so. */
   asserts?: 'truthy' | 'defined';
   /** The arguments for which it throws if they are null or undefined. */
   dereferences?: number[];
   /** It turns its first argument into text or a number, whatever that is. */
   converts?: 'text' | 'number';
+  /** It reads the members of its first argument. */
+  inspects?: true;
+  /** It only writes a message. */
+  logs?: true;
+  /** It hands each result of its callback to the next call, and throws on an empty list that has no initial value. */
+  folds?: true;
   /** It changes nothing, so only its result matters. */
   pure?: true;
   /** How it changes the collection that it is called on. */
@@ -66,16 +78,22 @@ export interface Behaviour extends Wiring {
 
   /** A client or a user chooses this value. */
   input?: true;
+  /** An earlier run, perhaps of another version, stored this value. */
+  stored?: true;
   /** It parses its first argument, and throws if that is malformed. */
   parses?: true;
   /** It `sends` a whole response or changes its head, both of which throw once it has been sent, or it only `ends` it. */
   response?: 'sends' | 'heads' | 'ends';
   /** It uses up the body of a request or a response, which can be read once. */
   readsBody?: true;
-  /** It must be called in the same order in every render. */
-  hook?: true;
-  /** The name of the function or method that undoes it. */
+  /** It must be called in the same order in every render. With `state`, its result changes between renders. */
+  hook?: true | 'state';
+  /** A subclass's method of this name runs when the component is shown. */
+  mounts?: true;
+  /** The path of the function or method that undoes it. */
   releasedBy?: string;
+  /** It undoes a subscription. Given a listener, it removes that very function. */
+  releases?: true;
   /** An `error` event that has no listener ends the process. Ends the sentence "It emits one when". */
   emitsError?: string;
 }
@@ -88,6 +106,8 @@ export interface Library extends Conventions {
   /** Its top-level names that need no import, or `true` for all of them. */
   globals?: true | string[];
   api: Record<string, Behaviour>;
+  /** By dependency, the names that its compiler or runner declares for every file. */
+  provides?: Record<string, string[]>;
 }
 
 export const defineLibrary = (library: Library): Library => library;

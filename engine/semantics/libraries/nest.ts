@@ -15,6 +15,10 @@ export const nest = defineLibrary({
     '@nestjs/websockets': '',
   },
   api: {
+    'HttpException|BadRequestException|UnauthorizedException|ForbiddenException|NotFoundException|ConflictException|InternalServerErrorException':
+      { pure: true },
+    'Logger#log|error|warn|debug|verbose': { logs: true },
+    'Logger.log|error|warn|debug|verbose': { logs: true },
     Controller: { routing: 'controller' },
     'Get|Post|Put|Patch|Delete|Head|Options|All|Sse': { routing: 'route' },
     'NestFactory.create': { promise: true, returns: 'INestApplication#' },

@@ -5,18 +5,18 @@ const LEAVES = { neverReturns: true, throwsSignal: true } as const;
 
 export const next = defineLibrary({
   name: 'next',
-  modules: { next: '', 'next/navigation': 'navigation', 'next/server': 'server', 'next/router': 'router' },
+  modules: { next: '', 'next/navigation': 'navigation', 'next/server': 'server' },
   api: {
     'navigation.redirect|permanentRedirect|notFound|forbidden|unauthorized': LEAVES,
-    'navigation.unstable_rethrow': {},
-    'navigation.useRouter|usePathname|useParams|useSearchParams': { hook: true },
+    'navigation.unstable_rethrow': { rethrowsSignal: true },
     'navigation.useSearchParams': { returns: 'dom:URLSearchParams#' },
-    'router.useRouter': { hook: true },
 
     'server.NextRequest#': { extends: 'dom:Request#' },
     'server.NextRequest#nextUrl': { is: 'dom:URL#' },
     'server.NextRequest#cookies.get': { input: true, nullable: 'undefined', when: 'the client sends no such cookie' },
     'server.NextResponse.json|redirect|rewrite|next': { returns: 'dom:Response#', pure: true },
+    'server.NextResponse': { pure: true },
+    'server.NextResponse.json': { inspects: true },
 
     'NextApiHandler#': { signature: { receives: ['NextApiRequest#', 'NextApiResponse#'] } },
     'NextApiRequest#': { extends: 'node:http.IncomingMessage#' },
@@ -26,7 +26,7 @@ export const next = defineLibrary({
     'NextApiRequest#body.*': { input: true, nullable: 'undefined', when: 'the client leaves the field out' },
     'NextApiRequest#cookies.*': { input: true, nullable: 'undefined', when: 'the client sends no such cookie' },
     'NextApiResponse#': { extends: 'node:http.ServerResponse#' },
-    'NextApiResponse#status': { returns: 'NextApiResponse#' },
+    'NextApiResponse#status': { returns: 'NextApiResponse#', response: 'heads' },
     'NextApiResponse#send|json|redirect': { response: 'sends' },
   },
   fileRoutes: [

@@ -34,9 +34,9 @@ export const node = defineLibrary({
   api: {
     'process.exit|abort': { neverReturns: true },
     'process.env.*': { nullable: 'undefined', when: 'the variable is not set', extends: STRING },
-    'process.nextTick': { callback: LISTENER },
+    'process.nextTick': { callback: { ...LISTENER, detached: true } },
     process: { extends: 'EventEmitter#' },
-    setImmediate: { callback: LISTENER },
+    setImmediate: { callback: { ...LISTENER, detached: true } },
     setTimeout: { is: 'dom:setTimeout' },
     setInterval: { is: 'dom:setInterval' },
     'timers.promises.setTimeout|setImmediate': { promise: true },
@@ -56,7 +56,7 @@ export const node = defineLibrary({
 
     [`fs.${FILE_CALLS}`]: { callback: ERROR_FIRST, dereferences: [0] },
     [`fs.promises.${FILE_CALLS}`]: { promise: true, fails: 'the path is missing or not accessible' },
-    [`fs.${FILE_CALLS.replace(/\w+/g, '$&Sync')}`]: { dereferences: [0] },
+    [`fs.${FILE_CALLS.replace(/\w+/g, '$&Sync')}`]: { dereferences: [0], fails: 'the path is missing or not accessible' },
     'fs.promises.readdir': { returns: ARRAY },
     'fs.readdirSync': { returns: ARRAY },
     'fs.createReadStream|createWriteStream': { returns: 'Stream#', emitsError: 'the file cannot be opened' },
@@ -74,6 +74,10 @@ export const node = defineLibrary({
 
     'EventEmitter.EventEmitter': { is: 'EventEmitter' },
     'EventEmitter#on|once|addListener|prependListener': { callback: LISTENER },
+    'EventEmitter#on|addListener': { recognisedBy: 'string', releasedBy: 'EventEmitter#off' },
+    'EventEmitter#off': { recognisedBy: 'string', releases: true },
+    'EventEmitter#removeListener': { recognisedBy: 'string', releases: true },
+    'Stream#pipe': {},
     'Stream#': { extends: 'EventEmitter#' },
 
     'http.get|request': { returns: 'Stream#', callback: LISTENER, emitsError: 'the connection fails' },

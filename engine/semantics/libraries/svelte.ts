@@ -20,6 +20,7 @@ export const svelte = defineLibrary({
     'kit.RequestHandler#': { signature: { receives: ['kit.RequestEvent#'] } },
     'paths.base': { ownOrigin: true },
   },
+  provides: { svelte: ['$state', '$derived', '$effect', '$props', '$bindable', '$inspect', '$host'] },
   fileRoutes: [
     {
       dependency: '@sveltejs/kit',

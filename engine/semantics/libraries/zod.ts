@@ -1,6 +1,6 @@
 import { defineLibrary } from './library';
 
-const SCHEMA = { returns: 'ZodType#', pure: true } as const;
+const SCHEMA = { returns: 'ZodType#' } as const;
 
 export const zod = defineLibrary({
   name: 'zod',

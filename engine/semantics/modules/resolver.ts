@@ -43,7 +43,7 @@ const among = ([file, ...also]: string[]): Resolution => (also.length > 0 ? { fi
 /** Resolves specifiers over a project's list of files, as its compiler, Node or its bundler would. */
 export class Resolver {
   private readonly files: ProjectFiles;
-  private readonly packages: Packages;
+  readonly packages: Packages;
   private readonly configs: CompilerConfigs;
   private readonly aliases: BundlerAliases;
   private readonly automatic = new Map<string, AutoImports>();

@@ -49,7 +49,8 @@ export function apiOf(source: Source, expression: ts.Expression): Api | undefine
 
 function hasKind(argument: ts.Expression | undefined, kind: Behaviour['recognisedBy'], source: Source): boolean {
   const node = argument && unwrap(argument);
-  if (!node) return false;
+  if (!node || kind === 'anything') return kind === 'anything';
+  if (kind === 'number') return ts.isNumericLiteral(node);
   if (kind === 'function') return isFunction(node);
   if (kind === 'string') return ts.isStringLiteralLike(node) || ts.isTemplateExpression(node);
   return apiOf(source, node)?.id === 'language:RegExp#';
@@ -57,12 +58,16 @@ function hasKind(argument: ts.Expression | undefined, kind: Behaviour['recognise
 
 function identify(source: Source, call: Invocation): Api | undefined {
   const { run, valuesOf } = evaluationOf(source);
+  const callee = unwrap(call.expression);
   const values = valuesOf(call.expression);
   const api = soleApi(run, values);
-  const callee = unwrap(call.expression);
   if (api?.described || values.some(isEntity) || !ts.isPropertyAccessExpression(callee)) return api;
   const method = recognisedMethod(callee.name.text);
-  return method && hasKind(call.arguments?.[0], method.behaviour.recognisedBy, source) ? method : api;
+  if (method && hasKind(call.arguments?.[0], method.behaviour.recognisedBy, source)) return method;
+  // A chain goes on from what was recognised.
+  const receiver = api ? undefined : unwrap(callee.expression);
+  const before = receiver && ts.isCallExpression(receiver) ? calledApi(source, receiver) : undefined;
+  return before && !before.behaviour.promise ? before.named(before.behaviour.returns)?.member(callee.name.text) : api;
 }
 
 /** The API that a call or a `new` runs. Where this is undefined, `Lookup.apis` may know it from other files. */

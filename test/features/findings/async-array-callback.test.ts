@@ -2,13 +2,14 @@ import { testCases } from './cases';
 
 testCases('async-array-callback', {
   firm: {
-    'forEach, before the work is reported as done': `
-      export async function saveAll(db, rows) {
-        rows.forEach(async (row) => { // !
-          await db.save(row);
-        });
-        await db.close();
-      }`,
+    'a predicate of another file, by name and through an arrow': {
+      'stock.js': `
+        export async function inStock(sku) { return (await fetch(sku)).ok; }`,
+      'main.js': `
+        import { inStock } from './stock.js';
+        export const all = (skus) => skus.filter((sku) => inStock(sku)); // !
+        export const any = (skus) => skus.some(inStock); // !`,
+    },
     'filter, which keeps everything': `
       export function active(api, users) {
         return users.filter(async (user) => await api.isActive(user.id)); // !
@@ -29,6 +30,15 @@ testCases('async-array-callback', {
           found.push(await store.size(key));
         });
         return found;
+      }`,
+  },
+  leads: {
+    'forEach, before the work is reported as done': `
+      export async function saveAll(db, rows) {
+        rows.forEach(async (row) => { // !
+          await db.save(row);
+        });
+        await db.close();
       }`,
   },
   harmless: {

@@ -2,30 +2,33 @@ import { testCases } from './cases';
 
 testCases('async-callback-unheard', {
   firm: {
-    'an async promise executor': `
-      export const load = (api) =>
-        new Promise(async (resolve) => {
-          resolve(await api.get()); // !
+    'an executor that awaits a request': `
+      export const load = (url) =>
+        new Promise(async (resolve) => { // !
+          resolve(await fetch(url));
         });`,
+    'an async effect': `
+      import { useEffect as onRender } from 'react';
+      export function useRows(api) {
+        onRender(async () => await api.rows(), [api]); // !
+      }`,
   },
   leads: {
     'a timer that polls': `
       export function poll(api, view) {
-        return setInterval(async () => {
-          view.show(await api.status()); // !
-        }, 1000);
+        return setInterval(async () => view.show(await api.status()), 1000); // !
       }`,
     'a listener that writes': `
       export function listen(socket, db) {
-        socket.on('message', async (message) => {
-          await db.insert(message); // !
-        });
+        socket.on('message', async (message) => await db.insert(message)); // !
       }`,
-    'a debounced save': `
-      import { debounce } from 'lodash';
-      export const autosave = debounce(async (api, draft) => {
-        await api.save(draft); // !
-      }, 500);`,
+    'a handler of Express 4': {
+      'package.json': `
+        { "dependencies": { "express": "^4.19.0" } }`,
+      'main.js': `
+        import express from 'express';
+        express().get('/', async (a, b) => b.json(await fetch(a.url))); // !`,
+    },
   },
   harmless: {
     'a callback that catches': `
@@ -40,28 +43,14 @@ testCases('async-callback-unheard', {
       }`,
     'an await with its own catch': `
       export function listen(socket, db) {
-        socket.on('message', async (message) => {
-          await db.insert(message).catch(console.error);
-        });
+        socket.on('message', async (message) => await db.insert(message).catch(console.error));
       }`,
-    'a framework that handles the promise': `
-      export function routes(fastify, db) {
-        fastify.get('/users', async () => await db.users());
-      }`,
-  },
-  unproven: {
-    'a callee that cannot reject': `
-      async function save(db, message) {
-        try {
-          await db.insert(message);
-        } catch (error) {
-          console.error(error);
-        }
-      }
-      export function listen(socket, db) {
-        socket.on('message', async (message) => {
-          await save(db, message);
-        });
-      }`,
+    'a handler of Express 5': {
+      'package.json': `
+        { "dependencies": { "express": "^5.1.0" } }`,
+      'main.js': `
+        import express from 'express';
+        express().get('/', async (a, b) => b.json(await fetch(a.url)));`,
+    },
   },
 });

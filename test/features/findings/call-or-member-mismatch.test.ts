@@ -2,6 +2,21 @@ import { testCases } from './cases';
 
 testCases('call-or-member-mismatch', {
   firm: {
+    'a field that only an unrelated class has': {
+      'server.js': `
+        export class Server { constructor() { this.settings = {}; } }`,
+      'main.js': `
+        export class Jobs {
+          describe() { return this.settings.schedule; } // !
+        }`,
+    },
+    'a method that the class does not have': `
+      export class Cart {
+        recalculate() { this.total = 0; }
+        clear() {
+          this.recalc(); // !
+        }
+      }`,
     'a call that leaves out an argument that is dereferenced': {
       'audit.js': `
         export function record(action, user) {
@@ -12,16 +27,18 @@ testCases('call-or-member-mismatch', {
         export const login = () => record('login'); // !`,
     },
   },
-  leads: {
-    'a method that the class does not have': `
-      export class Cart {
-        recalculate() { this.total = 0; }
-        clear() {
-          this.recalc(); // !
-        }
-      }`,
-  },
   harmless: {
+    'a method that subclasses must supply': {
+      'base.js': `
+        export class Report {
+          print() { return this.render(); }
+        }`,
+      'sales.js': `
+        import { Report } from './base.js';
+        export class Sales extends Report {
+          render() { return 'sales'; }
+        }`,
+    },
     'an argument that only one mode needs': `
       function blend(mode, colour) {
         if (mode !== 'custom') return 0;
@@ -64,18 +81,5 @@ testCases('call-or-member-mismatch', {
           if (this.onMount) this.onMount();
         }
       }`,
-  },
-  unproven: {
-    'a method that subclasses must supply': {
-      'base.js': `
-        export class Report {
-          print() { return this.render(); }
-        }`,
-      'sales.js': `
-        import { Report } from './base.js';
-        export class Sales extends Report {
-          render() { return 'sales'; }
-        }`,
-    },
   },
 });

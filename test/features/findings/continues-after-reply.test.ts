@@ -2,6 +2,12 @@ import { testCases } from './cases';
 
 testCases('continues-after-reply', {
   firm: {
+    'a redirect, and then the next handler': `
+      import express from 'express';
+      express().use((a, b, onward) => {
+        if (!a.user) b.redirect('/login'); // !
+        onward();
+      });`,
     'a 400 without a return': `
       export function create(req, res) {
         if (!req.body.name) {
@@ -16,11 +22,6 @@ testCases('continues-after-reply', {
           callback(null, value);
         });
       }`,
-    'a redirect, and then the next handler': `
-      export function requireLogin(req, res, next) {
-        if (!req.user) res.redirect('/login'); // !
-        next();
-      }`,
     'a catch block that replies and carries on': `
       export async function remove(req, res, db) {
         try {
@@ -32,6 +33,11 @@ testCases('continues-after-reply', {
       }`,
   },
   harmless: {
+    'middleware that goes on after its reply': `
+      export function send(req, res, next) {
+        res.status(200).json(req.result);
+        next();
+      }`,
     'a reply that is returned': `
       export function create(req, res) {
         if (!req.body.name) return res.status(400).json({ error: 'name is required' });
@@ -54,17 +60,17 @@ testCases('continues-after-reply', {
       }`,
   },
   unproven: {
+    'a test of headersSent': `
+      export function finish(req, res) {
+        if (req.timedOut) res.sendStatus(503);
+        if (!res.headersSent) res.json({ ok: true });
+      }`,
     'opposite conditions': `
       export function read(store, key, callback) {
         store.get(key, (err, value) => {
           if (err) callback(err);
           if (!err) callback(null, value);
         });
-      }`,
-    'a test of headersSent': `
-      export function finish(req, res) {
-        if (req.timedOut) res.sendStatus(503);
-        if (!res.headersSent) res.json({ ok: true });
       }`,
   },
 });

@@ -2,6 +2,16 @@ import { testCases } from './cases';
 
 testCases('dropped-inner-promise', {
   firm: {
+    'a queued step that is not returned': `
+      async function run(job) {
+        if (!job.ready) throw new Error('Not ready');
+      }
+      let queue = Promise.resolve();
+      export function enqueue(job) {
+        queue = queue.then(() => {
+          run(job); // !
+        });
+      }`,
     'an inner chain that is not returned': `
       export function publish(db, post) {
         return db.save(post).then((saved) => {

@@ -2,6 +2,16 @@ import { testCases } from './cases';
 
 testCases('floating-promise', {
   firm: {
+    'a query of a shared client that nothing awaits': {
+      'db.js': `
+        import { PrismaClient } from '@prisma/client';
+        export const store = new PrismaClient();`,
+      'main.js': `
+        import { store } from './db.js';
+        export function touch(id) {
+          store.user.update({ where: { id }, data: {} }); // !
+        }`,
+    },
     'a promise returned past the catch that was written for it': `
       async function post(http, body) {
         await http.post(body);
@@ -67,6 +77,15 @@ testCases('floating-promise', {
       }`,
   },
   harmless: {
+    "the project's own update": {
+      'db.js': `
+        export const store = { user: { update(row) { return row; } } };`,
+      'main.js': `
+        import { store } from './db.js';
+        export function touch(id) {
+          store.user.update({ id });
+        }`,
+    },
     'a synchronous function that is needlessly awaited elsewhere': `
       import fs from 'node:fs';
       export async function swap(a, b) {
@@ -94,13 +113,6 @@ testCases('floating-promise', {
       export async function start(cache) {
         warm(cache);
       }`,
-    'logging and metrics': `
-      async function logEvent(sink, name) { await sink.write(name); }
-      async function trackMetric(sink, name) { await sink.count(name); }
-      export async function start(sink) {
-        logEvent(sink, 'start');
-        trackMetric(sink, 'starts');
-      }`,
     'a promise returned from a try that only has a finally': `
       const load = async (api) => await api.get();
       export function counted(api, stats) {
@@ -112,6 +124,15 @@ testCases('floating-promise', {
       }`,
   },
   unproven: {
+    'a catch that only passes the error on': `
+      export async function load(url) {
+        try {
+          return fetch(url);
+        } catch (error) {
+          console.error(error);
+          throw error;
+        }
+      }`,
     'background work beside other work that the try is for': `
       async function refresh(cache) { await cache.fill(); }
       export async function read(cache, key) {

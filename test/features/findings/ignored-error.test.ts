@@ -29,10 +29,9 @@ testCases('ignored-error', {
   },
   leads: {
     'an error that nothing looks at': `
-      export function count(db, done) {
-        db.query('select 1', (err, rows) => {
-          done(rows.length); // !
-        });
+      import { readdir } from 'node:fs';
+      export function count(folder, done) {
+        readdir(folder, (problem, names) => done(names.length)); // !
       }`,
   },
   harmless: {

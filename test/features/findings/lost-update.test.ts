@@ -2,14 +2,11 @@ import { testCases } from './cases';
 
 testCases('lost-update', {
   firm: {
-    'a balance read before an await and written after it': `
-      export class Account {
-        constructor() { this.balance = 0; }
-        async deposit(ledger, amount) {
-          const before = this.balance;
-          await ledger.record(amount);
-          this.balance = before + amount; // !
-        }
+    'a comment that speaks of a lock': `
+      let total = 0;
+      export async function add(load) {
+        // no lock here yet
+        total += await load(); // !
       }`,
     '+= with an await on its right, run side by side': `
       export async function totalSize(store, keys) {
@@ -28,6 +25,22 @@ testCases('lost-update', {
         await log.write(seen);
         visits = seen + 1; // !
       }`,
+  },
+  leads: {
+    'a balance read before an await and written after it': `
+      export class Account {
+        constructor() { this.balance = 0; }
+        async deposit(ledger, amount) {
+          const before = this.balance;
+          await ledger.record(amount);
+          this.balance = before + amount; // !
+        }
+      }`,
+  },
+  unproven: {
+    'work that is handed to something that may be a lock': `
+      let total = 0;
+      export const add = (gate, load) => gate.run(async () => (total += await load()));`,
   },
   harmless: {
     'a value that is built on the present state': `

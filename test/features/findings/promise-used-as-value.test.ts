@@ -2,6 +2,16 @@ import { testCases } from './cases';
 
 testCases('promise-used-as-value', {
   firm: {
+    'a declared promise in a condition': {
+      'main.ts': `
+        export function guard(allowed: boolean, id: string) {
+          return allowed && exists(id) ? 1 : 0; // !
+        }
+        function exists(id: string): Promise<boolean> {
+          return store.has(id);
+        }
+        declare const store: any;`,
+    },
     'a permission check that is never awaited': `
       async function isAdmin(db, id) {
         return (await db.role(id)) === 'admin';
@@ -66,24 +76,14 @@ testCases('promise-used-as-value', {
         return fs.readFile(file, 'utf8').split(','); // !
       }`,
   },
-  leads: {
-    'a promise that is stored as if it were the record': `
-      import db from 'database';
-      const build = async (id) => ({ id });
-      export async function save(id) {
-        const record = build(id); // !
-        await db.insert('records', record);
-      }`,
-    'one call of a client whose others are all awaited': `
-      import db from 'database';
-      export async function isOnline(ids) {
-        await db.connect();
-        await db.touch(await db.load(ids));
-        const seen = db.scores(ids); // !
-        return ids.map((id, index) => seen[index] > 0);
-      }`,
-  },
   harmless: {
+    'a query builder, and a relation of a lazy query': `
+      import mongoose from 'mongoose';
+      import { PrismaClient } from '@prisma/client';
+      const User = mongoose.model('User');
+      const db = new PrismaClient();
+      export const name = async (id) => (await User.findById(id).lean())?.name;
+      export const posts = async (id) => await db.user.findUnique({ where: { id } }).posts();`,
     'a query that is awaited at the end of its chain': `
       import db from 'database';
       export async function users() {

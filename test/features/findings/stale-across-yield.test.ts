@@ -29,11 +29,6 @@ testCases('stale-across-yield', {
         if (!client) client = await driver.connect(); // !
         return client;
       }`,
-    'a read beside the write that it should follow': `
-      export async function like(db, key) {
-        const [, count] = await Promise.all([db.set(key, 1), db.get(key)]); // !
-        return count;
-      }`,
   },
   harmless: {
     'an entry kept in a local': `

@@ -2,12 +2,6 @@ import { testCases } from './cases';
 
 testCases('undefined-name', {
   firm: {
-    'a forgotten declaration, which every call then shares': `
-      const { sign } = require('node:crypto');
-      exports.login = async (user) => {
-        token = await user.token(); // !
-        return sign(token);
-      };`,
     'a misspelt local': `
       export function total(items) {
         const subTotal = items.reduce((sum, item) => sum + item.price, 0);
@@ -53,7 +47,24 @@ testCases('undefined-name', {
         return { id, name }; // !
       }`,
   },
+  leads: {
+    'a forgotten declaration, which every call then shares': `
+      const { sign } = require('node:crypto');
+      exports.login = async (user) => {
+        token = await user.token(); // !
+        return sign(token);
+      };`,
+  },
   harmless: {
+    'the runes and test globals that a manifest brings': {
+      'package.json': `
+        { "devDependencies": { "svelte": "^5.0.0", "vitest": "^3.0.0" } }`,
+      'box.svelte.ts': `
+        export class Box { size = $state(0); }`,
+      'box.test.ts': `
+        import { readFileSync } from 'node:fs';
+        test('reads', () => expectTypeOf(readFileSync).toBeFunction());`,
+    },
     'an alias of a type': { 'main.ts': 'import Signals = NodeJS.Signals;\nexport const stop: Signals = "SIGINT";' },
     'a typeof probe': `
       export const runtime = typeof Quark !== 'undefined' ? Quark.version : 'none';`,

@@ -2,23 +2,28 @@ import { testCases } from './cases';
 
 testCases('unguarded-parse', {
   leads: {
+    'what a browser has stored': `
+      export const saved = () => JSON.parse(localStorage.getItem('draft') ?? '{}'); // !`,
     'a socket message parsed as JSON': `
       export function listen(socket, handle) {
         socket.on('message', (data) => handle(JSON.parse(data))); // !
       }`,
     "a request's path that is decoded": `
-      export function serve(req, res) {
+      import express from 'express';
+      express().get('/', (req, res, posts) => {
         res.end(decodeURIComponent(req.url)); // !
-      }`,
+      });`,
     'a header made into a URL': `
-      export function origin(req, res) {
+      import express from 'express';
+      express().get('/', (req, res, posts) => {
         res.end(new URL(req.headers.referer).host); // !
-      }`,
+      });`,
     'a search text made into a pattern': `
-      export function search(req, res, posts) {
+      import express from 'express';
+      express().get('/', (req, res, posts) => {
         const pattern = new RegExp(req.query.q); // !
         res.json(posts.filter((post) => pattern.test(post)));
-      }`,
+      });`,
   },
   harmless: {
     'a catching try': `
@@ -41,9 +46,10 @@ testCases('unguarded-parse', {
   },
   unproven: {
     'an address that was tested': `
-      export function origin(req, res) {
+      import express from 'express';
+      express().get('/', (req, res, posts) => {
         if (!URL.canParse(req.headers.referer)) return res.end();
         res.end(new URL(req.headers.referer).host);
-      }`,
+      });`,
   },
 });

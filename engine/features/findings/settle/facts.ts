@@ -1,5 +1,6 @@
-import path from 'node:path';
 import type { Task } from '../../../base/task';
+import { folderOf } from '../../../semantics/modules/project-files';
+import { resolverOf } from '../../../semantics/modules/snapshot-files';
 import type { SymbolFacts } from '../../../semantics/symbols/extract/facts';
 import type { Lookup, ModuleExports } from '../../../semantics/symbols/model';
 import type { IndexedFile } from '../../../store/indexed-file';
@@ -9,7 +10,6 @@ import type { ProjectCondition } from '../claims';
 import { LEAD_LIMIT, type Ruling } from '../rulings';
 import { ruleOnExport } from './exports';
 import { filesMentioning, ProjectGlobals } from './globals';
-import { dependenciesAt } from './manifests';
 
 const HOLDS: Ruling = { limit: 1 };
 
@@ -62,9 +62,10 @@ export class ProjectFacts {
   }
 
   private older(file: IndexedFile, condition: Extract<ProjectCondition, { kind: 'older' }>): Ruling | undefined {
-    const dependencies = dependenciesAt(this.snapshot, path.posix.dirname(file.path));
-    const major = Number(/\d+/.exec(dependencies.get(condition.package) ?? '')?.[0]);
-    return major < condition.major && !condition.or.some((name) => dependencies.has(name)) ? HOLDS : undefined;
+    const rangeOf = (name: string): string | undefined =>
+      resolverOf(this.snapshot).packages.declared(name, folderOf(file.path))?.range;
+    const major = Number(/\d+/.exec(rangeOf(condition.package) ?? '')?.[0]);
+    return major < condition.major && !condition.or.some(rangeOf) ? HOLDS : undefined;
   }
 
   private async noMember(name: string): Promise<Ruling | undefined> {

@@ -1,6 +1,9 @@
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import type { Task } from '../../../base/task';
+import { LIBRARIES } from '../../../semantics/libraries';
+import { folderOf } from '../../../semantics/modules/project-files';
+import { resolverOf } from '../../../semantics/modules/snapshot-files';
 import type { Layer } from '../../../store/layer';
 import type { IndexedFile } from '../../../store/indexed-file';
 import { perObject } from '../../../store/memo';
@@ -49,6 +52,33 @@ function mayMention(snapshot: Snapshot, file: IndexedFile, hashes: readonly numb
 
 const bitsAt = (bits: Uint8Array, hash: number): number => bits[(hash >>> 3) % bits.length] ?? 0;
 
+/** The files that may have one of the names in their text. One whose facts are at hand is listed without being read. */
+export async function filesMentioning(
+  snapshot: Snapshot,
+  names: readonly string[],
+  task: Task,
+  wanted: (file: IndexedFile) => boolean = () => true,
+): Promise<IndexedFile[]> {
+  const words = names.map((name) => {
+    const hashes: number[] = [];
+    hashWords(name, (hash) => hashes.push(hash));
+    return hashes;
+  });
+  const files: IndexedFile[] = [];
+  let seen = 0;
+  for (const file of snapshot.files.values()) {
+    if (!wanted(file)) continue;
+    if (file.has(['summaries']) || words.some((hashes) => mayMention(snapshot, file, hashes))) files.push(file);
+    if (++seen % FILES_BETWEEN_PAUSES === 0) await setImmediate(undefined, { signal: task.signal });
+  }
+  return files;
+}
+
+const isProvidedAt = (snapshot: Snapshot, folder: string, name: string): boolean =>
+  LIBRARIES.some(({ provides = {} }) =>
+    Object.entries(provides).some(([dependency, names]) => names.includes(name) && resolverOf(snapshot).packages.declared(dependency, folder)),
+  );
+
 export type GlobalStatus = 'absent' | 'doubtful' | 'present';
 
 /** Says whether the project provides a global, parsing only the files that have its name in their text. */
@@ -63,19 +93,8 @@ export class ProjectGlobals {
   /** Must finish before `statusOf` is asked about these names. */
   async prepare(names: readonly string[], layers: readonly Layer[], task: Task): Promise<void> {
     if (names.length === 0) return;
-    const words = names.map((name) => {
-      const hashes: number[] = [];
-      hashWords(name, (hash) => hashes.push(hash));
-      return hashes;
-    });
-    const relevant: IndexedFile[] = [];
-    let seen = 0;
-    for (const file of this.snapshot.files.values()) {
-      if (this.counted.has(file)) continue;
-      if (file.has(['summaries']) || words.some((hashes) => mayMention(this.snapshot, file, hashes)))
-        relevant.push(file);
-      if (++seen % FILES_BETWEEN_PAUSES === 0) await setImmediate(undefined, { signal: task.signal });
-    }
+    const uncounted = (file: IndexedFile): boolean => !this.counted.has(file);
+    const relevant = await filesMentioning(this.snapshot, names, task, uncounted);
     await this.snapshot.load(relevant, layers, task);
     for (const file of relevant) {
       if (this.counted.has(file)) continue;
@@ -89,6 +108,7 @@ export class ProjectGlobals {
   statusOf(name: string, file: string): GlobalStatus {
     const readers = this.readers.get(name) ?? 0;
     if (this.created.has(name) || readers >= READERS_OF_A_GLOBAL) return 'present';
+    if (isProvidedAt(this.snapshot, folderOf(file), name)) return 'present';
     const config = this.configsAbove(path.posix.dirname(file));
     const declared = new RegExp(`["'\\s]${name.replaceAll('$', '\\$')}["']?\\s*:\\s*["']?(?:true|false|read|writ)`);
     if (declared.test(config)) return 'present';

@@ -1,0 +1,45 @@
+import { testCases } from './cases';
+
+testCases('conditional-hook', {
+  firm: {
+    'a hook after a return that state decides': `
+      import { useEffect, useState } from 'react';
+      export function Panel() {
+        const [open, setOpen] = useState(false);
+        if (!open) return null;
+        useEffect(() => setOpen(true), []); // !
+        return 1;
+      }`,
+    'a hook after a return while a query loads': `
+      import * as React from 'react';
+      import useSWR from 'swr';
+      export function Rows() {
+        const { data } = useSWR('/rows');
+        const empty = !data;
+        if (empty) return null;
+        return React.useMemo(() => data.length, [data]); // !
+      }`,
+  },
+  unproven: {
+    'a property, which may never change': `
+      import { useState } from 'react';
+      export function Field({ hidden }) {
+        if (hidden) return null;
+        return useState('')[0];
+      }`,
+  },
+  harmless: {
+    'a throw, a context and a return inside a callback': `
+      import { useContext, useEffect, useState } from 'react';
+      export function Field({ context }) {
+        const [value, setValue] = useState();
+        useEffect(() => {
+          if (value) return;
+          setValue(1);
+        });
+        if (!context) throw new Error('No context');
+        useEffect(() => {});
+        return value ? useContext(context) : null;
+      }`,
+  },
+});

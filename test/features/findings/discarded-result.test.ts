@@ -1,0 +1,27 @@
+import { testCases } from './cases';
+
+testCases('discarded-result', {
+  firm: {
+    'a text that is not stored': `
+      export function slug(title) {
+        title.replace(/ /g, '-'); // !
+        return title;
+      }`,
+    'an error that is not thrown': `
+      export function check(user) {
+        if (!user.active) new Error('Inactive'); // !
+      }`,
+    'a response that is not returned': `
+      import { NextResponse } from 'next/server';
+      export function GET(request) {
+        if (!request.user) NextResponse.json({}, { status: 401 }); // !
+      }`,
+  },
+  harmless: {
+    'replace as a loop, and an address that is tested': `
+      export function scan(text, found) {
+        text.replace(/a/g, (match) => found.push(match));
+        new URL(text);
+      }`,
+  },
+});
