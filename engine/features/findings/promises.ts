@@ -62,8 +62,8 @@ export function ifRejects(source: Source, value: ts.Expression): Condition[] | u
 
 export interface Rejection {
   at: ts.Node;
-  /** Undefined where nothing is known of what is awaited. */
-  when?: Condition[];
+  /** One that only says that the callee cannot be read allows a lead. */
+  when: Condition[];
 }
 
 /** The places where an async function may reject, the known ones first. */
@@ -71,12 +71,13 @@ export function rejectionsIn(source: Source, fn: FunctionNode): Rejection[] {
   const thrown = ownNodes(source, fn, ts.SyntaxKind.ThrowStatement).map((at): Rejection => ({ at, when: [] }));
   const awaited = ownNodes<ts.AwaitExpression>(source, fn, ts.SyntaxKind.AwaitExpression).flatMap((at) => {
     const value = seenThrough(source, at.expression);
-    if (handlesRejection(value) || !isCall(value)) return [];
+    if (handlesRejection(value) || !isCall(value) || !isCall(chainStart(value))) return [];
     const when = ifRejects(source, value);
-    return !when && behaviourOf(source, value).promise ? [] : [{ at, when }];
+    if (behaviourOf(source, value).promise || when?.length === 0) return when ? [{ at, when }] : [];
+    const unread = ifCallee(source, chainStart(value) as ts.CallExpression, { kind: 'unread' });
+    return when ? [{ at, when }, ...(unread ? [{ at, when: [unread] }] : [])] : [];
   });
-  const rank = ({ when }: Rejection): number => when?.length ?? 2;
-  return [...thrown, ...awaited].filter(({ at }) => !isCaught(at)).sort((a, b) => rank(a) - rank(b));
+  return [...thrown, ...awaited].filter(({ at }) => !isCaught(at)).sort((a, b) => a.when.length - b.when.length);
 }
 
 /** For a function of another file that is passed by its name. */

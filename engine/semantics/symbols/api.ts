@@ -9,7 +9,7 @@ import { soleApi } from './calls/apis';
 import { Evaluator } from './calls/evaluator';
 import { Module } from './calls/module';
 import type { ProjectView } from './calls/project-view';
-import { isEntity, NOTHING, type Values } from './calls/values';
+import { isCallable, isEntity, NOTHING, type Values } from './calls/values';
 import { symbolsOf } from './extract/extract';
 import type { TermId } from './extract/facts';
 
@@ -51,7 +51,7 @@ function hasKind(argument: ts.Expression | undefined, kind: Behaviour['recognise
   const node = argument && unwrap(argument);
   if (!node || kind === 'anything') return kind === 'anything';
   if (kind === 'number') return ts.isNumericLiteral(node);
-  if (kind === 'function') return isFunction(node);
+  if (kind === 'function') return isFunction(node) || evaluationOf(source).valuesOf(node).some(isCallable);
   if (kind === 'string') return ts.isStringLiteralLike(node) || ts.isTemplateExpression(node);
   return apiOf(source, node)?.id === 'language:RegExp#';
 }

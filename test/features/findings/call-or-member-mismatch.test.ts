@@ -2,14 +2,6 @@ import { testCases } from './cases';
 
 testCases('call-or-member-mismatch', {
   firm: {
-    'a field that only an unrelated class has': {
-      'server.js': `
-        export class Server { constructor() { this.settings = {}; } }`,
-      'main.js': `
-        export class Jobs {
-          describe() { return this.settings.schedule; } // !
-        }`,
-    },
     'a method that the class does not have': `
       export class Cart {
         recalculate() { this.total = 0; }
@@ -25,6 +17,16 @@ testCases('call-or-member-mismatch', {
       'main.js': `
         import { record } from './audit.js';
         export const login = () => record('login'); // !`,
+    },
+  },
+  leads: {
+    'a field that only an unrelated class has': {
+      'server.js': `
+        export class Server { constructor() { this.settings = {}; } }`,
+      'main.js': `
+        export class Jobs {
+          describe() { return this.settings.schedule; } // !
+        }`,
     },
   },
   harmless: {

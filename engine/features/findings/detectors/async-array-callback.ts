@@ -11,14 +11,14 @@ import {
   receiverOf,
   returnsOf,
 } from '../../../semantics/flow/expressions';
-import { isPrimitiveMember } from '../../../semantics/libraries/api';
-import { apiOf, behaviourOf } from '../../../semantics/symbols/api';
+import { isPrimitiveMember, recognisedMethod } from '../../../semantics/libraries/api';
+import { apiOf, behaviourOf, calledApi } from '../../../semantics/symbols/api';
 import { enclosingFunction, isWritten, withWrappers, type FunctionNode } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import type { Condition } from '../claims';
 import { defineDetector, quote, SCORE, type Report } from '../detector';
-import { callsWith } from '../library-calls';
+import { callsWith, type LibraryCall } from '../library-calls';
 import { ifNamesAsync, ifPromise, isStatement, rejectionsIn } from '../promises';
 import { catchingTry } from '../statements';
 
@@ -27,6 +27,15 @@ function mayWait(source: Source, call: ts.CallExpression): boolean {
   if (apiOf(source, call.expression)?.described) return false;
   const { parent } = withWrappers(call);
   return ts.isAwaitExpression(parent) || (isAccess(parent) && !isPrimitiveMember(lastName(parent)));
+}
+
+/** A call on an unknown receiver is an array's if its argument is a function, which here another file must show. */
+function withImportedCallback(source: Source): LibraryCall<ts.CallExpression>[] {
+  return source.all<ts.CallExpression>(ts.SyntaxKind.CallExpression).flatMap((call) => {
+    const isImport = call.arguments[0] && scopesOf(source).bindingOf(call.arguments[0])?.kind === 'import';
+    const api = isImport && !calledApi(source, call) ? recognisedMethod(calledName(call)) : undefined;
+    return api ? { call, api } : [];
+  });
 }
 
 function ifGivesPromise(source: Source, argument: ts.Expression): Condition[] | undefined {
@@ -80,7 +89,7 @@ export const asyncArrayCallback = defineDetector({
   details: 'For `forEach` it is firm where later code reads the results, awaits the loop or catches its errors.',
   leavesAlone: '`map` inside `Promise.all`; libraries that wait',
   *check(source) {
-    for (const { call, api } of callsWith(source, 'callback')) {
+    for (const { call, api } of [...callsWith(source, 'callback'), ...withImportedCallback(source)]) {
       const { runs, result } = api.behaviour.callback ?? {};
       const [argument] = call.arguments;
       if (runs !== 'now' || !argument || !ts.isPropertyAccessExpression(call.expression)) continue;

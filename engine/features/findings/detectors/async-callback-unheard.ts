@@ -10,7 +10,7 @@ import { invocationsWith } from '../library-calls';
 import { rejectionsIn } from '../promises';
 
 /** Each makes a claim of its own, of which the first that holds is shown. */
-const MAX_REJECTIONS = 3;
+const MAX_REJECTIONS = 4;
 
 function functionGiven(source: Source, argument: ts.Expression): FunctionNode | undefined {
   const node = unwrap(argument);
@@ -46,10 +46,10 @@ export const asyncCallbackUnheard = defineDetector({
         for (const { at, when } of rejectionsIn(source, fn).slice(0, MAX_REJECTIONS)) {
           yield {
             at: fn.modifiers?.[0] ?? fn,
-            score: !when ? SCORE.weakLead : isExecutor ? SCORE.firm : SCORE.lead,
+            score: isExecutor ? SCORE.firm : SCORE.lead,
             reason: `${caller} ignores the promise of its async callback, so if that fails, ${effect}. Catch the error inside.`,
             evidence: [[at, 'it can fail here']],
-            when: [...version, ...(when ?? [])],
+            when: [...version, ...when],
           };
         }
       }

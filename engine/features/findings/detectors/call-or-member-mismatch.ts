@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import type { AccessPath } from '../../../semantics/flow/access-paths';
 import { flowOf } from '../../../semantics/flow/build-cfg';
 import { calledName, isAccess, isCall, isCaught, lastName } from '../../../semantics/flow/expressions';
 import { thisHolder } from '../../../syntax/nodes';
@@ -42,15 +43,22 @@ function isClosed(source: Source, owner: ts.ClassLikeDeclaration): boolean {
 
 /** `this.a()` and `this.a.b`, where the class neither declares `a` nor assigns or tests it. */
 function* missingMembers(source: Source): Generator<Report> {
-  for (const path of flowOf(source).paths.all) {
-    const { name, parent, dereferences: [use] = [], writes, tests, optionalAccesses } = path;
-    if (parent?.kind !== 'this' || path.kind !== 'member' || !use || writes || tests || optionalAccesses) continue;
-    const owner = thisHolder(use.ast)?.parent;
+  const { paths } = flowOf(source);
+  const reported = new Set<AccessPath>();
+  for (const { parent: access } of source.all(ts.SyntaxKind.ThisKeyword)) {
+    const use = access.parent;
+    if (!ts.isPropertyAccessExpression(access) || !(isAccess(use) || isCall(use)) || use.expression !== access) continue;
+    const name = access.name.text;
+    const path = paths.of(access);
+    if (!path || path.writes || path.tests || path.optionalAccesses || use.questionDotToken || reported.has(path)) continue;
+    reported.add(path);
+    const owner = thisHolder(access)?.parent;
     if (name in Object.prototype || !owner || !ts.isClassLike(owner)) continue;
     if (memberNamed(owner, name) || !isClosed(source, owner)) continue;
     yield {
-      at: use.ast,
-      score: SCORE.firm,
+      at: access,
+      // Code that we cannot see is more likely to set a field than to add a method.
+      score: isCall(use) ? SCORE.firm : SCORE.strongLead,
       reason: `The class has no \`${name}\`, and no subclass or other file gives it one, so this throws a TypeError.`,
       evidence: [[owner, 'the class']],
       when: [{ kind: 'no-member', name }],
@@ -65,7 +73,7 @@ export const callOrMemberMismatch = defineDetector({
   typescriptCodes: [2339, 2551, 2554],
   summary: 'A call does not fit its function, or names a member that is defined nowhere.',
   details:
-    'Firm, in JavaScript, for a missing argument that is dereferenced, and for a member of `this` that nothing defines. Extra arguments are leads.',
+    'Firm, in JavaScript, for a missing argument that is dereferenced, and for a method of `this` that nothing defines. Unknown fields and extra arguments are leads.',
   leavesAlone: 'Optional and rest parameters; classes with a base or a mixin',
   *check(source) {
     // The compiler refuses all of these in TypeScript, where overloads and merged declarations would also mislead us.

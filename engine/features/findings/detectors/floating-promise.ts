@@ -9,7 +9,7 @@ import { ifApi } from '../library-calls';
 import { chainStart, ifRejects, linkName } from '../promises';
 import { catchingTry, rethrowsIn, statementsAfter } from '../statements';
 
-/** A function that is given a callback may report through that, and give no promise. */
+/** A query that is given a callback runs at once. */
 function takesCallback(source: Source, call: ts.CallExpression): boolean {
   const last = linkName(call) ? undefined : call.arguments.at(-1);
   const kind = last && call.arguments.length > 1 ? scopesOf(source).bindingOf(last)?.kind : undefined;
@@ -31,7 +31,9 @@ function escapesTry(source: Source, statement: ts.Statement, call: ts.CallExpres
   const fn = enclosingFunction(call);
   // The caller of a returned promise gets its error anyway, so a `catch` that passes errors on loses little.
   const recovers = !isReturned || rethrowsIn(source, catchClause).length === 0;
-  const isMeant = isAloneIn(source, tryBlock, call) && (!isReturned || (!!fn && isAsync(fn)));
+  const isMeant = isReturned
+    ? !!fn && isAsync(fn) && ownNodes(source, tryBlock, ts.SyntaxKind.AwaitExpression).length === 0
+    : isAloneIn(source, tryBlock, call);
   return {
     at: call,
     score: isMeant && recovers ? SCORE.firm : SCORE.lead,
@@ -65,8 +67,8 @@ export const floatingPromise = defineDetector({
     for (const statement of source.all<ts.ExpressionStatement>(ts.SyntaxKind.ExpressionStatement)) {
       const value = unwrap(statement.expression);
       const call = ts.isVoidExpression(value) ? unwrap(value.expression) : value;
-      if (!isCall(call) || takesCallback(source, call)) continue;
-      const when = ifApi(source, call, 'lazy');
+      if (!isCall(call)) continue;
+      const when = takesCallback(source, call) ? undefined : ifApi(source, call, 'lazy');
       const reason = `${quote(call)} is a query that runs only when it is awaited, so it never runs.`;
       if (when) yield { at: call, score: SCORE.certain, reason, when };
       const report = call === value && (escapesTry(source, statement, call) ?? dropped(source, call));
