@@ -10,7 +10,9 @@ const OFF_FOR_LINE = /eslint-disable(-next)?-line\b.{0,200}\bno-undef\b|(@ts-ign
 const directivesOf = perSource((source) => ({
   everywhere: OFF_FOR_FILE.test(source.text),
   names: new Set([...source.text.matchAll(GLOBALS)].flatMap((it) => (it[1] ?? it[2])?.match(/[\w$]+/g) ?? [])),
-  lines: new Set([...source.text.matchAll(OFF_FOR_LINE)].map((it) => source.lineOf(it.index) + (it[1] || it[2] ? 1 : 0))),
+  lines: new Set(
+    [...source.text.matchAll(OFF_FOR_LINE)].map((it) => source.lineOf(it.index) + (it[1] || it[2] ? 1 : 0)),
+  ),
 }));
 
 export function isExcusedByComment(source: Source, use: ts.Identifier): boolean {

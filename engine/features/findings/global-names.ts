@@ -34,7 +34,9 @@ export function isProvided(name: string, { dialect }: Source): boolean {
 }
 
 /** Properties of `window` that are far more often a variable that someone forgot to declare. */
-const ACCIDENTAL = new Set('name event status length top parent origin closed open close stop find focus external'.split(' '));
+const ACCIDENTAL = new Set(
+  'name event status length top parent origin closed open close stop find focus external'.split(' '),
+);
 
 export const isAccidentalGlobal = (name: string): boolean => ACCIDENTAL.has(name);
 

@@ -1,5 +1,13 @@
 import ts from 'typescript';
-import { isAccess, isCall, isCaught, lastName, ownNodes, receiverOf, seenThrough } from '../../semantics/flow/expressions';
+import {
+  isAccess,
+  isCall,
+  isCaught,
+  lastName,
+  ownNodes,
+  receiverOf,
+  seenThrough,
+} from '../../semantics/flow/expressions';
 import { apiNamed } from '../../semantics/libraries/api';
 import { behaviourOf, calledApi } from '../../semantics/symbols/api';
 import { referenceTo } from '../../semantics/symbols/extract/reference';

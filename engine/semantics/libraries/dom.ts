@@ -16,7 +16,11 @@ export const dom = defineLibrary({
     'console.*': { logs: true },
     atob: { returns: STRING, parses: true, fails: 'the text is not base64' },
 
-    'EventTarget#addEventListener': { recognisedBy: 'anything', callback: LATER, releasedBy: 'EventTarget#removeEventListener' },
+    'EventTarget#addEventListener': {
+      recognisedBy: 'anything',
+      callback: LATER,
+      releasedBy: 'EventTarget#removeEventListener',
+    },
     'EventTarget#removeEventListener': { recognisedBy: 'anything', releases: true },
     document: { is: 'Document#' },
     'Document#': { extends: 'Element#' },

@@ -56,7 +56,10 @@ export const node = defineLibrary({
 
     [`fs.${FILE_CALLS}`]: { callback: ERROR_FIRST, dereferences: [0] },
     [`fs.promises.${FILE_CALLS}`]: { promise: true, fails: 'the path is missing or not accessible' },
-    [`fs.${FILE_CALLS.replace(/\w+/g, '$&Sync')}`]: { dereferences: [0], fails: 'the path is missing or not accessible' },
+    [`fs.${FILE_CALLS.replace(/\w+/g, '$&Sync')}`]: {
+      dereferences: [0],
+      fails: 'the path is missing or not accessible',
+    },
     'fs.promises.readdir': { returns: ARRAY },
     'fs.readdirSync': { returns: ARRAY },
     'fs.createReadStream|createWriteStream': { returns: 'Stream#', emitsError: 'the file cannot be opened' },

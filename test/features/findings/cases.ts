@@ -28,7 +28,11 @@ async function findingsIn(files: Record<string, string>) {
   workspace.setRoots([makeProject(files)]);
   const snapshot = workspace.snapshot();
   // A look-alike that was skipped, or did not parse, would be quiet for the wrong reason.
-  expect([...snapshot.files.keys()].sort()).toEqual(Object.keys(files).filter((file) => file !== 'package.json').sort());
+  expect([...snapshot.files.keys()].sort()).toEqual(
+    Object.keys(files)
+      .filter((file) => file !== 'package.json')
+      .sort(),
+  );
   const results = [...(await findingsOf(snapshot, [...snapshot.files.values()]))];
   expect(results.flatMap(([, { problems }]) => problems)).toEqual([]);
   return results.flatMap(([file, { findings }]) => findings.map((it) => ({ ...it, place: `${file}:${it.line}` })));

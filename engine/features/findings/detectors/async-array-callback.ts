@@ -47,7 +47,12 @@ function ifGivesPromise(source: Source, argument: ts.Expression): Condition[] | 
 }
 
 /** Where the code after the loop reads a variable that the callback fills only after it has waited. */
-function earlyRead(source: Source, call: ts.CallExpression, callback: FunctionNode, pause: ts.Node): ts.Node | undefined {
+function earlyRead(
+  source: Source,
+  call: ts.CallExpression,
+  callback: FunctionNode,
+  pause: ts.Node,
+): ts.Node | undefined {
   const outer = enclosingFunction(call);
   for (const use of ownNodes<ts.Identifier>(source, callback, ts.SyntaxKind.Identifier)) {
     const binding = scopesOf(source).bindingOf(use);
@@ -62,7 +67,11 @@ function earlyRead(source: Source, call: ts.CallExpression, callback: FunctionNo
   return undefined;
 }
 
-function unawaitedLoop(source: Source, call: ts.CallExpression, argument: ts.Expression): Omit<Report, 'at'> | undefined {
+function unawaitedLoop(
+  source: Source,
+  call: ts.CallExpression,
+  argument: ts.Expression,
+): Omit<Report, 'at'> | undefined {
   const callback = localFunction(source, argument);
   const [pause] = callback ? ownNodes(source, callback, ts.SyntaxKind.AwaitExpression) : [];
   if (!callback || !pause) return undefined;

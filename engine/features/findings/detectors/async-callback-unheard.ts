@@ -42,7 +42,9 @@ export const asyncCallbackUnheard = defineDetector({
           continue;
         }
         const version: Condition[] = awaitedFrom ? [{ kind: 'older', ...awaitedFrom }] : [];
-        const effect = isExecutor ? 'the promise never settles' : 'the rejection is unhandled, which ends a Node process';
+        const effect = isExecutor
+          ? 'the promise never settles'
+          : 'the rejection is unhandled, which ends a Node process';
         for (const { at, when } of rejectionsIn(source, fn).slice(0, MAX_REJECTIONS)) {
           yield {
             at: fn.modifiers?.[0] ?? fn,

@@ -47,10 +47,12 @@ function* missingMembers(source: Source): Generator<Report> {
   const reported = new Set<AccessPath>();
   for (const { parent: access } of source.all(ts.SyntaxKind.ThisKeyword)) {
     const use = access.parent;
-    if (!ts.isPropertyAccessExpression(access) || !(isAccess(use) || isCall(use)) || use.expression !== access) continue;
+    if (!ts.isPropertyAccessExpression(access) || !(isAccess(use) || isCall(use)) || use.expression !== access)
+      continue;
     const name = access.name.text;
     const path = paths.of(access);
-    if (!path || path.writes || path.tests || path.optionalAccesses || use.questionDotToken || reported.has(path)) continue;
+    if (!path || path.writes || path.tests || path.optionalAccesses || use.questionDotToken || reported.has(path))
+      continue;
     reported.add(path);
     const owner = thisHolder(access)?.parent;
     if (name in Object.prototype || !owner || !ts.isClassLike(owner)) continue;

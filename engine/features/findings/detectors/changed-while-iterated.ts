@@ -59,8 +59,7 @@ export const changedWhileIterated = defineDetector({
       const path = list && paths.of(list);
       const [index, count] = call.arguments;
       const removesNone = !count || (ts.isNumericLiteral(count) && Number(count.text) === 0);
-      if (!list || !path || !index || call.arguments.length !== 2 || removesNone)
-        continue;
+      if (!list || !path || !index || call.arguments.length !== 2 || removesNone) continue;
       const fn = enclosingFunction(call);
       const loop = ts.findAncestor(call, (node) => node === fn || ts.isIterationStatement(node, false));
       const consumer = loop && isFunction(loop) ? callTaking(loop) : undefined;

@@ -15,7 +15,8 @@ function stateBehind(source: Source, fn: FunctionNode, node: ts.Node, depth = 0)
   for (const name of within(source, node, ts.SyntaxKind.Identifier)) {
     const [declared] = scopesOf(source).bindingOf(name)?.declarations ?? [];
     const declaration = declared && contains(fn, declared) && ts.findAncestor(declared, ts.isVariableDeclaration);
-    const value = declaration && contains(fn, declaration) && declaration.initializer && unwrap(declaration.initializer);
+    const value =
+      declaration && contains(fn, declaration) && declaration.initializer && unwrap(declaration.initializer);
     if (!value || contains(value, name)) continue;
     if (isCall(value) && behaviourOf(source, value).hook === 'state') {
       // State whose setter is not taken never changes.

@@ -113,7 +113,8 @@ function reportOn(source: Source, call: ts.CallExpression): Report | undefined {
     return report(source, call, answers, 'the request is handled although it was answered, and a second reply fails');
   }
   if (!callback || !isError(source, call.arguments[0])) return undefined;
-  const succeeds = ([first]: readonly ts.Expression[]): boolean => !first || !!nullishName(first) || isError(source, first);
+  const succeeds = ([first]: readonly ts.Expression[]): boolean =>
+    !first || !!nullishName(first) || isError(source, first);
   const answers: Answers = (other) => calledParameter(source, other) === callback && succeeds(other.arguments);
   return report(source, call, answers, `\`${callback.name}\` is called a second time`);
 }

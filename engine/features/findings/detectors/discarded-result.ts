@@ -11,13 +11,18 @@ export const discardedResult = defineDetector({
   tier: 'firm',
   pattern: 'logic_error',
   summary: 'A call that changes nothing stands alone, so its result is lost.',
-  details: "Examples are a string's `replace`, an error that is made and not thrown, and a response that is not returned.",
+  details:
+    "Examples are a string's `replace`, an error that is made and not thrown, and a response that is not returned.",
   leavesAlone: 'A call in a `try`, which may be a test of whether it throws; `replace` with a callback',
   *check(source) {
     for (const { call } of invocationsWith(source, 'pure')) {
       if (!isStatement(call) || call.arguments?.some((it) => isFunction(it) || localFunction(source, it))) continue;
       if (ts.isNewExpression(call)) {
-        yield { at: call, score: SCORE.firm, reason: `${quote(call.expression)} is made and then dropped. Throw it or return it.` };
+        yield {
+          at: call,
+          score: SCORE.firm,
+          reason: `${quote(call.expression)} is made and then dropped. Throw it or return it.`,
+        };
       } else if (!isCaught(call)) {
         const reason = `${quote(call)} changes nothing and its result is dropped, so this statement has no effect.`;
         yield { at: call, score: SCORE.firm, reason };

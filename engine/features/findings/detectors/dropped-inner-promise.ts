@@ -28,7 +28,8 @@ export const droppedInnerPromise = defineDetector({
   tier: 'firm',
   pattern: 'async_misuse',
   summary: 'A then callback starts a promise and does not return it.',
-  details: 'Firm where the outer chain is awaited, returned or stored, and the promise is a chain or all that the callback does.',
+  details:
+    'Firm where the outer chain is awaited, returned or stored, and the promise is a chain or all that the callback does.',
   leavesAlone: 'One with its own `catch`',
   *check(source) {
     for (const { call: outer } of callsWith(source, 'promise')) {

@@ -17,10 +17,9 @@ function mayBeEmpty(source: Source, list: ts.Expression): boolean {
   const isInLoop = (use: ts.Node): boolean => !!fn && contains(use.parent.parent, fn) && !contains(fn, use);
   const isTested = (use: ts.Node): boolean =>
     conditions.some((condition) => contains(condition, use)) ||
-    (use.pos < list.pos && !!ts.findAncestor(use, (it) => !!it.parent && ts.isIfStatement(it.parent) && it.parent.expression === it));
-  return !binding?.references.some(
-    (use) => isTested(use) || isInLoop(use),
-  );
+    (use.pos < list.pos &&
+      !!ts.findAncestor(use, (it) => !!it.parent && ts.isIfStatement(it.parent) && it.parent.expression === it));
+  return !binding?.references.some((use) => isTested(use) || isInLoop(use));
 }
 
 export const emptyCollection = defineDetector({

@@ -76,13 +76,15 @@ export const impossibleComparison = defineDetector({
   name: 'impossible-comparison',
   tier: 'firm',
   pattern: 'logic_error',
-  summary: 'A value is compared with itself, a branch repeats an earlier test, or a search that was skipped counts as found.',
+  summary:
+    'A value is compared with itself, a branch repeats an earlier test, or a search that was skipped counts as found.',
   details: 'Firm where an inner variable hides the outer one that was meant.',
   leavesAlone: '`x !== x`; tests that call a function',
   *check(source) {
     for (const node of source.all<ts.BinaryExpression>(SyntaxKind.BinaryExpression)) {
       const { kind } = node.operatorToken;
-      const report = (isEquality(kind) || isInequality(kind)) && (withItself(source, node) ?? withMissingIndex(source, node));
+      const report =
+        (isEquality(kind) || isInequality(kind)) && (withItself(source, node) ?? withMissingIndex(source, node));
       if (report) yield report;
     }
     for (const first of source.all<ts.IfStatement>(SyntaxKind.IfStatement)) {

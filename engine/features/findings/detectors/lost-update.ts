@@ -89,10 +89,7 @@ function report(
 ): Report | undefined {
   const pause =
     read &&
-    write.cfg.nodes.find(
-      ({ kind, id, ast: node }) =>
-        kind === 'await' && id < write.id && node.pos >= read.end,
-    );
+    write.cfg.nodes.find(({ kind, id, ast: node }) => kind === 'await' && id < write.id && node.pos >= read.end);
   if (!read || !pause) return undefined;
   return {
     at: target,
@@ -146,7 +143,8 @@ export const lostUpdate = defineDetector({
   tier: 'firm',
   pattern: 'race_condition',
   summary: 'Shared state is read before an await and written back after it.',
-  details: "Firm for a module's variable, and for one that the callbacks of an array's method share. A field is a lead.",
+  details:
+    "Firm for a module's variable, and for one that the callbacks of an array's method share. A field is a lead.",
   leavesAlone: 'Locals; a value that is saved and restored',
   *check(source) {
     for (const cfg of source.all(ts.SyntaxKind.AwaitExpression).length > 0 ? flowOf(source).cfgs.values() : []) {
@@ -158,7 +156,9 @@ export const lostUpdate = defineDetector({
         if (!shared) continue;
         const firm = shared === 'overlapping';
         const found =
-          kind === 'write' ? assignment(source, cfgNode, path, firm) : isCall(node) && setter(source, cfgNode, path, firm);
+          kind === 'write'
+            ? assignment(source, cfgNode, path, firm)
+            : isCall(node) && setter(source, cfgNode, path, firm);
         if (found) yield found;
       }
     }

@@ -45,7 +45,8 @@ function typeOf(source: Source, expression: ts.Expression | undefined): Type | u
   const api = calledApi(source, node);
   const result = ts.isNewExpression(node) ? api?.instance() : api?.named(api.behaviour.returns);
   // What is only recognised by its shape, or is awaited first, may give something else.
-  const isSure = !api?.behaviour.promise && (api?.behaviour.recognisedBy === 'anything' || apiOf(source, node.expression));
+  const isSure =
+    !api?.behaviour.promise && (api?.behaviour.recognisedBy === 'anything' || apiOf(source, node.expression));
   return result && isSure ? TYPE_OF_API[result.id] : undefined;
 }
 
@@ -74,12 +75,7 @@ export const methodOnWrongType = defineDetector({
         if (access.parent.questionDotToken || !isBuiltIn(method) || known.every((type) => method in PROTOTYPES[type]))
           continue;
         const member = path.children?.get(method);
-        if (
-          member?.writes ||
-          member?.tests ||
-          path.binding?.references.some(isTypeTested)
-        )
-          continue;
+        if (member?.writes || member?.tests || path.binding?.references.some(isTypeTested)) continue;
         const writes = constant ?? reachingWrites(path, use) ?? [];
         const types = writes.map(({ value }) => typeOf(source, value));
         if (!types[0] || types.some((type) => !type || method in PROTOTYPES[type])) continue;

@@ -78,7 +78,11 @@ export const missingExport = defineDetector({
     for (const { node, kind, specifier, typeOnly, indirect, entries } of moduleRequests(source)) {
       if (specifier === undefined || typeOnly || indirect) continue;
       // A query makes a bundler give something other than the file's exports.
-      if (ts.isImportDeclaration(node) && (node.importClause?.phaseModifier || specifier.includes('?') || specifier.includes('!'))) continue;
+      if (
+        ts.isImportDeclaration(node) &&
+        (node.importClause?.phaseModifier || specifier.includes('?') || specifier.includes('!'))
+      )
+        continue;
       const via = kind === 'import' || kind === 're-export' ? 'import' : 'require';
       if (via === 'require' && !(free.has('require') && isRequireIntoVariable(node))) continue;
       for (const { name, at, local, typeOnly: erased } of entries) {

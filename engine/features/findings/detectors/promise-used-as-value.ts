@@ -72,7 +72,8 @@ function misuseAt(source: Source, at: ts.Node): Misuse | undefined {
   const node = withWrappers(at);
   const { parent } = node;
   const so = (effect: string): Misuse => ({ at, effect });
-  if (isTested(node)) return { ...so('a promise is always truthy, so this test never sees the real answer'), weak: true };
+  if (isTested(node))
+    return { ...so('a promise is always truthy, so this test never sees the real answer'), weak: true };
   if (isAccess(parent)) return parent.expression === node ? misuseOfMember(at, parent) : undefined;
   if (isLogical(parent))
     return parent.left === node

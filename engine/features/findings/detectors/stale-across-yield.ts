@@ -1,11 +1,6 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import {
-  contains,
-  isCall,
-  nullishName,
-  receiverOf,
-} from '../../../semantics/flow/expressions';
+import { contains, isCall, nullishName, receiverOf } from '../../../semantics/flow/expressions';
 import type { AccessPath } from '../../../semantics/flow/access-paths';
 import { admitsMissing, dominates, nodesBetween, type CfgNode } from '../../../semantics/flow/cfg';
 import { behaviourOf, calledApi } from '../../../semantics/symbols/api';

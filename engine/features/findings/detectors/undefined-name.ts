@@ -4,7 +4,15 @@ import { enclosingFunction, isWritten, withWrappers } from '../../../syntax/node
 import type { Source } from '../../../syntax/parse';
 import { scopesOf, type Binding } from '../../../syntax/scopes';
 import { isExcusedByComment } from '../directives';
-import { globalMembers, globalNames, isAccidentalGlobal, isModule, isProvided, isStrict, runsInNode } from '../global-names';
+import {
+  globalMembers,
+  globalNames,
+  isAccidentalGlobal,
+  isModule,
+  isProvided,
+  isStrict,
+  runsInNode,
+} from '../global-names';
 import { defineDetector, SCORE, type Report } from '../detector';
 
 /** The author knows that the name may be missing, or something that we cannot read declares it. */

@@ -13,7 +13,11 @@ function isUnheard(source: Source, use: ts.Node): boolean {
   const node = withWrappers(use);
   const { parent } = node;
   if (ts.isVariableDeclaration(parent))
-    return scopesOf(source).bindingOf(parent.name)?.references.every((it) => isUnheard(source, it)) ?? false;
+    return (
+      scopesOf(source)
+        .bindingOf(parent.name)
+        ?.references.every((it) => isUnheard(source, it)) ?? false
+    );
   const consumer = callTaking(node);
   if (consumer) return calledApi(source, consumer)?.id === 'node:Stream#pipe';
   if (!ts.isPropertyAccessExpression(parent)) return ts.isExpressionStatement(parent);

@@ -52,7 +52,11 @@ export const unreleasedSubscription = defineDetector({
     for (const method of source.all<ts.MethodDeclaration>(ts.SyntaxKind.MethodDeclaration)) {
       const at = isMount(source, method) && lastingSubscription(source, method);
       if (at)
-        yield { at, score: SCORE.lead, reason: `Nothing undoes ${quote(at.expression)}, so it outlives the component.` };
+        yield {
+          at,
+          score: SCORE.lead,
+          reason: `Nothing undoes ${quote(at.expression)}, so it outlives the component.`,
+        };
     }
   },
 });

@@ -76,7 +76,9 @@ export async function filesMentioning(
 
 const isProvidedAt = (snapshot: Snapshot, folder: string, name: string): boolean =>
   LIBRARIES.some(({ provides = {} }) =>
-    Object.entries(provides).some(([dependency, names]) => names.includes(name) && resolverOf(snapshot).packages.declared(dependency, folder)),
+    Object.entries(provides).some(
+      ([dependency, names]) => names.includes(name) && resolverOf(snapshot).packages.declared(dependency, folder),
+    ),
   );
 
 export type GlobalStatus = 'absent' | 'doubtful' | 'present';
