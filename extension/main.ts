@@ -20,6 +20,7 @@ import { Places } from './shell/places';
 import { Preferences } from './shell/preferences';
 import { ProjectWatcher } from './shell/project-watcher';
 import { workspaceRoots, type Services } from './shell/services';
+import { registerTestCommands } from './shell/test-rows';
 import { UnsavedText } from './shell/unsaved-text';
 import { VirtualDocuments } from './shell/virtual-documents';
 import { registerSource } from './source';
@@ -48,7 +49,7 @@ function createServices(context: vscode.ExtensionContext, watcher: ProjectWatche
   const preferences = new Preferences(context.workspaceState);
   const unsaved = new UnsavedText(engine);
   const texts = new VirtualDocuments();
-  const onDidChangeProject = watcher.onDidChange;
+  const { onDidChange: onDidChangeProject, onDidChangeWorkTree } = watcher;
   const places = new Places(unsaved);
   const onError = (error: unknown): string => (logError({ log }, error), explain(error));
   const findings = new FindingList({ engine, places, unsaved, onDidChangeProject, onError });
@@ -64,7 +65,7 @@ function createServices(context: vscode.ExtensionContext, watcher: ProjectWatche
     vscode.workspace.onDidChangeWorkspaceFolders(reconfigure),
     vscode.workspace.onDidGrantWorkspaceTrust(reconfigure),
   );
-  const basics = { context, engine, log, preferences, unsaved, texts, places, findings, onDidChangeProject };
+  const basics = { context, engine, log, preferences, unsaved, texts, places, findings, onDidChangeProject, onDidChangeWorkTree };
   const services: Services = { ...basics, consent: new Consent(basics, () => currentReviewer(services)) };
   return services;
 }
@@ -82,6 +83,7 @@ export function activate(context: vscode.ExtensionContext): TestHooks {
   registerPredictions(services);
   registerImpact(services);
   registerChanges(services);
+  registerTestCommands(services);
   registerLogs(services);
   registerMcpServer(services);
   registerRiskMap(services);

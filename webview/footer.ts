@@ -7,7 +7,6 @@ import type { Picture } from './treemap';
 import { count, METRIC_NAMES, number, score } from './wording';
 
 const MAX_LISTED = 100;
-const RAMP_STOPS = 16;
 
 /** The legend, the totals, and what the map does not show. */
 export class Footer {
@@ -36,22 +35,22 @@ export class Footer {
   }
 
   show({ top, scale }: Picture, project: Project, chosen: Metric): void {
-    const ramp = element('span', 'ramp');
-    const stops = Array.from(
-      { length: RAMP_STOPS + 1 },
-      (_, at) => shadeOf(scale, (scale.ceiling * at) / RAMP_STOPS).fill,
-    );
-    ramp.style.backgroundImage = `linear-gradient(to right, ${stops.join()})`;
+    const levels = scale.levels.toReversed().map(({ word, from }) => {
+      const swatch = element('span', 'swatch');
+      swatch.style.background = shadeOf(scale, from + 0.1).fill;
+      return element('span', { title: `From ${score(from)}` }, swatch, word);
+    });
     refill(
       this.legend,
       element('span', {}, 'Area: lines'),
-      element('span', {}, `${METRIC_NAMES[scale.metric]}: 0`, ramp, score(scale.ceiling)),
+      element('span', {}, `${METRIC_NAMES[scale.metric]}:`),
+      ...levels,
       element('span', {}, element('span', 'mark dot'), 'Findings'),
       element('span', {}, element('span', 'swatch striped'), 'Not analysed'),
     );
     const files = top.kind === 'folder' ? [count(top.leaves, 'file')] : [];
     // No count is given before the search has ended: a zero would read as a clean result.
-    const findings = project.summary?.complete ? [count(top.findingCount, 'finding')] : [];
+    const findings = project.summary?.complete ? [count(top.findingCount, 'finding')] : ['looking for findings…'];
     this.totals.textContent = [...files, count(top.lines, 'line'), ...findings].join(' · ');
     this.showGaps(project, chosen);
   }

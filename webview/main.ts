@@ -18,7 +18,7 @@ import './styles/parts.css';
 import './styles/selection.css';
 
 const state = new MapState();
-let scale: Scale = { palette: readPalette(), ceiling: 1, metric: 'density' };
+let scale: Scale = { palette: readPalette(), levels: [], metric: 'density' };
 let tilesAreStale = true;
 let frame: number | undefined;
 let announcedView: string | undefined;
@@ -111,8 +111,8 @@ function drawTiles(): void {
     choices.includeTests,
   );
   if (!project.summary) return drawNotice(undefined);
-  const { top, metric, ceiling } = state.view();
-  scale = { ...scale, metric, ceiling };
+  const { top, metric } = state.view();
+  scale = { ...scale, metric, levels: project.summary.levels };
   const picture = { top, scale };
   const view = [position.zoom, position.filter, position.onlyFindings].join('\n');
   if (view !== announcedView && top.kind === 'folder') announce(`${top.name}: ${count(top.leaves, 'file')}`);

@@ -2,7 +2,6 @@ import type { FileFunctions, Neighbourhood, Place, ProjectUpdate, Subject } from
 import { loadPosition, savePosition, send, type Position } from './host';
 import { fileItem, folderTree, functionId, functionItems, functionTree, type Item, type Lens } from './items';
 import type { Choices, Metric, ToPage, Topic } from './messages';
-import { ceilingOf } from './palette';
 import { Project } from './project';
 import type { Selection } from './selection-pane';
 import { folderName } from './wording';
@@ -35,7 +34,10 @@ export class MapState {
   receive(message: Exclude<ToPage, { type: 'progress' }>): void {
     if (message.type === 'choices') this.choices = message.choices;
     else if (message.type === 'reveal') this.toReveal = message.id;
-    else if (message.type === 'failed') this.failures[message.topic] = message.message;
+    else if (message.type === 'moved') {
+      const { selected } = this.position;
+      if (selected && sameSubject({ ...selected, line: message.subject.line }, message.subject)) this.position.selected = message.subject;
+    } else if (message.type === 'failed') this.failures[message.topic] = message.message;
     else {
       const data: unknown = JSON.parse(message.json);
       delete this.failures[message.topic];
@@ -77,18 +79,16 @@ export class MapState {
     return { ...this.position, metric: this.choices.metric };
   }
 
-  /** The zoomed folder or file with all below it, the score it is coloured by, and the top of that score's scale. */
-  view(): { top: Item; metric: Metric; ceiling: number } {
+  /** The zoomed folder or file with all below it, and the score that it is coloured by. */
+  view(): { top: Item; metric: Metric } {
     const { project, position } = this;
     const file = project.files.get(position.zoom);
     const functions = file && samePlace(this.functions, project.placeOf(file.id)) && this.functions?.functions;
-    const scored: Partial<Record<Metric, number>>[] = functions || [...project.files.values()];
     const { metric } = this;
     const lens = { ...this.lens, metric };
-    const ceiling = ceilingOf(scored.map((facts) => facts[metric] ?? facts.density));
-    if (!file) return { top: folderTree(project, position.zoom, lens), metric, ceiling };
+    if (!file) return { top: folderTree(project, position.zoom, lens), metric };
     const item = fileItem(project, file, metric);
-    return { top: functions ? functionTree(item, functions, lens) : { ...item, children: [] }, metric, ceiling };
+    return { top: functions ? functionTree(item, functions, lens) : { ...item, children: [] }, metric };
   }
 
   /** The id of the tile that stands for a subject at this zoom. */

@@ -17,6 +17,8 @@ export type ToPage =
   | { type: 'failed'; topic: Topic; message: string }
   | { type: 'progress'; text: string }
   | { type: 'choices'; choices: Choices }
+  /** Typing has moved the selected function. */
+  | { type: 'moved'; subject: Subject }
   /** A file or a folder to bring into view: the index of its root, then its path. */
   | { type: 'reveal'; id: string };
 

@@ -1,6 +1,5 @@
+import type { ProjectSummary } from '../engine/features/map/model';
 import type { Metric } from './messages';
-
-type Rgb = [red: number, green: number, blue: number];
 
 export interface Shade {
   fill: string;
@@ -10,8 +9,8 @@ export interface Shade {
 
 /** The theme's colours as a canvas needs them. They are defined in styles/theme.css. */
 export interface Palette {
-  /** From the lowest score to the top of the scale. Lightness moves one way only, so the order survives without colour. */
-  shades: Shade[];
+  /** For each level of score, highest first: the gutter's colour for it, from weak to full. */
+  shades: Shade[][];
   background: string;
   foreground: string;
   folder: string;
@@ -26,35 +25,35 @@ export interface Palette {
   font: string;
 }
 
-const STEPS = 48;
-
-/** Long files crowd the top of the priority scale, and on a straight one they would all have the same colour. */
-const CURVES: Record<Metric, number> = { density: 1, priority: 2.5 };
+const STEPS = 6;
 
 /** The relative luminance at which black and white give the same contrast. */
 const EVEN_CONTRAST = 0.179;
 
-const parseHex = (hex: string): Rgb => [1, 3, 5].map((at) => parseInt(hex.slice(at, at + 2), 16)) as Rgb;
-
-function luminance(colour: Rgb): number {
+function luminance(colour: number[]): number {
   const [red = 0, green = 0, blue = 0] = colour.map((value) => ((value / 255 + 0.055) / 1.055) ** 2.4);
   return 0.2126 * red + 0.7152 * green + 0.0722 * blue;
 }
 
-function shadeAlong(stops: Rgb[], share: number): Shade {
-  const at = share * (stops.length - 1);
-  const from = stops[Math.floor(at)] ?? [0, 0, 0];
-  const to = stops[Math.ceil(at)] ?? from;
-  const colour = from.map((value, channel) => Math.round(value + ((to[channel] ?? 0) - value) * (at % 1))) as Rgb;
-  return { fill: `rgb(${colour.join(' ')})`, ink: luminance(colour) > EVEN_CONTRAST ? '#000' : '#fff' };
+/** `colour` is a CSS colour, then the weakest and the fullest share of it. A canvas reads every notation that a theme may use. */
+function shadesOf(background: string, colour: string): Shade[] {
+  const [, css = '', least = 1, most = 1] = /^(.*) ([\d.]+) ([\d.]+)$/.exec(colour) ?? [];
+  const pen = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
+  if (!pen) return [];
+  return Array.from({ length: STEPS + 1 }, (_, step) => {
+    const share = Number(least) + ((Number(most) - Number(least)) * step) / STEPS;
+    Object.assign(pen, { globalAlpha: 1, fillStyle: background }).fillRect(0, 0, 1, 1);
+    Object.assign(pen, { globalAlpha: share, fillStyle: css }).fillRect(0, 0, 1, 1);
+    const mixed = [...pen.getImageData(0, 0, 1, 1).data.slice(0, 3)];
+    return { fill: `rgb(${mixed.join(' ')})`, ink: luminance(mixed) > EVEN_CONTRAST ? '#000' : '#fff' };
+  });
 }
 
 export function readPalette(): Palette {
   const style = getComputedStyle(document.body);
   const read = (name: string): string => style.getPropertyValue(`--map-${name}`).trim();
-  const stops = read('ramp').split(/,\s*/).map(parseHex);
   return {
-    shades: Array.from({ length: STEPS + 1 }, (_, step) => shadeAlong(stops, step / STEPS)),
+    shades: ['severe', 'high', 'moderate', 'low'].map((level) => shadesOf(read('background'), read(level))),
     background: read('background'),
     foreground: style.color,
     folder: read('folder'),
@@ -68,21 +67,22 @@ export function readPalette(): Palette {
   };
 }
 
-/** The colours of scores on a scale from 0 to `ceiling`. */
+/** The colours of scores. */
 export interface Scale {
   palette: Palette;
-  ceiling: number;
+  levels: ProjectSummary['levels'];
   metric: Metric;
 }
 
-/** Scores saturate well below 1, so the scale ends at the highest there is, but never so low that calm code looks hot. */
-export function ceilingOf(scores: (number | undefined)[]): number {
-  const highest = scores.reduce((most: number, score) => Math.max(most, score ?? 0), 0.7);
-  return Math.ceil(highest * 20 - 1e-9) / 20;
-}
+/** The level of a score as it is shown, with two decimals. -1 for no score. */
+export const levelOf = ({ levels }: Scale, score = NaN): number =>
+  levels.findIndex(({ from }) => Math.round(score * 100) / 100 >= from);
 
-export function shadeOf({ palette, ceiling, metric }: Scale, score: number | undefined): Shade {
-  const shade = palette.shades[Math.round(Math.min(1, (score ?? NaN) / ceiling) ** CURVES[metric] * STEPS)];
+export function shadeOf(scale: Scale, score = NaN): Shade {
+  const { palette, levels } = scale;
+  const level = levelOf(scale, score);
+  const [from = 0, to = 0.9] = [levels[level]?.from, levels[level - 1]?.from];
+  const shade = palette.shades[level]?.[Math.round(Math.max(0, Math.min(1, (score - from) / (to - from))) * STEPS)];
   return shade ?? { fill: palette.neutral, ink: palette.foreground };
 }
 

@@ -1,19 +1,21 @@
-import path from 'node:path';
+import * as vscode from 'vscode';
 import { InputError, type Task } from '../../engine';
 import { explain, registerCommand } from '../shell/commands';
 import { LiveView, type Content } from '../shell/live-view';
 import { icon, noteRow, warningRow, type Row } from '../shell/row-tree';
-import { workspaceRoots, type Services } from '../shell/services';
+import { rootName, workspaceRoots, type Services } from '../shell/services';
 import { requireRoots, requireTrust } from '../shell/targets';
 import { baseOf, chooseBase } from '../shell/choose-base';
 import { ChangeRows } from './rows';
 
 const MAX_ROWS = 500;
+const IS_OPEN = 'changes.open';
 
 async function folderRows(services: Services, root: string, task: Task): Promise<Row[]> {
   const input = { directory: root, base: baseOf(services, root), limit: MAX_ROWS };
   try {
-    return new ChangeRows(services, { ...(await services.engine.call('analyze_changes', input, task)), root }).all();
+    const follow = services.places.now();
+    return new ChangeRows(services, { ...(await services.engine.call('analyze_changes', input, task)), root }, follow).all();
   } catch (error) {
     // One folder without git, or with a base that is gone, must not hide the others.
     if (error instanceof InputError && workspaceRoots().length > 1) return [warningRow(explain(error))];
@@ -32,7 +34,7 @@ async function content(services: Services, task: Task): Promise<Content> {
     const children = own.length > 0 ? own : [noteRow('No changes')];
     rows.push({
       key: root,
-      label: path.basename(root),
+      label: rootName(root),
       description: since(root),
       icon: icon('root-folder'),
       children,
@@ -43,13 +45,16 @@ async function content(services: Services, task: Task): Promise<Content> {
 }
 
 export function registerChanges(services: Services): void {
-  const view = new LiveView(services, 'changes');
-  const show = (): Promise<void> => {
+  const { workspaceState } = services.context;
+  const view = new LiveView(services, 'changes', services.onDidChangeWorkTree);
+  const compare = (task: Task): Promise<Content> => content(services, task);
+  const show = async (): Promise<void> => {
     requireRoots();
     requireTrust('Reading changes from git');
-    return view.open('Comparing…', (task) => content(services, task));
+    await Promise.all([view.open('Comparing…', compare), workspaceState.update(IS_OPEN, true)]);
   };
+  if (workspaceState.get(IS_OPEN) && vscode.workspace.isTrusted) void view.restore('Comparing…', compare);
   registerCommand(services, 'showChanges', show);
   registerCommand(services, 'chooseBase', async () => (await chooseBase(services)) && show());
-  registerCommand(services, 'closeChanges', () => view.close());
+  registerCommand(services, 'closeChanges', () => Promise.all([view.close(), workspaceState.update(IS_OPEN, undefined)]));
 }

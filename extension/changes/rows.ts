@@ -1,10 +1,13 @@
 import path from 'node:path';
-import { plural } from '../../engine';
+import { plural, shownName } from '../../engine';
+import { entryPointRows } from '../shell/entry-point-rows';
 import { formatScore } from '../shell/heat';
 import { shortPlace, type Place } from '../shell/navigation';
+import type { Follow } from '../shell/places';
 import { action, ERROR_COLOR, icon, noteRow, section, WARNING_COLOR, warningRow, type Row } from '../shell/row-tree';
 import type { Services } from '../shell/services';
-import { dotted, lines } from '../shell/text';
+import { testSection } from '../shell/test-rows';
+import { dotted, lines, quoted } from '../shell/text';
 import { openDiff, type ChangedFile, type Comparison } from './diff';
 
 type Risks = Pick<ChangedFile, 'change' | 'riskBefore' | 'riskAfter'>;
@@ -14,10 +17,11 @@ const TOTAL_RISK =
 
 const folderOf = (file: string): string => path.posix.dirname(file).replace(/^\.$/, '');
 
-function riskChange({ change, riskBefore, riskAfter }: Risks): string {
-  if (change === 'added') return `new, ${formatScore(riskAfter)}`;
-  if (change === 'deleted') return `deleted, was ${formatScore(riskBefore)}`;
-  return `${formatScore(riskBefore)} → ${formatScore(riskAfter)}`;
+function riskChange({ change, riskBefore, riskAfter }: Risks): string | undefined {
+  if (change === 'added') return `new, risk ${formatScore(riskAfter)}`;
+  if (change === 'deleted') return 'deleted';
+  const [before, after] = [formatScore(riskBefore), formatScore(riskAfter)];
+  return before === after ? undefined : `risk ${before} → ${after}`;
 }
 
 function riskIcon({ change, riskBefore, riskAfter }: Risks): Row['icon'] {
@@ -34,10 +38,12 @@ export class ChangeRows {
   constructor(
     private readonly services: Services,
     private readonly comparison: Comparison,
+    private readonly follow: Follow,
   ) {}
 
   all(): Row[] {
     const { files, broken, affected, tests, untested, notAnalyzed, warnings = [], omitted = {} } = this.comparison;
+    const { root, findingsElsewhere = [], entryPoints } = this.comparison;
     const list = (label: string, key: string, rows: Row[], rest?: Partial<Row>): Row[] =>
       section(label, [...rows, ...omittedRows(omitted[key])], {
         description: String(rows.length + (omitted[key] ?? 0)),
@@ -51,10 +57,10 @@ export class ChangeRows {
         'broken',
         broken.map((row) => this.broken(row)),
       ),
-      ...section(
-        'New findings',
-        files.flatMap((file) => this.findings(file)),
-      ),
+      ...list('New findings', 'findingsElsewhere', [
+        ...files.flatMap((file) => file.newFindings.map((finding) => this.finding(file.file, finding, file))),
+        ...findingsElsewhere.map((finding) => this.finding(finding.file, finding)),
+      ]),
       ...section(
         'Removed calls and tests',
         files.flatMap((file) => this.removals(file)),
@@ -63,13 +69,13 @@ export class ChangeRows {
         'Changed files',
         'files',
         files.map((file) => this.file(file)),
-        { description: dotted(String(files.length + (omitted.files ?? 0)), 'total risk'), tooltip: TOTAL_RISK },
+        { tooltip: TOTAL_RISK },
       ),
-      ...list(
-        'Tests to run',
-        'tests',
-        tests.map(({ file, reason }) => this.plainFile(file, 'beaker', reason)),
+      ...entryPointRows(
+        entryPoints.map((entry) => ({ ...entry, file: path.join(root, entry.file) })),
+        omitted.entryPoints,
       ),
+      ...(tests.length > 0 ? [testSection('Tests to run', tests.map(({ file, reason }) => this.plainFile(file, 'beaker', reason)), omitted.tests)] : []),
       ...list(
         'Affected callers',
         'affected',
@@ -96,16 +102,16 @@ export class ChangeRows {
   }
 
   private diff(file: ChangedFile, line?: number): Row['command'] {
-    return action(() => openDiff(this.services, this.comparison, file, line));
+    return action(() => openDiff(this.services, this.comparison, file, this.follow(this.place(file.file, line)).line));
   }
 
   private plainFile(file: string, symbol: string, reason?: string): Row {
-    const description = reason ?? folderOf(file);
+    const description = reason === undefined ? folderOf(file) : quoted(reason);
     return {
       key: file,
       label: path.basename(file),
       description,
-      tooltip: lines(file, reason),
+      tooltip: lines(file, reason && quoted(reason)),
       icon: icon(symbol),
       place: this.place(file),
     };
@@ -124,8 +130,8 @@ export class ChangeRows {
     });
     return {
       label: name,
-      description: what,
-      tooltip: lines(`${name} in ${file}`, what),
+      description: quoted(what),
+      tooltip: lines(`${name} in ${file}`, quoted(what)),
       icon: icon('error', ERROR_COLOR),
       command: changed && this.diff(changed),
       children: [...uses, ...omittedRows(omittedUses)],
@@ -133,14 +139,17 @@ export class ChangeRows {
     };
   }
 
-  private findings(file: ChangedFile): Row[] {
-    return file.newFindings.map(({ line, reason, detector }) => ({
-      label: shortPlace({ file: file.file, line }),
-      description: reason,
-      tooltip: lines(reason, dotted(file.file, detector)),
+  /** One in a file that has not changed opens the file, and any other the diff. */
+  private finding(file: string, { line, reason, detector }: ChangedFile['newFindings'][number], changed?: ChangedFile): Row {
+    const place = this.place(file, line);
+    return {
+      label: shortPlace(place),
+      description: dotted(!changed && 'unchanged file', quoted(reason)),
+      tooltip: lines(quoted(reason), dotted(file, detector)),
       icon: icon('warning', WARNING_COLOR),
-      command: this.diff(file, line),
-    }));
+      place,
+      command: changed && this.diff(changed, line),
+    };
   }
 
   private removals(file: ChangedFile): Row[] {
@@ -152,7 +161,7 @@ export class ChangeRows {
       command: this.diff(file, line),
     });
     return [
-      ...file.removedCalls.map(({ name, from, line }) => row(`${from} no longer calls ${name}`, 'call-outgoing', line)),
+      ...file.removedCalls.map(({ name, from, line }) => row(`${shownName(from)} no longer calls ${name}`, 'call-outgoing', line)),
       ...file.removedTests.map((name) => row(`${name} no longer runs`, 'beaker-stop')),
     ];
   }
@@ -160,9 +169,9 @@ export class ChangeRows {
   private file(file: ChangedFile): Row {
     const { problem, from, change } = file;
     const functions = file.functions.map((row): Row => ({
-      label: row.name,
+      label: shownName(row.name),
       description: dotted(riskChange(row), row.from && `from ${row.from}`),
-      tooltip: `${row.name}\nTotal risk: ${riskChange(row)}`,
+      tooltip: lines(shownName(row.name), riskChange(row) && TOTAL_RISK),
       icon: riskIcon(row),
       command: this.diff(file, row.change === 'deleted' ? undefined : row.line),
     }));
@@ -173,7 +182,7 @@ export class ChangeRows {
       key: file.file,
       label: path.basename(file.file),
       description: dotted(problem ? 'not compared' : riskChange(file), from && `from ${from}`, folderOf(file.file)),
-      tooltip: lines(file.file, problem ?? `Total risk: ${riskChange(file)}`),
+      tooltip: lines(file.file, problem ?? (riskChange(file) && TOTAL_RISK)),
       icon: problem ? icon('warning', WARNING_COLOR) : riskIcon(file),
       kind: change === 'deleted' ? undefined : 'file',
       place: this.place(file.file),
@@ -186,9 +195,9 @@ export class ChangeRows {
   private caller({ name, file, line, depth }: Comparison['affected'][number]): Row {
     const place = this.place(file, line);
     return {
-      label: name,
+      label: shownName(name),
       description: dotted(shortPlace(place), depth > 1 && plural(depth, 'hop')),
-      tooltip: `${name} in ${file}`,
+      tooltip: `${shownName(name)} in ${file}`,
       icon: icon('call-incoming'),
       kind: 'symbol',
       place,

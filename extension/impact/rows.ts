@@ -1,9 +1,11 @@
 import path from 'node:path';
-import { plural, type Direction, type ImpactNode, type Link, type Links, type Task } from '../../engine';
-import { describeScore, formatScore, heatIcon } from '../shell/heat';
+import { plural, shownName, type Direction, type ImpactNode, type Link, type Links, type Task } from '../../engine';
+import { entryPointRows } from '../shell/entry-point-rows';
+import { describeScore, heatIcon } from '../shell/heat';
 import { shortPlace, shownFolder, shownPath, type Place } from '../shell/navigation';
-import { icon, noteRow, type Row } from '../shell/row-tree';
+import { cutRows, icon, noteRow, type Row } from '../shell/row-tree';
 import type { Services } from '../shell/services';
+import { testSection } from '../shell/test-rows';
 import { dotted, lines } from '../shell/text';
 
 const SECTIONS = {
@@ -11,6 +13,11 @@ const SECTIONS = {
   out: { symbol: 'Callees', file: 'Imports' },
   tests: { symbol: 'Tests that reach it', file: 'Connected tests' },
 } as const;
+
+const NONE = {
+  in: { symbol: 'No caller found', file: 'No importer found' },
+  out: { symbol: "Calls nothing of the project's", file: "Imports nothing of the project's" },
+};
 
 /** A plain call or import needs no word. */
 const KINDS: Partial<Record<Link['kind'], string>> = {
@@ -23,18 +30,29 @@ const KINDS: Partial<Record<Link['kind'], string>> = {
   'imports types': 'types only',
 };
 
+const VIAS: Record<NonNullable<Link['via']>, string> = {
+  template: 'in a template',
+  http: 'over HTTP',
+  rpc: 'over RPC',
+  queue: 'through a queue',
+  event: 'through an event',
+  injection: 'injected',
+  store: 'through a store',
+};
+
 const isFile = (node: ImpactNode): boolean => node.name === undefined;
 
-export const labelOf = ({ name, file }: ImpactNode): string => name ?? path.basename(file);
+export const labelOf = ({ name, component, file }: ImpactNode): string =>
+  component ?? (name === undefined ? path.basename(file) : shownName(name));
 
 function nodeRow({ context }: Services, node: ImpactNode, ...details: (string | false | undefined)[]): Row {
   const { file, line, score } = node;
   return {
     key: `${file}:${node.name}`,
     label: labelOf(node),
-    description: dotted(score === undefined ? 'no score' : formatScore(score), ...details),
+    description: dotted(...details),
     tooltip: lines(
-      isFile(node) ? shownPath(file) : `${node.name} in ${shownPath(file)}:${line}`,
+      isFile(node) ? shownPath(file) : `${labelOf(node)} in ${shownPath(file)}`,
       score === undefined ? 'Its file could not be scored.' : `Risk density ${describeScore(score)}`,
     ),
     icon: node.test ? icon('beaker') : score === undefined ? icon('circle-slash') : heatIcon(context, score),
@@ -43,27 +61,39 @@ function nodeRow({ context }: Services, node: ImpactNode, ...details: (string | 
   };
 }
 
+const useRow = (place: Place, isImport: boolean): Row => ({
+  label: `${isImport ? 'Imported' : 'Used'} at ${shortPlace(place)}`,
+  icon: icon('references'),
+  place,
+});
+
 /** `trail` holds the rows above it, so that a cycle is shown once and not unrolled. */
 function linkRow(services: Services, link: Link, direction: Direction, trail: readonly ImpactNode[]): Row {
-  const { node, at, kind, uses, hops, dispatch } = link;
+  const { node, at, kind, lines: uses, hops, dispatch, via } = link;
   const isCycle = trail.some(({ file, name }) => file === node.file && name === node.name);
   const where = isFile(node) ? shownFolder(node.file) : direction === 'out' ? path.basename(node.file) : shortPlace(at);
   const how = [
-    KINDS[kind],
+    via ? VIAS[via] : KINDS[kind],
     dispatch && 'through an override',
-    hops > 1 ? plural(hops, 'hop') : uses > 1 && plural(uses, 'use'),
+    hops > 1 ? plural(hops, 'hop') : uses.length > 1 && plural(uses.length, 'use'),
   ];
+  // A click on a callee opens its definition, so its one call needs a row too.
+  const listsUses = hops === 1 && (uses.length > 1 || direction === 'out');
+  // The file may be edited before the row is opened.
+  const follow = services.places.now();
+  const useRows = (): Row[] =>
+    cutRows((listsUses ? uses : []).map((line) => useRow(follow({ file: at.file, line }), isFile(node))));
   const next = async (): Promise<Row[]> => {
     const rows = linkRows(services, await services.engine.call('impactLinks', { node, direction }), direction, [
       ...trail,
       node,
     ]);
-    return rows.length > 0 ? rows : [noteRow('None found')];
+    return [...useRows(), ...(rows.length > 0 ? rows : [noteRow(NONE[direction === 'out' ? 'out' : 'in'][isFile(node) ? 'file' : 'symbol'])])];
   };
   return {
     ...nodeRow(services, node, where, ...how, isCycle && 'cycle'),
-    opens: at,
-    children: direction === 'tests' || isCycle ? undefined : next,
+    opens: direction === 'out' ? undefined : at,
+    children: direction === 'tests' || isCycle ? useRows() : next,
   };
 }
 
@@ -98,7 +128,14 @@ export async function subjectRow(services: Services, node: ImpactNode, task: Tas
     // The tests are found through the callers, whose gaps stand above already.
     const rows = linkRows(services, direction === 'tests' ? { ...links, gaps: [] } : links, direction, [node]);
     const label = SECTIONS[direction][isFile(node) ? 'file' : 'symbol'];
-    children.push({ label, description: count > 0 ? String(count) : 'none found', children: rows, expanded: true });
+    const possible = links.possible.length > 0 && `${links.possible.length} possible`;
+    const description = dotted(count > 0 && String(count), possible) || 'none found';
+    if (direction === 'tests') {
+      const entries = await services.engine.call('entryPoints', node, task);
+      children.push(...entryPointRows(entries.listed, entries.omitted));
+    }
+    if (direction !== 'tests' || count === 0) children.push({ label, description, children: rows, expanded: true });
+    else children.push(testSection(label, rows.slice(0, links.links.length), links.omitted));
   }
   const where = isFile(node) ? shownFolder(node.file) : shortPlace(node);
   return { ...nodeRow(services, node, where), children, expanded: true };

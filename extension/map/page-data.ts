@@ -1,4 +1,4 @@
-import type { Engine, Progress } from '../../engine';
+import type { Calls, Engine, Progress } from '../../engine';
 import type { FromPage, ToPage, Topic } from '../../webview/messages';
 import { SingleJob } from '../shell/single-job';
 
@@ -7,6 +7,8 @@ type Ask = (signal: AbortSignal) => Promise<string>;
 
 export interface PageLink {
   post(message: ToPage): void;
+  /** What the editor knows and the engine does not. */
+  given(): Pick<Calls['mapProject']['input'], 'names' | 'found'>;
   /** Logs a failure, and gives it in words for the page. */
   report(error: unknown): string;
 }
@@ -30,6 +32,7 @@ export class PageData {
   private version?: string;
   /** After an edit the work is brief, and its progress would only flicker. */
   private showProgress = false;
+  private diskChanged = true;
 
   constructor(
     private readonly engine: Pick<Engine, 'call'>,
@@ -47,7 +50,7 @@ export class PageData {
   watchProject(includeTests: boolean): void {
     if (includeTests === this.includeTests) return;
     this.includeTests = includeTests;
-    this.showProgress = true;
+    this.showProgress = this.diskChanged = true;
     void this.jobs.project.restart();
   }
 
@@ -61,7 +64,8 @@ export class PageData {
     }
   }
 
-  refresh(): void {
+  refresh({ diskChanged = true } = {}): void {
+    this.diskChanged ||= diskChanged;
     for (const job of Object.values(this.jobs)) void job.request();
   }
 
@@ -94,16 +98,17 @@ export class PageData {
   private async sendProject(signal: AbortSignal): Promise<void> {
     const { includeTests, showProgress } = this;
     if (includeTests === undefined) return;
-    this.showProgress = false;
+    const reuseListing = !this.diskChanged;
+    this.showProgress = this.diskChanged = false;
     const show = (text: string): void => void (showProgress && this.page.post({ type: 'progress', text }));
     const task = { signal, onProgress: (progress: Progress) => show(describe(progress)) };
     try {
-      // Findings take a pass over every file. Structure is known sooner, so it is drawn while they are sought.
+      // Structure is known sooner than history, so it is drawn first.
       for (const sketch of this.version === undefined ? [true, false] : [false]) {
-        show(sketch ? 'Reading the project…' : 'Looking for findings…');
+        show(sketch ? 'Reading the project…' : 'Reading the history…');
         const { version, json } = await this.engine.call(
           'mapProject',
-          { includeTests, sketch, since: this.version },
+          { ...this.page.given(), includeTests, sketch, reuseListing, since: this.version },
           task,
         );
         this.version = version;

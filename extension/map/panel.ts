@@ -3,9 +3,11 @@ import * as vscode from 'vscode';
 import type { Choices, FromPage, ToPage } from '../../webview/messages';
 import { Delay } from '../shell/activity';
 import { explain, logError, notify } from '../shell/commands';
+import { isLikely } from '../shell/finding-list';
 import { lineStart } from '../shell/navigation';
-import { workspaceRoots, type Services } from '../shell/services';
-import { PageData } from './page-data';
+import { rootName, workspaceRoots, type Services } from '../shell/services';
+import { quoted } from '../shell/text';
+import { PageData, type PageLink } from './page-data';
 import { pageHtml } from './page-html';
 
 /** Typing changes the map too, but it waits for a pause. */
@@ -17,7 +19,9 @@ export class MapPanel {
   private ready = false;
   /** The project changed while the tab was hidden. */
   private stale = false;
-  private readonly pause = new Delay(PAUSE_MS, () => this.refresh());
+  private readonly pause = new Delay(PAUSE_MS, () => this.refresh({ diskChanged: false }));
+  /** Gives the selected function with its present line, if that is another. */
+  private selectionMoved?: () => ToPage | undefined;
   private toReveal?: vscode.Uri;
 
   constructor(
@@ -27,12 +31,17 @@ export class MapPanel {
     const { context, engine, preferences, unsaved } = services;
     const { webview } = panel;
     const report = (error: unknown): string => (logError(services, error), explain(error));
-    this.data = new PageData(engine, { post: (message) => this.post(message), report });
+    this.data = new PageData(engine, { post: (message) => this.post(message), report, given: () => this.given() });
+    services.findings.followProject();
     const listeners = [
       webview.onDidReceiveMessage((message: FromPage) => this.receive(message)),
       panel.onDidChangeViewState(() => this.stale && this.refresh()),
       services.onDidChangeProject(() => this.refresh()),
-      unsaved.onDidSend(() => this.pause.restart()),
+      unsaved.onDidSend(() => {
+        const moved = this.selectionMoved?.();
+        if (moved) this.post(moved);
+        this.pause.restart();
+      }),
       services.findings.onDidChange(() => this.pause.restart()),
       preferences.onDidChange(() => this.followChoices()),
     ];
@@ -58,6 +67,15 @@ export class MapPanel {
     return { metric: order === 'priority' ? 'priority' : 'density', includeTests };
   }
 
+  private given(): ReturnType<PageLink['given']> {
+    const list = this.services.findings;
+    const findings = list
+      .all()
+      .filter(isLikely)
+      .map(({ file, line, reason, detector = 'model' }) => ({ file, line, reason: quoted(reason), source: detector }));
+    return { names: workspaceRoots().map(rootName), found: list.project && { findings, gaps: list.project.gaps } };
+  }
+
   private post(message: ToPage): void {
     if (this.ready) void this.panel.webview.postMessage(message);
   }
@@ -80,6 +98,15 @@ export class MapPanel {
         const { root, path: file, line } = message.subject;
         return void this.open(vscode.Uri.file(path.join(root, file)), line);
       }
+      case 'watchNeighbourhood': {
+        const { subject } = message;
+        const follow = this.services.places.now();
+        this.selectionMoved = () => {
+          const line = subject && follow({ file: path.join(subject.root, subject.path), line: subject.line }).line;
+          return subject && line !== subject.line ? { type: 'moved', subject: { ...subject, line } } : undefined;
+        };
+        return this.data.watch(message);
+      }
       default:
         return this.data.watch(message);
     }
@@ -100,10 +127,10 @@ export class MapPanel {
     this.post({ type: 'reveal', id: [workspaceRoots().indexOf(folder.uri.fsPath), ...steps].join('/') });
   }
 
-  private refresh(): void {
+  private refresh({ diskChanged = true } = {}): void {
     this.pause.dispose();
+    if (this.panel.visible) this.data.refresh({ diskChanged: diskChanged || this.stale });
     this.stale = !this.panel.visible;
-    if (!this.stale) this.data.refresh();
   }
 
   /** In another group, so that the map stays in view, and without taking the keyboard from it. */

@@ -1,10 +1,10 @@
 import path from 'node:path';
-import * as vscode from 'vscode';
 import { plural, type FileRow, type FunctionRow, type GroupRow, type RankingPage } from '../../engine';
-import { describeScore, formatScore, heatIcon } from '../shell/heat';
+import { describeScore, heatIcon, shortScore } from '../shell/heat';
+import type { ShownFinding } from '../shell/finding-list';
 import { shownFolder, shownPath } from '../shell/navigation';
 import { icon, noteRow, WARNING_COLOR, type Row } from '../shell/row-tree';
-import { workspaceRoots, type Services } from '../shell/services';
+import type { Services } from '../shell/services';
 import { capitalized, dotted, lines } from '../shell/text';
 
 const MAX_FUNCTIONS = 10;
@@ -17,18 +17,21 @@ const bullets = (reasons: string[]): string[] => reasons.map((reason) => `• ${
 const scoreName = ({ preferences }: Services): string =>
   preferences.value.order === 'priority' ? 'Priority' : 'Risk density';
 
-function functionRow({ context }: Services, file: string, { name, line, score, reasons }: FunctionRow): Row {
+const countOf = (findings: ShownFinding[]): string | false => findings.length > 0 && plural(findings.length, 'finding');
+
+function functionRow({ context }: Services, file: string, row: FunctionRow, findings: ShownFinding[]): Row {
+  const { name, line, score, reason, reasons } = row;
   return {
     label: name,
-    description: dotted(formatScore(score), reasons[0]),
-    tooltip: lines(`${name}, line ${line}`, `Risk density ${describeScore(score)}`, ...bullets(reasons)),
+    description: dotted(shortScore(score), countOf(findings), reason),
+    tooltip: lines(name, `Risk density ${describeScore(score)}`, ...bullets(reasons)),
     icon: heatIcon(context, score),
     kind: 'symbol',
     place: { file, line },
   };
 }
 
-async function functionRows(services: Services, file: string): Promise<Row[]> {
+async function functionRows(services: Services, file: string, findings: ShownFinding[]): Promise<Row[]> {
   const input = { file, reuseListing: true, threshold: LEAST_FUNCTION_SCORE, limit: MAX_FUNCTIONS };
   const { engine, preferences } = services;
   const [{ functions, omittedFunctions }, blame] = await Promise.all([
@@ -38,40 +41,58 @@ async function functionRows(services: Services, file: string): Promise<Row[]> {
   if (functions.length === 0) return [noteRow('No function here has any sign of risk')];
   const rows = functions.map((row) => {
     const history = blame?.functions.find(({ name, line }) => name === row.name && line === row.line)?.history;
-    return functionRow(services, file, history ? { ...row, reasons: [history, ...row.reasons] } : row);
+    const own = findings.filter(({ line }) => row.name !== 'top level' && row.line <= line && line <= row.endLine);
+    return functionRow(services, file, history ? { ...row, reasons: [history, ...row.reasons] } : row, own);
   });
   return omittedFunctions > 0 ? [...rows, noteRow(`and ${plural(omittedFunctions, 'calmer function')}`)] : rows;
 }
 
-export function fileRow(services: Services, { file, score, reasons, test, ...size }: FileRow): Row {
-  const inFolderGroup = services.preferences.value.groupBy === 'folder';
-  return {
-    key: file,
-    label: path.basename(file),
-    description: dotted(formatScore(score), test && 'test', !inFolderGroup && shownFolder(file)),
-    tooltip: lines(
-      `${shownPath(file)}, ${plural(size.lines, 'line')}`,
-      `${scoreName(services)} ${describeScore(score)}`,
-      ...bullets(reasons),
-    ),
-    icon: heatIcon(services.context, score),
-    kind: 'file',
-    place: { file },
-    children: size.functions > 0 ? () => functionRows(services, file) : undefined,
-  };
+/** `findings` are the likely failures of the workspace. A file with a namesake in the list is named with its folder. */
+export function fileRows(services: Services, files: FileRow[], findings: ShownFinding[]): Row[] {
+  const names = files.map(({ file }) => path.basename(file));
+  return files.map(({ file, score, reason, reasons, test, ...size }): Row => {
+    const name = path.basename(file);
+    const folder = names.indexOf(name) === names.lastIndexOf(name) ? '' : path.basename(shownFolder(file));
+    const own = findings.filter((finding) => finding.file === file);
+    return {
+      key: file,
+      label: folder ? `${folder}/${name}` : name,
+      description: dotted(shortScore(score), countOf(own), test && 'test', reason, shownFolder(file)),
+      tooltip: lines(
+        `${shownPath(file)}, ${plural(size.lines, 'line')}`,
+        `${scoreName(services)} ${describeScore(score)}`,
+        ...bullets(reasons),
+      ),
+      icon: heatIcon(services.context, score),
+      kind: 'file',
+      place: { file },
+      children: size.functions > 0 ? () => functionRows(services, file, own) : undefined,
+    };
+  });
 }
 
+/** The end of a folder's path says the most, so the rest of it comes last. */
 export function groupRow(services: Services, { folder, name, files, score }: GroupRow, children: Row['children']): Row {
-  const root = workspaceRoots().length > 1 && vscode.workspace.getWorkspaceFolder(vscode.Uri.file(folder))?.name;
+  const isPackage = services.preferences.value.groupBy === 'package';
+  const shown = shownPath(folder);
+  const steps = (path.isAbsolute(shown) ? name : shown).split('/');
   return {
     key: folder,
-    label: name,
-    description: dotted(formatScore(score), plural(files, 'file'), root !== name && root),
-    tooltip: lines(shownPath(folder), `${scoreName(services)} of its riskiest file: ${describeScore(score)}`),
-    icon: icon(services.preferences.value.groupBy === 'package' ? 'package' : 'symbol-folder'),
+    label: isPackage ? name : steps.slice(-2).join('/'),
+    description: dotted(shortScore(score), plural(files, 'file'), !isPackage && steps.slice(0, -2).join('/')),
+    tooltip: lines(shown, `${scoreName(services)} of its riskiest file: ${describeScore(score)}`),
+    icon: icon(isPackage ? 'package' : 'symbol-folder'),
     children,
   };
 }
+
+export const toolingRow = ({ name, files }: GroupRow, children: Row['children']): Row => ({
+  label: name,
+  description: plural(files, 'file'),
+  tooltip: "Scripts, configs, benchmarks and docs sites, ranked apart from the product's code.",
+  icon: icon('tools'),
+  children,
+});
 
 /** It stands above the ranking, where it cannot be missed: these files have no score, and that is not a low one. */
 export function notAnalysedRow({ notAnalysed, notAnalysedTotal }: RankingPage): Row[] {

@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
 import { plural, type GroupRow, type RankingPage } from '../../engine';
 import { explain, logError } from '../shell/commands';
+import { isLikely } from '../shell/finding-list';
 import { moreRow, RowTree, warningRow, type Row } from '../shell/row-tree';
 import { setContext, type Services } from '../shell/services';
 import { SingleJob } from '../shell/single-job';
 import { dotted } from '../shell/text';
-import { fileRow, groupRow, leftOutRow, notAnalysedRow } from './rows';
+import { fileRows, groupRow, leftOutRow, notAnalysedRow, toolingRow } from './rows';
 
 /** VS Code converts every row on the extension host's thread, so a list grows a page at a time. */
 const PAGE_ROWS = 100;
@@ -20,6 +21,9 @@ export class RankingTree implements vscode.Disposable {
   private readonly limits = new Map<string | undefined, number>();
   private readonly listeners: vscode.Disposable[];
   private outdated = true;
+  private notAnalysed: string[] = [];
+  /** The files of the findings that the rows count. */
+  private counted = '';
 
   constructor(private readonly services: Services) {
     this.tree = new RowTree(services, 'ranking');
@@ -32,6 +36,8 @@ export class RankingTree implements vscode.Disposable {
     this.listeners = [
       this.tree.view.onDidChangeVisibility(() => this.outdated && this.refresh()),
       services.onDidChangeProject(() => this.refresh()),
+      services.unsaved.onDidSend(({ uri }) => this.notAnalysed.includes(uri.fsPath) && this.refresh()),
+      services.findings.onDidChange(() => this.counted !== this.filesOfFindings() && this.recount()),
       services.preferences.onDidChange(() => {
         this.limits.clear();
         this.loading.dispose();
@@ -48,6 +54,15 @@ export class RankingTree implements vscode.Disposable {
 
   dispose(): void {
     vscode.Disposable.from(this.loading, this.drawing, ...this.listeners).dispose();
+  }
+
+  private filesOfFindings(): string {
+    return this.services.findings.all().filter(isLikely).map(({ file }) => file).sort().join('\n');
+  }
+
+  private recount(): void {
+    if (this.tree.view.visible) void this.drawing.request();
+    else this.outdated = true;
   }
 
   private async load(signal: AbortSignal): Promise<void> {
@@ -68,6 +83,8 @@ export class RankingTree implements vscode.Disposable {
 
   private async draw(signal: AbortSignal): Promise<void> {
     const page = await this.page(undefined, signal);
+    this.notAnalysed = page.notAnalysed.map(({ file }) => vscode.Uri.file(file).fsPath);
+    this.counted = this.filesOfFindings();
     const { ranked, pending, notAnalysedTotal, skipped, warnings } = page;
     const empty = ranked + pending + notAnalysedTotal + warnings.length === 0;
     await setContext('ranking.empty', empty ? (skipped.tests ? 'onlyTests' : 'noSource') : undefined);
@@ -86,14 +103,16 @@ export class RankingTree implements vscode.Disposable {
   }
 
   private rows({ files, groups, tooling, total }: RankingPage, group?: string): Row[] {
-    const opened = (row: GroupRow): Row =>
-      groupRow(this.services, row, async () => this.rows(await this.page(row.folder), row.folder));
-    const rows = [...groups.map(opened), ...files.map((row) => fileRow(this.services, row))];
+    const inside = ({ folder }: GroupRow): Row['children'] => async () => this.rows(await this.page(folder), folder);
+    const rows = [
+      ...groups.map((row) => groupRow(this.services, row, inside(row))),
+      ...fileRows(this.services, files, this.services.findings.all().filter(isLikely)),
+    ];
     const showMore = (): void => {
       this.limits.set(group, rows.length + PAGE_ROWS);
       void this.drawing.request();
     };
     const noun = groups.length > 0 ? this.services.preferences.value.groupBy : 'file';
-    return [...rows, ...moreRow(total - rows.length, noun, showMore), ...(tooling && !group ? [opened(tooling)] : [])];
+    return [...rows, ...moreRow(total - rows.length, noun, showMore), ...(tooling && !group ? [toolingRow(tooling, inside(tooling))] : [])];
   }
 }

@@ -1,8 +1,9 @@
-import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Services } from './services';
+import { InputError } from '../../engine';
+import { explain } from './commands';
+import { rootName, type Services } from './services';
 import { requireRoots, requireTrust } from './targets';
-import { inertLabel } from './text';
+import { inertLabel, inertMessage } from './text';
 
 const keyOf = (root: string): string => `base:${root}`;
 
@@ -12,7 +13,7 @@ export const baseOf = ({ context }: Services, root: string): string => context.w
 async function chooseRoot(): Promise<string | undefined> {
   const roots = requireRoots();
   if (roots.length === 1) return roots[0];
-  const items = roots.map((root) => ({ label: inertLabel(path.basename(root)), description: inertLabel(root), root }));
+  const items = roots.map((root) => ({ label: inertLabel(rootName(root)), description: inertLabel(root), root }));
   return (await vscode.window.showQuickPick(items, { title: 'Compare Which Folder' }))?.root;
 }
 
@@ -34,10 +35,16 @@ export async function chooseBase(services: Services): Promise<boolean> {
   ];
   const placeHolder = 'A branch means the point where your work left it';
   const choice = await vscode.window.showQuickPick(items, { title: 'Compare Changes With', placeHolder });
-  const ref =
-    choice &&
-    (choice.ref ?? (await vscode.window.showInputBox({ title: 'A Tag or Commit', placeHolder: 'v1.2.0' }))?.trim());
+  const check = (base: string): Promise<void> => services.engine.call('checkBase', { directory, base });
+  const validateInput = (text: string): Promise<string | undefined> =>
+    check(text.trim() || 'HEAD').then(
+      () => undefined,
+      (error: unknown) => inertMessage(error instanceof InputError ? error.problem.cause : explain(error)),
+    );
+  const input = { title: 'A Tag or Commit', placeHolder: 'v1.2.0', validateInput };
+  const ref = choice && (choice.ref ?? (await vscode.window.showInputBox(input))?.trim());
   if (!ref) return false;
+  await check(ref);
   await services.context.workspaceState.update(keyOf(directory), ref);
   return true;
 }

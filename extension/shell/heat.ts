@@ -17,6 +17,9 @@ export const formatScore = (score: number): string => score.toFixed(2);
 /** "0.62 (high)". */
 export const describeScore = (score: number): string => `${formatScore(score)} (${heatOf(score).name})`;
 
+/** "high 0.62", for a narrow row. */
+export const shortScore = (score: number): string => `${heatOf(score).name} ${formatScore(score)}`;
+
 export function heatIcon(context: vscode.ExtensionContext, score: number): { light: vscode.Uri; dark: vscode.Uri } {
   const file = (theme: string): vscode.Uri =>
     vscode.Uri.joinPath(context.extensionUri, 'media', 'heat', `${heatOf(score).level}-${theme}.svg`);

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { Task } from '../../engine';
 import { explain, logError } from './commands';
 import { RowTree, type Row } from './row-tree';
-import type { Services } from './services';
+import { setContext, type Services } from './services';
 import { SingleJob } from './single-job';
 
 export interface Content {
@@ -20,6 +20,7 @@ export class LiveView {
   constructor(
     private readonly services: Services,
     private readonly name: string,
+    onDidChange = services.onDidChangeProject,
   ) {
     this.tree = new RowTree(services, name);
     this.job = new SingleJob(
@@ -31,7 +32,7 @@ export class LiveView {
     );
     services.context.subscriptions.push(
       this.job,
-      services.onDidChangeProject(() => this.refresh()),
+      onDidChange(() => this.refresh()),
       this.tree.view.onDidChangeVisibility(() => this.outdated && this.refresh()),
     );
   }
@@ -42,6 +43,14 @@ export class LiveView {
     this.outdated = false;
     this.tree.show([], { message: waiting });
     await Promise.all([this.job.restart(), this.tree.reveal()]);
+  }
+
+  /** Puts the view back as it was before a reload. It takes no focus, and does no work until it is in sight. */
+  async restore(waiting: string, content: (task: Task) => Promise<Content>): Promise<void> {
+    this.content = content;
+    this.tree.show([], { message: waiting });
+    this.refresh();
+    await setContext(`${this.name}.shown`, true);
   }
 
   close(): Promise<void> {

@@ -6,6 +6,13 @@ const SETTLE_MS = 400;
 
 const SHAPES_PROJECT = /\/(?:(?:package|faultline|lerna|[jt]sconfig[^/]*)\.json|pnpm-workspace\.yaml|\.\w*ignore)$/;
 const GIT_STATE = /^\.git\/(?:HEAD|logs\/HEAD|info\/exclude)$/;
+const GIT_REFS = /^\.git\/(?:packed-refs|(?:refs|reftable)\/.*)$/;
+
+/** A comparison with a base also depends on files that are not source, and on where branches point. */
+function mattersToGit(uri: vscode.Uri): boolean {
+  const relative = vscode.workspace.asRelativePath(uri, false);
+  return GIT_REFS.test(relative) || !/(?:^|\/)(?:node_modules|\.git)(?:\/|$)/.test(relative);
+}
 
 /** A folder that is made, moved or deleted is reported alone, without the files in it. */
 function matters(uri: vscode.Uri, mayBeFolder: boolean): boolean {
@@ -18,17 +25,24 @@ function matters(uri: vscode.Uri, mayBeFolder: boolean): boolean {
 export class ProjectWatcher implements vscode.Disposable {
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
+  private readonly treeChanged = new vscode.EventEmitter<void>();
+  readonly onDidChangeWorkTree = this.treeChanged.event;
+  private readonly treeDelay = new Delay(SETTLE_MS, () => this.treeChanged.fire());
   private readonly listeners: vscode.Disposable[];
   private readonly delay = new Delay(SETTLE_MS, () => this.changed.fire());
 
   constructor() {
     const files = vscode.workspace.createFileSystemWatcher('**/*');
     let focused = vscode.window.state.focused;
+    const hear = (mayBeFolder: boolean) => (uri: vscode.Uri) => {
+      if (matters(uri, mayBeFolder)) this.fireSoon();
+      else if (mattersToGit(uri)) this.treeDelay.start();
+    };
     this.listeners = [
       files,
-      files.onDidChange((uri) => matters(uri, false) && this.fireSoon()),
-      files.onDidCreate((uri) => matters(uri, true) && this.fireSoon()),
-      files.onDidDelete((uri) => matters(uri, true) && this.fireSoon()),
+      files.onDidChange(hear(false)),
+      files.onDidCreate(hear(true)),
+      files.onDidDelete(hear(true)),
       vscode.workspace.onDidSaveTextDocument(({ uri }) => matters(uri, false) && this.fireSoon()),
       // No watcher sees the git folder of a worktree, or of a repository above the workspace.
       vscode.window.onDidChangeWindowState((state) => {
@@ -41,9 +55,10 @@ export class ProjectWatcher implements vscode.Disposable {
   /** The wait is not renewed by later changes, or a build that never stops writing would put it off for ever. */
   fireSoon(): void {
     this.delay.start();
+    this.treeDelay.start();
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.delay, this.changed, ...this.listeners).dispose();
+    vscode.Disposable.from(this.delay, this.changed, this.treeDelay, this.treeChanged, ...this.listeners).dispose();
   }
 }

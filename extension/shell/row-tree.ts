@@ -43,6 +43,17 @@ export function section(label: string, rows: Row[], rest: Partial<Row> = {}): Ro
   return rows.length > 0 ? [{ label, description: String(rows.length), children: rows, expanded: true, ...rest }] : [];
 }
 
+const FIRST_ROWS = 10;
+
+/** The first rows, with the rest folded into one. `omitted` counts those that the engine did not give. */
+export function cutRows(rows: Row[], omitted = 0): Row[] {
+  const unlisted = omitted > 0 ? [noteRow(`and ${omitted} more, not listed`)] : [];
+  if (rows.length <= FIRST_ROWS + 1) return [...rows, ...unlisted];
+  const children = [...rows.slice(FIRST_ROWS), ...unlisted];
+  const label = `${rows.length - FIRST_ROWS + omitted} more`;
+  return [...rows.slice(0, FIRST_ROWS), { key: 'more', label, icon: icon('ellipsis'), children }];
+}
+
 /** What a click on a row does, where no command does it. */
 export const action = (run: () => unknown): vscode.Command => ({
   command: 'faultline.runRowAction',

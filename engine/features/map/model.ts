@@ -17,7 +17,7 @@ export interface Subject extends Place {
 export interface MapFinding {
   line: number;
   reason: string;
-  /** The detector or the model provider that reported it. */
+  /** The detector that reported it, or "model". */
   source: string;
 }
 
@@ -39,6 +39,8 @@ export interface MapFile {
 
 export interface ProjectSummary {
   roots: { name: string; folder: string }[];
+  /** The word for each score from `from` up, highest first. */
+  levels: { word: string; from: number }[];
   /** False while only structure is known: findings and priority are still to come. */
   complete: boolean;
   /** What priority lacks of git history, and why. */

@@ -5,14 +5,19 @@ import { plural } from '../../base/plural';
 import { explainTo, type Task } from '../../base/task';
 import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
-import { signalsOf, prioritize, filesToRank, survey } from '../ranking';
-import { mapFindings } from './findings';
-import type { MapFile, ProjectSummary } from './model';
+import { SCORE_WORDS, signalsOf, prioritize, filesToRank, survey } from '../ranking';
+import type { MapFile, MapFinding, ProjectSummary } from './model';
 
 export interface ProjectQuestion {
   includeTests: boolean;
   /** Structure alone, which is quick, for a first picture. */
   sketch?: boolean;
+  /** Only unsaved text has changed since the last question. */
+  reuseListing?: boolean;
+  /** What the workspace calls each root, in their order. */
+  names?: string[];
+  /** What the Findings view lists, once it has checked the project. The map seeks none itself. Paths are absolute. */
+  found?: { findings: (MapFinding & { file: string })[]; gaps: { file?: string; reason: string }[] };
 }
 
 interface Gathered {
@@ -21,6 +26,8 @@ interface Gathered {
   historyGaps: string[];
   skipped: Record<string, number>;
 }
+
+const MAX_GAPS = 50;
 
 /** Finer than replies show, so that the page can order by it, and coarse enough to keep updates small. */
 export const mapScore = (score: number): number => Math.round(score * 1e6) / 1e6;
@@ -35,7 +42,7 @@ function describeSkipped(reason: string, count: number): string {
 
 async function gather(
   snapshot: Snapshot,
-  { includeTests, sketch }: ProjectQuestion,
+  { includeTests, sketch, found }: ProjectQuestion,
   workspace: Workspace,
   task: Task,
 ): Promise<Gathered> {
@@ -49,9 +56,12 @@ async function gather(
   await snapshot.load(candidates, [], task);
   const { ranked, unparsed, unreadable, skipped } = survey(snapshot, includeTests);
   const drawn = candidates.filter((file) => !file.skipped);
-  const [priorities, found] = sketch
-    ? []
-    : await Promise.all([prioritize(workspace, snapshot, ranked, task), mapFindings(workspace, snapshot, drawn, task)]);
+  const priorities = sketch ? undefined : await prioritize(workspace, snapshot, ranked, task);
+  const findings = new Map<string, MapFinding[]>();
+  for (const { file, ...finding } of found?.findings.toSorted((a, b) => a.line - b.line) ?? []) {
+    const name = relativePath(root, file);
+    findings.set(name, [...(findings.get(name) ?? []), finding]);
+  }
 
   const rows: ((typeof ranked)[number] & { priority?: number; history?: string })[] = priorities?.ranked ?? ranked;
   const scores = new Map(rows.map((row) => [row.file.path, row]));
@@ -72,14 +82,18 @@ async function gather(
       priority: row?.priority === undefined ? undefined : mapScore(row.priority),
       signals: row ? signalsOf(row.metrics) : [],
       history: row?.history,
-      findings: found?.findings.get(name),
+      findings: findings.get(name),
       problem: problems.get(name),
     };
   };
+  // A file that was not analysed says so on its own tile.
+  const gaps = (found?.gaps ?? []).flatMap(({ file, reason }) =>
+    file !== undefined && workspace.rootOf(file) === root && !problems.has(relativePath(root, file)) ? reason : [],
+  );
   const names = new Set([...drawn.map((file) => file.path), ...problems.keys()].filter(isOwn));
   return {
     files: [...names].map(tileOf),
-    warnings: [...snapshot.warnings, ...unreadFolders, ...(found?.warnings ?? [])],
+    warnings: [...snapshot.warnings, ...unreadFolders, ...gaps.slice(0, MAX_GAPS), ...(gaps.length > MAX_GAPS ? [`${plural(gaps.length - MAX_GAPS, 'more problem')} like these.`] : [])],
     historyGaps: priorities?.warnings ?? [],
     skipped,
   };
@@ -91,11 +105,11 @@ export async function projectFiles(
   workspace: Workspace,
   task: Task,
 ): Promise<{ summary: ProjectSummary; files: MapFile[] }> {
-  const roots = workspace.roots.map((folder) => ({ folder, name: path.basename(folder) || folder }));
+  const roots = workspace.roots.map((folder, i) => ({ folder, name: question.names?.[i] ?? (path.basename(folder) || folder) }));
   const parts: Gathered[] = [];
   for (const { folder, name } of roots) {
     try {
-      const part = await gather(workspace.snapshot(folder), question, workspace, task);
+      const part = await gather(workspace.snapshot(folder, { reuseListing: question.reuseListing }), question, workspace, task);
       const named = (text: string): string => (roots.length > 1 ? `${name}: ${text}` : text);
       parts.push({ ...part, warnings: part.warnings.map(named), historyGaps: part.historyGaps.map(named) });
     } catch (error) {
@@ -110,7 +124,8 @@ export async function projectFiles(
   return {
     summary: {
       roots,
-      complete: !question.sketch,
+      levels: SCORE_WORDS.map(({ word, from }) => ({ word, from })),
+      complete: !question.sketch && question.found !== undefined,
       historyGaps: parts.flatMap((part) => part.historyGaps),
       leftOut: [...skipped].map(([reason, count]) => describeSkipped(reason, count)),
       warnings: parts.flatMap((part) => part.warnings),
