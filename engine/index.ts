@@ -1,6 +1,7 @@
 // The engine's public entry. It runs on the extension host's own thread, so nothing here may load the index or the compiler.
 export { DETECTORS } from './features/findings/catalog';
 export type { Finding, Tier } from './features/findings/finding';
+export { SCORE_WORDS } from './features/ranking/score';
 export { bundledFile, VERSION } from './base/build';
 export { dialectOf, SOURCE_EXTENSIONS } from './project/dialect';
 export { codeOf, InputError, messageOf } from './base/errors';

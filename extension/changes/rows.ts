@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { plural, shownName } from '../../engine';
+import { plural } from '../../engine';
 import { entryPointRows } from '../shell/entry-point-rows';
 import { formatScore } from '../shell/heat';
 import { shortPlace, type Place } from '../shell/navigation';
@@ -7,7 +7,7 @@ import type { Follow } from '../shell/places';
 import { action, ERROR_COLOR, icon, noteRow, section, WARNING_COLOR, warningRow, type Row } from '../shell/row-tree';
 import type { Services } from '../shell/services';
 import { testSection } from '../shell/test-rows';
-import { dotted, lines, quoted } from '../shell/text';
+import { dotted, lines, quoted, shownName } from '../shell/text';
 import { openDiff, type ChangedFile, type Comparison } from './diff';
 
 type Risks = Pick<ChangedFile, 'change' | 'riskBefore' | 'riskAfter'>;

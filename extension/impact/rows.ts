@@ -1,12 +1,12 @@
 import path from 'node:path';
-import { plural, shownName, type Direction, type ImpactNode, type Link, type Links, type Task } from '../../engine';
+import { plural, type Direction, type ImpactNode, type Link, type Links, type Task } from '../../engine';
 import { entryPointRows } from '../shell/entry-point-rows';
 import { describeScore, heatIcon } from '../shell/heat';
 import { shortPlace, shownFolder, shownPath, type Place } from '../shell/navigation';
 import { cutRows, icon, noteRow, type Row } from '../shell/row-tree';
 import type { Services } from '../shell/services';
 import { testSection } from '../shell/test-rows';
-import { dotted, lines } from '../shell/text';
+import { dotted, lines, shownName } from '../shell/text';
 
 const SECTIONS = {
   in: { symbol: 'Callers', file: 'Imported by' },

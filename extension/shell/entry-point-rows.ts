@@ -1,7 +1,7 @@
-import { shownName, type ChangesReply } from '../../engine';
+import type { ChangesReply } from '../../engine';
 import { shortPlace, shownPath } from './navigation';
 import { cutRows, icon, section, type Row } from './row-tree';
-import { dotted, lines } from './text';
+import { dotted, lines, shownName } from './text';
 
 /** With an absolute `file`. */
 type EntryPoint = ChangesReply['entryPoints'][number];

@@ -1,15 +1,15 @@
 import * as vscode from 'vscode';
 import { plural } from '../../engine';
-import { describeScore, formatScore } from '../shell/heat';
+import { describeScore, shortScore } from '../shell/heat';
 import type { Services } from '../shell/services';
 import { onDidChangeSettings, setting } from '../shell/settings';
-import { capitalized, lines } from '../shell/text';
+import { capitalized, lines, quoted } from '../shell/text';
 import type { Analysis, OpenFiles } from './open-files';
 
 function label({ marks, problem, gaps }: Analysis): string {
   if (!marks) return problem ? '$(warning) Risk unknown' : '$(loading~spin) Risk';
   const sign = problem || gaps.length > 0 ? 'warning' : setting('marks.enabled') ? 'pulse' : 'eye-closed';
-  return `$(${sign}) Risk ${formatScore(marks.score)}`;
+  return `$(${sign}) Risk ${shortScore(marks.score)}`;
 }
 
 function explanation({ marks, problem, gaps }: Analysis): string {
@@ -20,7 +20,7 @@ function explanation({ marks, problem, gaps }: Analysis): string {
     problem && `That is from the last text that parsed. ${problem}`,
     marks.omittedFunctions > 0 &&
       `The riskiest functions are marked, and ${plural(marks.omittedFunctions, 'other')} not.`,
-    ...gaps,
+    ...gaps.map(quoted),
     `Click to ${setting('marks.enabled') ? 'hide' : 'show'} the marks.`,
   );
 }

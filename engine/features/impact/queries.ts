@@ -3,10 +3,11 @@ import { InputError } from '../../base/errors';
 import { comparePaths } from '../../base/paths';
 import { plural } from '../../base/plural';
 import type { Task } from '../../base/task';
+import { isExample } from '../../project/examples';
 import { importGraphOf } from '../../semantics/modules/graph';
 import { callGraphOf } from '../../semantics/symbols/graph';
 import type { Issue } from '../../semantics/modules/model';
-import type { CallEdge, Definition, EdgeKind } from '../../semantics/symbols/model';
+import type { CallEdge, Definition, EdgeKind, Via } from '../../semantics/symbols/model';
 import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
 import { locateOpenFile } from '../findings';
@@ -26,6 +27,8 @@ export interface SymbolName extends Place {
 /** A symbol, or a whole file when it has no name. */
 export interface ImpactNode extends Place {
   name?: string;
+  /** What people call the top level of a component's file. */
+  component?: string;
   /** The density of the function, or of its file for what is not one. Undefined if the file does not parse. */
   score?: number;
   test: boolean;
@@ -36,9 +39,11 @@ export interface Link {
   /** The call or import that makes the link. */
   at: Place;
   kind: EdgeKind | 'imports' | 'imports types';
-  uses: number;
+  /** All the lines of `at.file` that make it. */
+  lines: number[];
   hops: number;
   dispatch?: true;
+  via?: Via;
 }
 
 export interface Links {
@@ -63,19 +68,34 @@ const HIDDEN_CALLERS = {
 
 const placeIn = ({ root }: Snapshot, file: string, line: number): Place => ({ file: path.join(root, file), line });
 
-function nodeOf(snapshot: Snapshot, { file, line, name, id }: Place & Partial<Definition>): ImpactNode {
+const isTestFile = ({ files, settings }: Snapshot, file: string): boolean =>
+  !!files.get(file)?.test && !isExample(file, settings);
+
+function nodeOf(snapshot: Snapshot, { file, line, name, component, id }: Place & Partial<Definition>): ImpactNode {
   const indexed = snapshot.files.get(file);
   const own = name && indexed?.facts('functions')?.find((facts) => facts.id === id);
   const summary = indexed?.summary?.error ? undefined : indexed?.summary;
   const risk = summary && (own ? functionRisk(own.metrics) : fileRisk(summary.metrics));
-  return { ...placeIn(snapshot, file, line), name, score: risk && rounded(risk.riskDensity), test: !!indexed?.test };
+  return { ...placeIn(snapshot, file, line), name, component, score: risk && rounded(risk.riskDensity), test: isTestFile(snapshot, file) };
 }
 
 function loadFunctions(snapshot: Snapshot, definitions: readonly Definition[], task: Task): Promise<void> {
   return snapshot.load(new Set(definitions.flatMap(({ file }) => snapshot.files.get(file) ?? [])), ['functions'], task);
 }
 
-function unread(issues: readonly Issue[]): string[] {
+/** What an import of a file must spell. An index file can be imported as `.`. */
+const stemOf = (file: string): string => path.posix.basename(file).replace(/\..*$/, '').replace(/^index$/, '');
+
+/** What a use of a definition must spell, unless it is imported under another name. */
+const wordFor = ({ name, file }: Definition): string =>
+  /^[\w$.]+$/.test(name) && name !== 'default' ? (name.replace(/\.constructor$/, '').split('.').at(-1) ?? '') : stemOf(file);
+
+/** The files that were not read in full and could use `word`: those that hold it, and those whose text is unknown. */
+function unread(snapshot: Snapshot, all: readonly Issue[], word: string): string[] {
+  const issues = all.filter(({ file }) => {
+    const indexed = snapshot.files.get(file);
+    return (indexed && snapshot.text(indexed).text?.includes(word)) ?? true;
+  });
   const [first] = issues;
   return first
     ? [`${plural(issues.length, 'file')} could not be read in full, such as ${first.file}: ${first.reason}`]
@@ -105,7 +125,7 @@ async function symbolLinks(
   const graph = await callGraphOf(snapshot, task);
   const start = graph.nearest(file, symbol.name, symbol.line);
   if (!start) throw new InputError(`${symbol.name} is no longer in ${file}.`);
-  const isTest = (definition: Definition): boolean => !!snapshot.files.get(definition.file)?.test;
+  const isTest = (definition: Definition): boolean => isTestFile(snapshot, definition.file);
   const runs = ({ kind }: CallEdge): boolean => kind !== 'type_ref';
   const reached =
     direction === 'tests'
@@ -122,7 +142,7 @@ async function symbolLinks(
 
   const possible = direction === 'in' ? graph.possibleCallers(start) : [];
   const unresolved = direction === 'out' ? graph.unresolvedCalls(start) : 0;
-  const gaps = direction === 'out' ? [] : unread(graph.issues);
+  const gaps = direction === 'out' ? [] : unread(snapshot, graph.issues, wordFor(start));
   if (direction !== 'out' && start.hiddenCallers) gaps.push(HIDDEN_CALLERS[start.hiddenCallers]);
   if (unresolved > 0) gaps.push(`${plural(unresolved, 'call')} could not be resolved.`);
   if (possible.length > MAX_POSSIBLE) gaps.push(`${MAX_POSSIBLE} of ${possible.length} possible callers are listed.`);
@@ -131,9 +151,10 @@ async function symbolLinks(
       node: nodeOf(snapshot, definition),
       at: placeIn(snapshot, edge.from.file, edge.lines[0] ?? edge.from.line),
       kind: edge.kind,
-      uses: edge.lines.length,
+      lines: [...new Set(edge.lines)],
       hops: depth,
       dispatch: edge.dispatch,
+      via: edge.via,
     })),
     omitted: reached.length - shown.length,
     possible: possible.slice(0, MAX_POSSIBLE).map((place) => placeIn(snapshot, place.file, place.line)),
@@ -143,7 +164,7 @@ async function symbolLinks(
 
 async function fileLinks(snapshot: Snapshot, file: string, direction: Direction, task: Task): Promise<Links> {
   const graph = await importGraphOf(snapshot, task);
-  const isTest = (other: string): boolean => !!snapshot.files.get(other)?.test;
+  const isTest = (other: string): boolean => isTestFile(snapshot, other);
   const neighbors =
     direction === 'tests'
       ? graph.neighbors(file, 'dependents', MAX_TEST_HOPS, true).filter((neighbor) => isTest(neighbor.file))
@@ -166,13 +187,13 @@ async function fileLinks(snapshot: Snapshot, file: string, direction: Direction,
         node: nodeOf(snapshot, { file: other, line: 1 }),
         at: placeIn(snapshot, edge.from, edge.line),
         kind: edge.typeOnly ? 'imports types' : 'imports',
-        uses: 1,
+        lines: [edge.line],
         hops: via.length,
       })),
     ),
     omitted: neighbors.length - shown.length,
     possible: [],
-    gaps: direction === 'out' ? unresolved : unread(graph.issues),
+    gaps: direction === 'out' ? unresolved : unread(snapshot, graph.issues, stemOf(file)),
   };
 }
 

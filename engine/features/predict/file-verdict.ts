@@ -8,8 +8,9 @@ import { isChanged } from './change';
 import type { ProviderId } from './providers';
 import type { Usage } from './providers/provider';
 import type { Prediction } from './quote-check';
+import { anchorOf } from './saved/anchor';
 import { findingId, isDismissed } from './saved/dismissals';
-import { saveLatest, sourceDigest } from './saved/latest';
+import { saveLatest } from './saved/latest';
 import { MAX_MARK_LENGTH } from './saved/list';
 import type { Subject } from './subjects';
 import { asPrediction, combinedScore, judge, unavailable, type Judgement, type Verdict } from './verdict';
@@ -69,7 +70,7 @@ function record(verdict: Verdict, { absolute, text, lines, file }: Subject): voi
     return { id, text: (lines[(finding.line ?? 0) - 1] ?? '').trim().slice(0, MAX_MARK_LENGTH) };
   });
   try {
-    saveLatest({ savedAt: new Date().toISOString(), file: place.realFile, source: sourceDigest(text), marks, verdict });
+    saveLatest({ ...anchorOf(absolute, text), marks, verdict });
   } catch (error) {
     verdict.warnings = [...(verdict.warnings ?? []), `The editor will not list this verdict: ${messageOf(error)}.`];
   }

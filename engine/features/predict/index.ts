@@ -21,6 +21,12 @@ export { Model, type Answered, type ModelOptions, type Prepared, type Question, 
 export { strictObject, type ReplyFormat } from './model/reply';
 export { countMasks, MASK, maskSecrets } from './model/secrets';
 export { PROVIDER_IDS, type ProviderId } from './providers';
+export { default as PROVIDERS } from './providers/labels.json';
+export { anchorOf, anchorShape, moveRecords, placeRecords, type Anchor, type AnchoredStore } from './saved/anchor';
+export { lastingDigest } from './saved/answers';
+export { findingId, isDismissed, setDismissed } from './saved/dismissals';
+export { Shelf } from './saved/files';
+export { LATEST } from './saved/latest';
 export { listVerdicts, type SavedVerdict } from './saved/list';
 
 export const predictFeature = defineFeature({

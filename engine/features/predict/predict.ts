@@ -131,6 +131,7 @@ export async function predict(
     };
     done++;
     report();
+    task.onProgress?.({ ...model.progress, part: verdict });
     if (!options.verbose) return verdict;
     const shown = question?.material.context;
     const context = shown && {

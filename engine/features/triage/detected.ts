@@ -6,7 +6,7 @@ import type { IndexedFile } from '../../store/indexed-file';
 import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
 import { findingsOf, locateOpenFile, type Finding, type OpenFile } from '../findings';
-import { isDismissed } from '../predict/saved';
+import { isDismissed } from '../predict';
 import { filesToRank } from '../ranking';
 import { dismissalKeys, type ListedFinding } from './listed';
 

@@ -1,7 +1,7 @@
 import { realPath } from '../../base/paths';
 import type { IndexedFile } from '../../store/indexed-file';
 import type { Finding, Pattern, Tier } from '../findings';
-import { findingId } from '../predict/saved';
+import { findingId } from '../predict';
 
 /** A finding as a feature hands it to the editor's list. Its paths are absolute. */
 export interface FindingReport {

@@ -13,7 +13,7 @@ import {
   placeRecords,
   Shelf,
   type AnchoredStore,
-} from '../predict/saved';
+} from '../predict';
 import { dismissalKeys, type FindingReport, type ListedFinding } from './listed';
 
 // Findings that a feature other than Predict Failures got from a model. They are saved, since they cost money.

@@ -13,7 +13,7 @@ import {
   type Anchor,
   type AnchoredStore,
   type SavedVerdict,
-} from '../predict/saved';
+} from '../predict';
 import { dismissalKeys, type ListedFinding } from './listed';
 import { listReported, REPORTED } from './reported';
 

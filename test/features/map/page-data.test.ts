@@ -11,7 +11,7 @@ function setUp() {
       signal.addEventListener('abort', () => reject(signal.reason));
     });
   const post = (message) => message.type !== 'progress' && posted.push(message.json ?? message.message);
-  const data = new PageData({ call } as any, { post, report: (error: Error) => error.message });
+  const data = new PageData({ call } as any, { post, given: () => ({}), report: (error: Error) => error.message });
   const next = () => vi.waitUntil(() => calls.shift(), { timeout: 60_000, interval: 1 });
   return { data, posted, next };
 }

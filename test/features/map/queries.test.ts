@@ -8,8 +8,10 @@ import { openProject } from '../../support/tools';
 const LOOP =
   'export function sum(rows) {\n  let n = 0;\n  for (let i = 0; i <= rows.length; i++) n += rows[i].n;\n  return n;\n}\n';
 
+const NONE = { findings: [], gaps: [] };
+
 async function ask(workspace, question = {}) {
-  const { version, json } = await mapQueries.mapProject({ includeTests: false, ...question }, workspace, {});
+  const { version, json } = await mapQueries.mapProject({ includeTests: false, found: NONE, ...question }, workspace, {});
   const update = json && JSON.parse(json);
   return { version, update, file: (id: string) => update.files.find((file) => file.id === id) };
 }
@@ -17,14 +19,17 @@ async function ask(workspace, question = {}) {
 const ids = (update) => update.files.map(({ id }) => id).sort();
 
 describe('the project', () => {
-  test('has the scores of a scan, with findings and history', async () => {
+  test('has the scores of a scan, with history and the findings and names that it is given, and runs no detector', async () => {
     const { root, workspace, call } = openProject({ 'src/sum.js': LOOP, 'src/b.js': 'export const b = 1;\n' });
     commitAll(root);
     fs.appendFileSync(path.join(root, 'src/sum.js'), '// mended\n');
     commitAll(root, 'Fix the sum');
     const [row] = (await call('scan_project', { orderBy: 'priority' })).files;
-    const { update, file } = await ask(workspace);
-    expect(update.summary).toMatchObject({ complete: true, warnings: [], historyGaps: [] });
+    const findings = [{ file: path.join(root, 'src/sum.js'), line: 3, reason: 'Too far.', source: 'loop-bound-includes-length' }];
+    const { update, file } = await ask(workspace, { found: { findings, gaps: [] }, names: ['Shop'] });
+    expect(workspace.snapshot().files.get('src/sum.js').has(['claims'])).toBe(false);
+    expect((await ask(workspace, { found: undefined })).update.summary.complete).toBe(false);
+    expect(update.summary).toMatchObject({ roots: [{ name: 'Shop' }], complete: true, warnings: [], historyGaps: [] });
     expect(file('0/src/sum.js')).toMatchObject({
       lines: row.lines,
       density: expect.closeTo(row.riskDensity, 2),

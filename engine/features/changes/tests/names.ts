@@ -1,5 +1,4 @@
 import path from 'node:path';
-import type { Settings } from '../../../project/settings';
 
 const TEST_SUFFIX = /(?:[._-](?:test|spec)s?|\.(?:e2e|cy))$/i;
 const TEST_FOLDER = /(?:^|\/)(?:__tests?__|tests?|specs?)\//i;
@@ -12,12 +11,6 @@ export const hasTestSuffix = (file: string): boolean => TEST_SUFFIX.test(path.po
 
 /** Where a runner that takes whole folders would pick it up. */
 export const isInTestFolder = (file: string): boolean => TEST_FOLDER.test(file) && !SUPPORT_FOLDER.test(file);
-
-/** It lies in a folder of examples. A feature of that name is production code, and `test/examples` holds real tests. */
-export function isExample(file: string, settings: Settings): boolean {
-  const folder = /^(?:[^/]+\/)*?(?:examples?|samples?|demos?)\//i.exec(file)?.[0];
-  return folder !== undefined && !TEST_FOLDER.test(folder) && settings.isTest(`${folder}index.js`);
-}
 
 /** What a source file and its test have in common: `orderservice` for `order-service.ts` and `OrderService.test.ts`. */
 export function subjectOf(file: string): string {

@@ -1,3 +1,4 @@
+import { isExample } from '../../../project/examples';
 import { comparePaths } from '../../../base/paths';
 import { plural } from '../../../base/plural';
 import type { ImportGraph } from '../../../semantics/modules/model';
@@ -7,7 +8,7 @@ import { runs, strandedUsers } from '../affected';
 import type { Broken } from '../broken';
 import { isUnder, packageOf } from '../packages';
 import { testOfSnapshot } from './data';
-import { folderOf, hasTestSuffix, isExample, isInTestFolder, subjectOf, wordsOf } from './names';
+import { folderOf, hasTestSuffix, isInTestFolder, subjectOf, wordsOf } from './names';
 import type { Setup } from './setup';
 
 /** Past this many calls nearly every test reaches nearly everything, and imports say as much. */

@@ -58,7 +58,6 @@ const latestShape = anchorShape.extend({
 
 export type Latest = z.infer<typeof latestShape>;
 
-export { sourceDigest } from './anchor';
 
 export const LATEST_FOLDER = 'latest';
 
