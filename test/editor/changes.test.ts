@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
-import { commitAll, git } from '../support/project';
+import { commitAll, git, writeFiles } from '../support/project';
 import { test } from './support/fixture';
 
 function replaceIn({ root }, file: string, from: string, to: string) {
@@ -28,8 +28,9 @@ test('shows what a change breaks and puts at risk, and opens the diff', async ({
         '    Used in orders.js:2 | src',
         'New findings | 1',
         expect.stringMatching(/^ {2}pricing\.js:23 \| .*limt/),
-        expect.stringMatching(/^ {2}pricing\.js \| 0\.\d\d → 0\.\d\d · src$/),
-        expect.stringMatching(/^ {4}discountOf \| 0\.\d\d → 0\.\d\d$/),
+        expect.stringMatching(/^ {2}pricing\.js \| risk 0\.\d\d → 0\.\d\d · src$/),
+        expect.stringMatching(/^ {4}discountOf \| risk 0\.\d\d → 0\.\d\d$/),
+        expect.stringMatching(/^ {2}POST \/orders \| route/),
         'Tests to run | 1',
       ]),
     );
@@ -57,7 +58,31 @@ test('compares with a chosen branch, and names a base that does not exist', asyn
   await compareWith('A tag or commit…');
   await editor.page.getByPlaceholder('v1.2.0').fill('v9');
   await editor.page.keyboard.press('Enter');
-  await expect.poll(view.message).toContain('"v9" is not a branch, tag or commit');
-  await compareWith('HEAD');
+  await editor.page.locator('.quick-input-message', { hasText: '"v9" is not a branch, tag or commit' }).waitFor();
+  await editor.page.keyboard.press('Escape');
+  await editor.command('faultline.showChanges');
+  await expect.poll(view.rows).toContain('  refund no longer calls adjustStock | orders.js');
+
+  git(editor.root, 'branch', '--force', 'main', 'HEAD');
   await expect.poll(view.welcome).toContain('No source differs from the base');
+  writeFiles(editor.root, { 'notes.md': 'More.' });
+  await expect.poll(view.rows).toEqual(['Changed, but not source | 1']);
+  await view.pane.hover();
+  await view.pane.getByRole('button', { name: 'Refresh' }).waitFor();
+});
+
+test('shows a new finding in an unchanged caller, and no risk that has stayed the same', async ({ editor }) => {
+  writeFiles(editor.root, {
+    'src/find.js': 'export function find(id) {\n  if (Math.random() > 0.5) return {};\n  return { name: id };\n}\n',
+    'src/user.js': "import { find } from './find.js';\nexport const nameOf = (id) => find(id).name;\n",
+  });
+  commitAll(editor.root);
+  replaceIn(editor, 'src/find.js', '{}', 'null');
+  await editor.command('faultline.showChanges');
+  const view = editor.view('Changes');
+  await expect
+    .poll(async () => (await view.rows()).slice(0, 5))
+    .toEqual(['New findings | 1', expect.stringMatching(/^ {2}user\.js:2 \| unchanged file/), 'Changed files | 1', '  find.js | src', '    find']);
+  await view.click('user.js:2');
+  await expect.poll(editor.cursor).toBe('src/user.js:2');
 });

@@ -1,9 +1,98 @@
+import { randomUUID } from 'node:crypto';
+import fs from 'node:fs';
+import path from 'node:path';
 import { expect } from 'vitest';
 import { writeFiles } from '../support/project';
 import { test } from './support/fixture';
 
 const detectors = async (editor, file: string) =>
   (await editor.problems(file)).map(({ line, code }) => `${line} ${code}`);
+
+/** A project with nothing but these files, in a folder that no other test has, since dismissals outlast a test. */
+async function showFindings(editor, files: Record<string, string>) {
+  const folder = `${randomUUID().slice(0, 8)}/till`;
+  fs.rmSync(path.join(editor.root, 'src'), { recursive: true });
+  writeFiles(path.join(editor.root, folder), files);
+  await editor.command('faultline.predictions.focus');
+  await editor.idle();
+  const view = editor.view('Findings');
+  const labels = async () => (await view.rows()).map((row) => row.replace(/ · .*/, ''));
+  return { ...view, labels, at: (name: string) => `${folder}/${name}` };
+}
+
+const misspelled = (name: string) => `export function total(order) {\n  return ${name}.sum;\n}\n`;
+
+test('lists the findings of closed files with their folder, counts them, and filters them', async ({ editor }) => {
+  const view = await showFindings(editor, { 'a.js': misspelled('ordre'), 'b.js': misspelled('odrer'), 'c.js': 'if (' });
+  await expect
+    .poll(view.labels)
+    .toEqual(['Likely failures | 2', '  a.js:2 | till', '  b.js:2 | till', 'Not checked in full | 1']);
+  expect((await view.rows())[1]).toContain('‘ordre’');
+  const badge = editor.page.locator('.activitybar .action-item', { has: editor.page.getByLabel(/^Faultline/) });
+  await expect.poll(() => badge.locator('.badge-content').innerText()).toBe('2');
+  await expect.poll(editor.view('Ranking').rows).toContainEqual(expect.stringMatching(/^a\.js \| low 0\.\d\d · 1 finding/));
+
+  await editor.start('faultline.filterFindings');
+  await editor.page.locator('.quick-input-widget input').fill('odrer');
+  await editor.page.keyboard.press('Enter');
+  await expect.poll(view.labels).toEqual(['Likely failures | 1', '  b.js:2 | till']);
+  await expect.poll(view.message).toBe('Filtered by "odrer".');
+});
+
+test('gives the findings of one cause one row, which a fix in another file ends', async ({ editor }) => {
+  const user = (name: string) => `import { find } from './find.js';\nexport const ${name} = (id) => find(id).name;\n`;
+  const find = (missing: string) => `export function find(id) {\n  if (Math.random() > 0.5) return ${missing};\n  return { name: id };\n}\n`;
+  const view = await showFindings(editor, { 'find.js': find('null'), 'a.js': user('a'), 'b.js': user('b') });
+  await expect.poll(view.labels).toEqual(['Likely failures | 2', expect.stringMatching(/^ {2}2× .*find/)]);
+  await view.expand(/^2×/);
+  await view.click('a.js:2');
+  await editor.thread.getByRole('link', { name: 'find.js:2' }).click();
+  await expect.poll(editor.cursor).toBe(view.at('find.js:2'));
+
+  await editor.set('faultline.provider', 'local');
+  await editor.open(view.at('a.js'));
+  await editor.command('faultline.predictFailures');
+  await expect.poll(editor.notifications).toContain('Likely failure in a.js, line 2');
+  writeFiles(editor.root, { [view.at('find.js')]: find('{}') });
+  await expect.poll(view.welcome).toContain('The local detectors found nothing');
+  await expect.poll(() => editor.problems(view.at('a.js'))).toEqual([]);
+});
+
+test('opens a finding beside its code, follows typing, and dismisses it without its twin', async ({ editor }) => {
+  const loop = '  for (let i = 0; i <= all.length; i++)\n    all[i].add();\n';
+  const view = await showFindings(editor, { 'a.js': `export function f(all) {\n${loop}${loop}}\n` });
+  const lines = async () => (await editor.problems(view.at('a.js'))).map(({ line }) => line);
+  await view.click(/^a\.js:/);
+  await expect.poll(() => editor.thread.innerText()).toMatch(/Likely failure.*By the detector loop-bound.*Dismiss/s);
+  await expect.poll(lines).toHaveLength(2);
+  const [first, second] = await lines();
+  await editor.open(view.at('a.js'));
+  await editor.edit('export', '\n\nexport');
+  await expect.poll(view.labels).toContain(`  a.js:${first + 2} | till`);
+  await editor.idle();
+  await editor.thread.getByRole('link', { name: 'Dismiss' }).click();
+  await expect.poll(lines).toEqual([second + 2]);
+  await expect.poll(view.labels).toEqual(['Likely failures | 1', `  a.js:${second + 2} | till`]);
+  await expect.poll(() => editor.thread.count()).toBe(0);
+});
+
+test('Fix with Chat leaves a request in the chat, and sends nothing', async ({ editor }) => {
+  const view = await showFindings(editor, { 'a.js': misspelled('ordre') });
+  await editor.run((_, probe) => probe.intercept('workbench.action.chat.open'));
+  await view.click('a.js:2');
+  await editor.thread.getByRole('link', { name: 'Fix with Chat' }).click();
+  await expect
+    .poll(() => editor.run((_, probe) => probe.intercepted))
+    .toMatchObject([{ isPartialQuery: true, mode: 'agent', query: expect.stringMatching(/till\/a\.js:2: .*ordre/) }]);
+});
+
+test('Ignore writes nothing into the text of a template', async ({ editor }) => {
+  const view = await showFindings(editor, { 'a.js': 'export const greet = (name) => `Dear\n${nmae}`;\n' });
+  await view.click('a.js:2');
+  await editor.thread.getByRole('link', { name: 'Ignore' }).click();
+  await expect.poll(editor.activeText).toContain('`Dear\n${/* faultline-ignore undefined-name: reason */\nnmae}`');
+  await expect.poll(view.welcome).toContain('The local detectors found nothing');
+});
 
 test('shows firm findings in Problems as they are typed and mended', async ({ editor }) => {
   await editor.open('src/pricing.js');

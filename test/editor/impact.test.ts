@@ -2,26 +2,26 @@ import { expect } from 'vitest';
 import { writeFiles } from '../support/project';
 import { test } from './support/fixture';
 
-const withoutScores = (view) => async () => (await view.rows()).map((row) => row.replace(/0\.\d\d/, '#'));
-
 test('shows the callers, callees and tests of the symbol at the cursor, hop by hop', async ({ editor }) => {
   await editor.open('src/pricing.js', 'discountOf(items, customer, coupons));');
   await editor.command('faultline.showImpact');
   const view = editor.view('Impact');
   await expect
-    .poll(withoutScores(view))
+    .poll(view.rows)
     .toEqual([
-      'discountOf | # · pricing.js:9',
+      'discountOf | pricing.js:9',
       '  Callers | 2',
-      '    totalOf | # · pricing.js:27',
-      '    it("takes a percentage off") | # · pricing.test.js:7',
+      '    totalOf | pricing.js:27',
+      '    it("takes a percentage off") | pricing.test.js:7',
       '  Callees | none found',
+      '  Entry points | 1',
+      '    POST /orders | route · to checkout → totalOf → discountOf',
       '  Tests that reach it | 1',
-      '    it("takes a percentage off") | # · pricing.test.js:7',
+      '    it("takes a percentage off") | pricing.test.js:7',
     ]);
   await view.expand('totalOf');
   await view.expand('checkout');
-  await expect.poll(withoutScores(view)).toContain('        routes | # · routes.js:7');
+  await expect.poll(view.rows).toContainEqual(expect.stringMatching(/^ {8}.*\/orders.* \| routes\.js:7/));
   await view.click('checkout');
   await expect.poll(editor.cursor).toBe('src/orders.js:15');
 });
@@ -29,21 +29,72 @@ test('shows the callers, callees and tests of the symbol at the cursor, hop by h
 test('shows the imports, importers and tests of a file, and follows the project', async ({ editor }) => {
   await editor.command('faultline.ranking.focus');
   await editor.view('Ranking').act('pricing.js', 'Show Impact');
-  const rows = withoutScores(editor.view('Impact'));
+  const rows = editor.view('Impact').rows;
   await expect
     .poll(rows)
     .toEqual([
-      'pricing.js | # · src',
+      'pricing.js | src',
       '  Imported by | 3',
-      '    index.js | # · src',
-      '    orders.js | # · src',
-      '    pricing.test.js | # · test',
+      '    index.js | src',
+      '    orders.js | src',
+      '    pricing.test.js | test',
       '  Imports | none found',
+      '  Entry points | 1',
+      expect.stringMatching(/^ {4}POST \/orders /),
       '  Connected tests | 1',
-      '    pricing.test.js | # · test',
+      '    pricing.test.js | test',
     ]);
   writeFiles(editor.root, { 'src/till.js': "export { totalOf } from './pricing.js';\n" });
-  await expect.poll(rows).toContain('    till.js | # · src');
+  await expect.poll(rows).toContain('    till.js | src');
+});
+
+test('opens each use and the definition of a callee, at their lines after unsaved typing', async ({ editor }) => {
+  writeFiles(editor.root, {
+    'src/till.js': "import { ring } from './bell.js';\nexport function sell() {\n  ring();\n  ring();\n}\n",
+    'src/bell.js': '\nexport function ring() {}\n',
+  });
+  await editor.open('src/till.js', 'sell');
+  await editor.command('faultline.showImpact');
+  const view = editor.view('Impact');
+  await expect.poll(view.rows).toContain('    ring | bell.js · 2 uses');
+  await editor.edit('export', '\n\nexport');
+  await view.click('ring');
+  await expect.poll(editor.cursor).toBe('src/bell.js:2');
+  await view.expand('ring');
+  await view.click('Used at till.js:6');
+  await expect.poll(editor.cursor).toBe('src/till.js:6');
+  await expect.poll(view.rows).toContain('sell | till.js:4');
+});
+
+test('cuts a long list of tests, leaves examples out, and copies or runs the tests', async ({ editor }) => {
+  const user = "import { it } from 'node:test';\nimport { ring } from '../src/bell.js';\nit('rings', () => ring());\n";
+  const tests = Array.from({ length: 13 }, (_, n) => `test/t${n + 10}.test.js`);
+  const users = [...tests, 'examples/demo.js'].map((name) => [name, user]);
+  writeFiles(editor.root, { 'src/bell.js': 'export function ring() {}\n', ...Object.fromEntries(users) });
+  await editor.open('src/bell.js', 'ring');
+  await editor.command('faultline.showImpact');
+  const view = editor.view('Impact');
+  await view.click('Callers');
+  await expect.poll(view.rows).toEqual(expect.arrayContaining(['  Tests that reach it | 13', '    3 more']));
+  await view.act('Tests that reach it', 'Copy Paths of Tests');
+  await expect.poll(() => editor.run((vscode) => vscode.env.clipboard.readText())).toBe(tests.join('\n'));
+  await editor.set('terminal.integrated.gpuAcceleration', 'off');
+  await view.act('Tests that reach it', 'Run Nearest Tests in a Terminal');
+  await editor.page.locator('.xterm-rows', { hasText: /node\s--test\stest\/t10\.test\.js/ }).waitFor();
+});
+
+test('counts possible callers, and warns only of a broken file that could hold one', async ({ editor }) => {
+  writeFiles(editor.root, {
+    'src/bell.js': 'export class Bell {\n  ring() {}\n}\nexport const sell = (any) => any.ring();\n',
+    'src/half.js': 'if (',
+  });
+  await editor.open('src/bell.js', 'ring');
+  await editor.command('faultline.showImpact');
+  const { rows } = editor.view('Impact');
+  await expect.poll(rows).toContain('  Callers | 1 possible');
+  expect((await rows()).join()).not.toContain('half.js');
+  writeFiles(editor.root, { 'src/half.js': 'if (ring' });
+  await expect.poll(rows).toContainEqual(expect.stringContaining('half.js'));
 });
 
 test('shows a cycle once, and what could not be resolved', async ({ editor }) => {
@@ -53,12 +104,12 @@ test('shows a cycle once, and what could not be resolved', async ({ editor }) =>
   });
   await editor.open('src/walk.js', 'walk(node)');
   await editor.command('faultline.showImpact');
-  const rows = withoutScores(editor.view('Impact'));
+  const rows = editor.view('Impact').rows;
   await expect
     .poll(rows)
     .toEqual(
       expect.arrayContaining([
-        '    walk | # · walk.js:3 · cycle',
+        '    walk | walk.js:3 · cycle',
         '    walk.js:5 | possible caller',
         '    1 call could not be resolved.',
       ]),

@@ -7,14 +7,18 @@ test('the package is under 4 MB', () => {
   expect(fs.statSync(PRODUCT_VSIX).size).toBeLessThan(4_000_000);
 });
 
-test('the walkthrough shows its picture, and its first step opens the map', async ({ editor }) => {
+test('the walkthrough explains density, shows its pictures, and opens the map', async ({ editor }) => {
   // The first welcome page of a window shows the editor's own walkthrough, whichever was asked for.
   await editor.command('workbench.action.openWalkthrough');
   await editor.page.locator('.gettingStartedContainer').waitFor();
   await editor.command('workbench.action.closeActiveEditor');
   await editor.command('workbench.action.openWalkthrough', 'faultline.faultline#start');
-  const picture = editor.webview().locator('img');
-  await expect.poll(() => picture.evaluate(({ naturalWidth }) => naturalWidth)).toBeGreaterThan(0);
+  const widths = () => editor.webview().locator('img').evaluateAll((all) => all.map(({ naturalWidth }) => naturalWidth > 0));
+  await editor.page.getByText('Know what to read first').click();
+  await editor.webview().getByText('Risk density is logic per line').waitFor();
+  await expect.poll(widths).toEqual([true, true, true, true]);
+  await editor.page.getByText('See the project at a glance').click();
+  await expect.poll(widths).toEqual([true]);
   await editor.page.locator('.getting-started-step').getByRole('button', { name: 'Show Risk Map' }).click();
   const tabs = () =>
     editor.run((vscode) => vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.map((t) => t.label)));

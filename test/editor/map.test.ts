@@ -75,12 +75,12 @@ test('the filter, the switches and the legend change together with the map', asy
   await press('Tests');
   await expect.poll(map.listed).toContain('pricing.test.js');
   await press('Priority');
-  await map.page.locator('.legend', { hasText: 'Priority: 0' }).waitFor();
+  await map.page.locator('.legend', { hasText: 'Priority:' }).waitFor();
 
   // The side bar shares both choices.
   await editor.command('faultline.hideTests');
   await editor.command('faultline.orderByDensity');
-  await map.page.locator('.legend', { hasText: 'Risk density: 0' }).waitFor();
+  await map.page.locator('.legend', { hasText: 'Risk density:' }).waitFor();
   await expect.poll(map.listed).toHaveLength(6);
 });
 
@@ -98,6 +98,33 @@ test('the map follows unsaved edits and the disk, and says what it could not ana
   await map.page.getByText('1 not analysed').click();
   await map.page.locator('.popover', { hasText: /src\/half\.js Syntax error on line 2/ }).waitFor();
   await expect.poll(map.listed).not.toContain('routes.js');
+});
+
+test('in a narrow pane it keeps its list and whole names, and Open follows unsaved typing', async ({ editor }) => {
+  const map = await showMap(editor);
+  await map.tiles.dblclick({ position: await map.middleOf('pricing.js') });
+  await map.row('totalOf').click();
+  await expect.poll(map.code).toBe('src/pricing.js:26');
+  await expect.poll(() => map.side('outgoing')).toContain('subtotalOf');
+  expect(await map.tiles.evaluate((tiles) => tiles.ownerDocument.body.clientWidth)).toBeLessThan(720);
+  await editor.command('workbench.action.focusSecondEditorGroup');
+  await expect.poll(() => map.row('totalOf').isVisible()).toBe(true);
+  const cut = map.page.locator('.graph ul .name').evaluateAll((names) => names.filter((name) => name.scrollWidth > name.clientWidth).length);
+  expect(await cut).toBe(0);
+
+  await editor.open('src/pricing.js');
+  await editor.edit('export function subtotalOf', '\n\nexport function subtotalOf');
+  await expect.poll(() => map.texts('.selection .heading .where')).toEqual(['src/pricing.js:28']);
+  await map.page.getByRole('button', { name: 'Open', exact: true }).click();
+  await expect.poll(map.code).toBe('src/pricing.js:28');
+});
+
+test("its colours are the gutter's", async ({ editor }) => {
+  const map = await showMap(editor);
+  await editor.set('workbench.colorCustomizations', { 'faultline.heat.high': '#00ff00' });
+  const swatch = map.page.locator('.legend > span', { hasText: /^high$/ }).locator('.swatch');
+  const colour = async () => (await swatch.evaluate(({ style }) => style.background)).match(/\d+/g).map(Number);
+  await expect.poll(async () => (await colour())[1] - (await colour())[0]).toBeGreaterThan(150);
 });
 
 test('a file name stays text, and the page may load nothing and parse no markup', async ({ editor }) => {

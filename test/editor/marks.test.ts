@@ -19,7 +19,7 @@ test('marks the risky function alone, and says why in a hover', async ({ editor 
 
 test('shows a calm file as analysed', async ({ editor }) => {
   await editor.open('src/index.js');
-  await expect.poll(editor.status).toBe('Risk 0.00');
+  await expect.poll(editor.status).toBe('Risk low 0.00');
   await editor.idle();
   expect(await editor.marks()).toEqual([]);
 });

@@ -19,16 +19,43 @@ async function showRanking(editor) {
 
 test('ranks files by density, opens one into its functions, and goes to the line', async ({ editor }) => {
   const ranking = await showRanking(editor);
-  const files = (await ranking.rows()).filter((row) => /^\S+ \| 0\.\d\d · src$/.test(row));
+  const files = (await ranking.rows()).filter((row) => /^\S+ \| (?:low|moderate|high) 0\.\d\d · .+ · src$/.test(row));
   const scores = files.map((row) => Number(/0\.\d\d/.exec(row)[0]));
   expect(files).toHaveLength(6);
   expect(scores).toEqual(scores.toSorted((a, b) => b - a));
-  expect(files.at(-1)).toBe('index.js | 0.00 · src');
+  expect(files.at(-1)).toBe('index.js | low 0.00 · no logic · src');
 
   await ranking.expand('pricing.js');
-  await expect.poll(async () => (await ranking.rows())[1]).toMatch(/^ {2}discountOf \| 0\.\d\d · /);
+  await expect.poll(async () => (await ranking.rows())[1]).toMatch(/^ {2}discountOf \| (?:very )?high 0\.\d\d · complexity \d+/);
   await ranking.click('discountOf');
   await expect.poll(editor.cursor).toBe('src/pricing.js:9');
+
+  await editor.edit('export function subtotalOf', '\n\nexport function subtotalOf');
+  await editor.open('src/stock.js');
+  await ranking.click('discountOf');
+  await expect.poll(editor.cursor).toBe('src/pricing.js:11');
+});
+
+test('sets tooling apart, and opens top-level code where it is riskiest', async ({ editor }) => {
+  const ranking = await showRanking(editor);
+  const loops = tangle('run').split('\n').slice(1, -2).join('\n');
+  writeFiles(editor.root, { 'scripts/release.js': `import { rows } from './rows.js';\n\n${loops}\n` });
+  await expect.poll(ranking.rows).toContain('Tooling | 1 file');
+  expect((await ranking.labels())[0]).toBe('pricing.js');
+  await ranking.expand('Tooling');
+  await ranking.expand('release.js');
+  await ranking.click('top level');
+  await expect.poll(editor.cursor).toBe('scripts/release.js:3');
+});
+
+test('a half-typed file leaves "Not analysed" when it is reverted', async ({ editor }) => {
+  const ranking = await showRanking(editor);
+  await editor.open('src/stock.js');
+  await editor.edit('const shelves', 'if (const shelves');
+  await editor.command('faultline.refresh');
+  await expect.poll(ranking.labels).toContain('Not analysed');
+  await editor.command('workbench.action.files.revert');
+  await expect.poll(ranking.labels).not.toContain('Not analysed');
 });
 
 test('leaves tests out until they are asked for', async ({ editor }) => {
@@ -42,17 +69,18 @@ test('leaves tests out until they are asked for', async ({ editor }) => {
 
 test('groups by package and by folder', async ({ editor }) => {
   const ranking = await showRanking(editor);
-  writeFiles(editor.root, { 'till/package.json': '{ "name": "@shop/till" }', 'till/lib/sum.js': tangle('sum') });
+  writeFiles(editor.root, { 'till/package.json': '{ "name": "@shop/till" }', 'till/src/money/lib/sum.js': tangle('sum') });
   const groupBy = async (label: string) => {
     await editor.start('faultline.groupBy');
     await editor.pick(label);
   };
   await groupBy('Package');
-  await expect.poll(async () => (await ranking.rows())[0]).toMatch(/^@shop\/till \| 0\.\d\d · 1 file$/);
+  await expect.poll(async () => (await ranking.rows())[0]).toMatch(/^@shop\/till \| very high 0\.\d\d · 1 file$/);
   await ranking.expand('@shop/till');
   await expect.poll(ranking.labels).toContain('  sum.js');
   await groupBy('Folder');
-  await expect.poll(async () => (await ranking.labels()).slice(0, 2)).toEqual(['till/lib', 'src']);
+  await expect.poll(async () => (await ranking.labels()).slice(0, 2)).toEqual(['money/lib', 'src']);
+  expect((await ranking.rows())[0]).toMatch(/1 file · till\/src$/);
   await groupBy('Nothing');
   await expect.poll(async () => (await ranking.labels())[0]).toBe('sum.js');
 });
@@ -99,6 +127,7 @@ test('switches to priority, where a history of fixes counts', async ({ editor })
   await editor.command('faultline.orderByPriority');
   await expect.poll(async () => (await ranking.labels())[0]).toBe('orders.js');
   await expect.poll(ranking.message).toBe('By priority · 6 files');
+  expect((await ranking.rows())[0]).toContain('8 fixes in 9 commits');
   expect(await ranking.tooltip('orders.js')).toMatch(/Priority 0\.\d\d.*8 fixes in the last year/s);
   await editor.command('faultline.orderByDensity');
   await expect.poll(async () => (await ranking.labels())[0]).toBe('pricing.js');
@@ -117,5 +146,5 @@ test('shows a long ranking a page at a time', async ({ editor }) => {
   };
   await expect.poll(lastRows).toContain('Show more | 16 files left');
   await ranking.click('Show more');
-  await expect.poll(lastRows).toContain('index.js | 0.00 · src');
+  await expect.poll(lastRows).toContain('index.js | low 0.00 · no logic · src');
 });

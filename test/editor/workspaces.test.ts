@@ -37,6 +37,17 @@ async function openWorkspace(target: string) {
   return editor.view('Ranking');
 }
 
+async function trust() {
+  await editor.command('workbench.trust.manage');
+  await editor.page
+    .locator('.workspace-trust-editor')
+    .getByRole('button', { name: /^Trust(?! Parent)/ })
+    .first()
+    .click();
+  await expect.poll(() => editor.run((vscode) => vscode.workspace.isTrusted)).toBe(true);
+  await editor.command('workbench.action.closeActiveEditor');
+}
+
 test('with no folder, it says what to do and still marks a single file', async () => {
   await editor.command('faultline.ranking.focus');
   await expect.poll(editor.view('Ranking').welcome).toContain('Open a JavaScript or TypeScript project');
@@ -77,18 +88,13 @@ test('in an untrusted workspace, ranking and findings work while git and models 
 
   await editor.command('faultline.orderByPriority');
   await expect.poll(view.rows).toContainEqual(expect.stringContaining('untrusted workspace'));
-  await editor.command('workbench.trust.manage');
-  await editor.page
-    .locator('.workspace-trust-editor')
-    .getByRole('button', { name: /^Trust(?! Parent)/ })
-    .first()
-    .click();
+  await trust();
   await expect.poll(async () => (await view.rows()).join()).not.toContain('untrusted workspace');
 });
 
 test('covers every folder of a multi-root workspace', async () => {
   writeFiles(beside('till'), { 'sum.js': 'export const sum = (a, b) => (a > b ? a : b);' });
-  const folders = [{ path: 'shop' }, { path: 'till' }];
+  const folders = [{ path: 'shop' }, { path: 'till', name: 'Cash Desk' }];
   fs.writeFileSync(beside('both.code-workspace'), JSON.stringify({ folders }));
   const view = await openWorkspace(beside('both.code-workspace'));
   await expect.poll(view.message).toBe('By risk density · 7 files');
@@ -97,16 +103,21 @@ test('covers every folder of a multi-root workspace', async () => {
     .toEqual(
       expect.arrayContaining([
         expect.stringMatching(/^pricing\.js .* shop\/src$/),
-        expect.stringMatching(/^sum\.js .* till$/),
+        expect.stringMatching(/^sum\.js .* Cash Desk$/),
       ]),
     );
+  await editor.command('faultline.showRiskMap');
+  await editor.webview().locator('.reading-list .row', { hasText: 'Cash Desk' }).waitFor();
 });
 
-test('the map reveals a file from the Explorer, and that place and the order survive a reload', async () => {
+test('the map reveals a file from the Explorer, and that place, the order and Changes survive a reload', async () => {
   const root = beside('copy/shop');
   fs.cpSync(shop, root, { recursive: true });
+  writeFiles(root, { '.vscode/settings.json': '{}' });
   const view = await openWorkspace(root);
+  await trust();
   await editor.command('faultline.orderByPriority');
+  await editor.command('faultline.showChanges');
   const map = await showMap(editor);
   await editor.run(
     (vscode, _, file) => vscode.commands.executeCommand('faultline.showRiskMap', vscode.Uri.file(file)),
@@ -118,4 +129,5 @@ test('the map reveals a file from the Explorer, and that place and the order sur
   await expect.poll(place).toEqual(['shop/src', ['orders.js']]);
   await editor.command('faultline.ranking.focus');
   await expect.poll(view.message).toContain('By priority');
+  await expect.poll(editor.view('Changes').rows).toEqual(['Changed, but not source | 1']);
 });

@@ -7,7 +7,7 @@ export { describeFailures, describeSkipped } from './command';
 export { manifestIn } from './groups';
 export { functionHistories, gitFor, prioritize, repositoryFinder } from './history';
 export { describeSyntaxError, filesToRank, survey } from './ranking';
-export { fileRisk, functionRisk, rounded, roundedRisk, worded } from './score';
+export { fileRisk, functionRisk, rounded, roundedRisk, SCORE_WORDS, worded } from './score';
 export { shortReason, shownAs, shownName, signalsOf } from './signals';
 
 export const rankingFeature = defineFeature({

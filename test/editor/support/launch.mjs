@@ -66,7 +66,7 @@ function extensionLog(data) {
 
 /** A real VS Code with the packaged extension installed, in a profile and a home of its own. */
 export async function launchEditor(programs, options = {}) {
-  const { open, trusted = true, settings, viewport = { width: 1400, height: 1000 }, scale = 1 } = options;
+  const { open, trusted = true, settings, viewport = { width: 1400, height: 1400 }, scale = 1 } = options;
   // A short path without spaces: it holds sockets, and one of code-server's launchers splits its arguments.
   const state = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'vs-')));
   const closers = [() => fs.rmSync(state, { recursive: true, force: true, maxRetries: 10 })];

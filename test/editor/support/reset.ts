@@ -17,15 +17,17 @@ async function resetWindow(vscode, probe, { changed, initial }) {
   if ((await vscode.commands.getCommands()).includes(collapse)) await run(collapse);
   // With the side bar closed, the ranking does no work during the tests that are not about it.
   for (const part of ['QuickOpen', 'AllEditors', 'Panel', 'Sidebar']) await run(`workbench.action.close${part}`);
-  for (const id of ['closeImpact', 'closeChanges', 'clearLog', 'clearPredictions', 'hideDismissed', 'forgetConsent'])
+  for (const id of ['clearFilter', 'closeImpact', 'closeChanges', 'clearLog', 'clearPredictions', 'hideDismissed', 'forgetConsent'])
     await run(`faultline.${id}`);
+  for (const terminal of vscode.window.terminals) terminal.dispose();
   await probe.product.exports.forgetChoices();
   const settings = vscode.workspace.getConfiguration();
   for (const key of [...changed, ...Object.keys(probe.product.packageJSON.contributes.configuration.properties)]) {
     if (settings.inspect(key).globalValue !== initial[key]) await settings.update(key, initial[key], true);
   }
   for (const id of ['clearAll', 'hideList']) await run(`notifications.${id}`);
-  Object.assign(probe, { reply: '', requests: [], notifications: [], stopThinking: new Set() });
+  probe.showModel?.();
+  Object.assign(probe, { reply: '', firstReplies: [], requests: [], notifications: [], stopThinking: new Set() });
 }
 
 /** A document can outlive its tab, and the editor reloads it some time after its file has changed. */

@@ -116,11 +116,11 @@ export function workbench(page, { run, nextConnection }, root) {
     quickFix: (title) =>
       run(async (vscode, _, title) => {
         const { document, selection } = vscode.window.activeTextEditor;
-        const query = [document.uri, selection, 'quickfix.faultline'];
+        const query = [document.uri, selection, 'quickfix'];
         const fixes = await vscode.commands.executeCommand('vscode.executeCodeActionProvider', ...query);
         const fix = fixes.find((offered) => offered.title === title);
         if (!fix) throw new Error(`The quick fixes here are: ${fixes.map((offered) => offered.title)}`);
-        await vscode.workspace.applyEdit(fix.edit);
+        await vscode.commands.executeCommand(fix.command.command, ...fix.command.arguments);
       }, title),
     /** "src/a.js:12". */
     cursor: () =>
@@ -172,6 +172,8 @@ export function workbench(page, { run, nextConnection }, root) {
             .map((span) => span.ownerDocument.defaultView.getComputedStyle(span, '::after').content)
             .filter((text) => text !== 'none'),
         ),
+    /** The finding that is open beside its code. */
+    thread: page.locator('.review-widget:visible'),
     lenses: () => texts('.monaco-editor .codelens-decoration a'),
     statusItem: page.locator('[id="faultline.faultline.risk"]'),
     status: async () => (await texts('[id="faultline.faultline.risk"]')).join(),

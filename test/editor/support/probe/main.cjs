@@ -7,13 +7,15 @@ const vscode = require('vscode');
 
 const product = vscode.extensions.getExtension('faultline.faultline');
 
-/** What tests share with this extension. `reply` is the model's next answer: text, `{ error }`, or a promise. */
-const probe = { require, product, idle, reply: '', requests: [], notifications: [], stopThinking: new Set() };
+/** What tests share with this extension. `reply` is the model's next answer: text, `{ error }`, or a promise. `firstReplies` come before it. */
+const probe = { require, product, idle, intercept, hideModel, reply: '', requests: [], notifications: [], stopThinking: new Set() };
+
+/** Each extension has a copy of the API, chosen by the path of the file that asks for it. */
+const productApi = () => createRequire(path.join(product.extensionPath, product.packageJSON.main))('vscode');
 
 /** The editor drops toasts that come in quick succession, so messages are noted as Faultline hands them over. */
 function recordNotifications() {
-  // Each extension has a copy of the API, chosen by the path of the file that asks for it.
-  const { window } = createRequire(path.join(product.extensionPath, product.packageJSON.main))('vscode');
+  const { window } = productApi();
   for (const name of ['showInformationMessage', 'showWarningMessage', 'showErrorMessage']) {
     const show = window[name];
     window[name] = (message, ...rest) => {
@@ -21,6 +23,26 @@ function recordNotifications() {
       return show(message, ...rest);
     };
   }
+}
+
+/** Notes the argument of Faultline's next call of a command, which is then not run. */
+function intercept(name) {
+  const { commands } = productApi();
+  const execute = commands.executeCommand;
+  probe.intercepted = [];
+  commands.executeCommand = async (id, ...args) => {
+    if (id !== name) return execute(id, ...args);
+    commands.executeCommand = execute;
+    probe.intercepted.push(args[0]);
+  };
+}
+
+/** Until the test ends, Faultline sees an editor that has no model. */
+function hideModel() {
+  const { lm } = productApi();
+  const select = lm.selectChatModels;
+  lm.selectChatModels = async () => [];
+  probe.showModel = () => (lm.selectChatModels = select);
 }
 
 /** File events come in order: once a new file in .git, which Faultline ignores, is reported, so are all earlier changes. */
@@ -58,7 +80,7 @@ const testModel = {
   provideTokenCount: async (_model, text) => Math.ceil(JSON.stringify(text).length / 4),
   async provideLanguageModelChatResponse(_model, messages, _options, progress) {
     probe.requests.push(messages.map(({ content }) => content.map(({ value }) => value).join('')));
-    const reply = await Promise.race([probe.reply, new Promise((_, reject) => probe.stopThinking.add(reject))]);
+    const reply = await Promise.race([probe.firstReplies?.shift() ?? probe.reply, new Promise((_, reject) => probe.stopThinking.add(reject))]);
     if (reply.error) throw new Error(reply.error);
     progress.report(new vscode.LanguageModelTextPart(reply));
   },
