@@ -65,7 +65,18 @@ function createServices(context: vscode.ExtensionContext, watcher: ProjectWatche
     vscode.workspace.onDidChangeWorkspaceFolders(reconfigure),
     vscode.workspace.onDidGrantWorkspaceTrust(reconfigure),
   );
-  const basics = { context, engine, log, preferences, unsaved, texts, places, findings, onDidChangeProject, onDidChangeWorkTree };
+  const basics = {
+    context,
+    engine,
+    log,
+    preferences,
+    unsaved,
+    texts,
+    places,
+    findings,
+    onDidChangeProject,
+    onDidChangeWorkTree,
+  };
   const services: Services = { ...basics, consent: new Consent(basics, () => currentReviewer(services)) };
   return services;
 }

@@ -36,7 +36,8 @@ export class MapState {
     else if (message.type === 'reveal') this.toReveal = message.id;
     else if (message.type === 'moved') {
       const { selected } = this.position;
-      if (selected && sameSubject({ ...selected, line: message.subject.line }, message.subject)) this.position.selected = message.subject;
+      if (selected && sameSubject({ ...selected, line: message.subject.line }, message.subject))
+        this.position.selected = message.subject;
     } else if (message.type === 'failed') this.failures[message.topic] = message.message;
     else {
       const data: unknown = JSON.parse(message.json);

@@ -15,7 +15,11 @@ async function folderRows(services: Services, root: string, task: Task): Promise
   const input = { directory: root, base: baseOf(services, root), limit: MAX_ROWS };
   try {
     const follow = services.places.now();
-    return new ChangeRows(services, { ...(await services.engine.call('analyze_changes', input, task)), root }, follow).all();
+    return new ChangeRows(
+      services,
+      { ...(await services.engine.call('analyze_changes', input, task)), root },
+      follow,
+    ).all();
   } catch (error) {
     // One folder without git, or with a base that is gone, must not hide the others.
     if (error instanceof InputError && workspaceRoots().length > 1) return [warningRow(explain(error))];
@@ -56,5 +60,7 @@ export function registerChanges(services: Services): void {
   if (workspaceState.get(IS_OPEN) && vscode.workspace.isTrusted) void view.restore('Comparing…', compare);
   registerCommand(services, 'showChanges', show);
   registerCommand(services, 'chooseBase', async () => (await chooseBase(services)) && show());
-  registerCommand(services, 'closeChanges', () => Promise.all([view.close(), workspaceState.update(IS_OPEN, undefined)]));
+  registerCommand(services, 'closeChanges', () =>
+    Promise.all([view.close(), workspaceState.update(IS_OPEN, undefined)]),
+  );
 }

@@ -75,7 +75,15 @@ export class ChangeRows {
         entryPoints.map((entry) => ({ ...entry, file: path.join(root, entry.file) })),
         omitted.entryPoints,
       ),
-      ...(tests.length > 0 ? [testSection('Tests to run', tests.map(({ file, reason }) => this.plainFile(file, 'beaker', reason)), omitted.tests)] : []),
+      ...(tests.length > 0
+        ? [
+            testSection(
+              'Tests to run',
+              tests.map(({ file, reason }) => this.plainFile(file, 'beaker', reason)),
+              omitted.tests,
+            ),
+          ]
+        : []),
       ...list(
         'Affected callers',
         'affected',
@@ -140,7 +148,11 @@ export class ChangeRows {
   }
 
   /** One in a file that has not changed opens the file, and any other the diff. */
-  private finding(file: string, { line, reason, detector }: ChangedFile['newFindings'][number], changed?: ChangedFile): Row {
+  private finding(
+    file: string,
+    { line, reason, detector }: ChangedFile['newFindings'][number],
+    changed?: ChangedFile,
+  ): Row {
     const place = this.place(file, line);
     return {
       label: shortPlace(place),
@@ -161,7 +173,9 @@ export class ChangeRows {
       command: this.diff(file, line),
     });
     return [
-      ...file.removedCalls.map(({ name, from, line }) => row(`${shownName(from)} no longer calls ${name}`, 'call-outgoing', line)),
+      ...file.removedCalls.map(({ name, from, line }) =>
+        row(`${shownName(from)} no longer calls ${name}`, 'call-outgoing', line),
+      ),
       ...file.removedTests.map((name) => row(`${name} no longer runs`, 'beaker-stop')),
     ];
   }

@@ -88,7 +88,12 @@ function linkRow(services: Services, link: Link, direction: Direction, trail: re
       ...trail,
       node,
     ]);
-    return [...useRows(), ...(rows.length > 0 ? rows : [noteRow(NONE[direction === 'out' ? 'out' : 'in'][isFile(node) ? 'file' : 'symbol'])])];
+    return [
+      ...useRows(),
+      ...(rows.length > 0
+        ? rows
+        : [noteRow(NONE[direction === 'out' ? 'out' : 'in'][isFile(node) ? 'file' : 'symbol'])]),
+    ];
   };
   return {
     ...nodeRow(services, node, where, ...how, isCycle && 'cycle'),

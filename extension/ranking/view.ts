@@ -57,7 +57,12 @@ export class RankingTree implements vscode.Disposable {
   }
 
   private filesOfFindings(): string {
-    return this.services.findings.all().filter(isLikely).map(({ file }) => file).sort().join('\n');
+    return this.services.findings
+      .all()
+      .filter(isLikely)
+      .map(({ file }) => file)
+      .sort()
+      .join('\n');
   }
 
   private recount(): void {
@@ -103,7 +108,10 @@ export class RankingTree implements vscode.Disposable {
   }
 
   private rows({ files, groups, tooling, total }: RankingPage, group?: string): Row[] {
-    const inside = ({ folder }: GroupRow): Row['children'] => async () => this.rows(await this.page(folder), folder);
+    const inside =
+      ({ folder }: GroupRow): Row['children'] =>
+      async () =>
+        this.rows(await this.page(folder), folder);
     const rows = [
       ...groups.map((row) => groupRow(this.services, row, inside(row))),
       ...fileRows(this.services, files, this.services.findings.all().filter(isLikely)),
@@ -113,6 +121,10 @@ export class RankingTree implements vscode.Disposable {
       void this.drawing.request();
     };
     const noun = groups.length > 0 ? this.services.preferences.value.groupBy : 'file';
-    return [...rows, ...moreRow(total - rows.length, noun, showMore), ...(tooling && !group ? [toolingRow(tooling, inside(tooling))] : [])];
+    return [
+      ...rows,
+      ...moreRow(total - rows.length, noun, showMore),
+      ...(tooling && !group ? [toolingRow(tooling, inside(tooling))] : []),
+    ];
   }
 }

@@ -29,7 +29,8 @@ export function workspaceRoots(): string[] {
 }
 
 /** The name that the workspace gives one of its folders. */
-export const rootName = (root: string): string => vscode.workspace.getWorkspaceFolder(vscode.Uri.file(root))?.name ?? root;
+export const rootName = (root: string): string =>
+  vscode.workspace.getWorkspaceFolder(vscode.Uri.file(root))?.name ?? root;
 
 /** Sets `faultline.<key>` for the `when` clauses of package.json. */
 export async function setContext(key: string, value: string | boolean | undefined): Promise<void> {

@@ -27,6 +27,9 @@ export function registerTestCommands(services: Services): void {
   });
   registerCommand(services, 'copyTests', async ({ files }: TestSection) => {
     await vscode.env.clipboard.writeText(files.map(shownPath).join('\n'));
-    notify('information', files.length === 1 ? "Copied the test's path." : `Copied the paths of ${files.length} tests.`);
+    notify(
+      'information',
+      files.length === 1 ? "Copied the test's path." : `Copied the paths of ${files.length} tests.`,
+    );
   });
 }

@@ -82,7 +82,13 @@ test('shows a new finding in an unchanged caller, and no risk that has stayed th
   const view = editor.view('Changes');
   await expect
     .poll(async () => (await view.rows()).slice(0, 5))
-    .toEqual(['New findings | 1', expect.stringMatching(/^ {2}user\.js:2 \| unchanged file/), 'Changed files | 1', '  find.js | src', '    find']);
+    .toEqual([
+      'New findings | 1',
+      expect.stringMatching(/^ {2}user\.js:2 \| unchanged file/),
+      'Changed files | 1',
+      '  find.js | src',
+      '    find',
+    ]);
   await view.click('user.js:2');
   await expect.poll(editor.cursor).toBe('src/user.js:2');
 });

@@ -2,7 +2,17 @@ import { randomUUID } from 'node:crypto';
 import { expect } from 'vitest';
 import { writeFiles } from '../support/project';
 import { test } from './support/fixture';
-import { answer, claim, openCart, predict, QUOTE, requests, setReply, showFindings, SHOWN_REASON } from './support/predict';
+import {
+  answer,
+  claim,
+  openCart,
+  predict,
+  QUOTE,
+  requests,
+  setReply,
+  showFindings,
+  SHOWN_REASON,
+} from './support/predict';
 
 const holdModel = (editor) => editor.run((_, probe) => void (probe.reply = new Promise(() => undefined)));
 
@@ -18,7 +28,9 @@ test('asks before code goes to a model, and sends what it showed from where it s
   expect(await requests(editor)).toEqual([]);
 
   await editor.page.locator('.editor-actions').getByRole('button', { name: 'Send This Prompt' }).click();
-  await expect.poll(() => editor.problems(file)).toMatchObject([{ line: 2, severity: 'Warning', message: SHOWN_REASON }]);
+  await expect
+    .poll(() => editor.problems(file))
+    .toMatchObject([{ line: 2, severity: 'Warning', message: SHOWN_REASON }]);
   const [sent] = await requests(editor);
   expect(sent.join('\n\n')).toBe(shown);
 
@@ -67,7 +79,9 @@ test('a batch says how many calls it will make, makes that many, and gives no la
   await openCart(editor, answer());
   writeFiles(editor.root, { 'b.js': `export const b = '${randomUUID()}';\n`, 'test/pricing.test.js': '// more\n' });
   await editor.start('faultline.predictChangedFiles');
-  expect(await editor.answer('Send')).toMatch(/Review 2 files with Test Model, in 2 model calls\?.*since HEAD, leaving out 1 test file/s);
+  expect(await editor.answer('Send')).toMatch(
+    /Review 2 files with Test Model, in 2 model calls\?.*since HEAD, leaving out 1 test file/s,
+  );
   await expect.poll(editor.notifications).toContain('2 files reviewed');
   expect(await requests(editor)).toHaveLength(2);
   await editor.idle();
@@ -83,7 +97,10 @@ test('a batch says how many calls it will make, makes that many, and gives no la
 test('a cancelled batch says how far it came, and keeps its verdicts and its failures', async ({ editor }) => {
   await openCart(editor, '');
   const names = ['b', 'c', 'd', 'e', 'f', 'g'];
-  writeFiles(editor.root, Object.fromEntries(names.map((name) => [`${name}.js`, `export const a = '${randomUUID()}';\n`])));
+  writeFiles(
+    editor.root,
+    Object.fromEntries(names.map((name) => [`${name}.js`, `export const a = '${randomUUID()}';\n`])),
+  );
   await holdModel(editor);
   await editor.run((_, probe, first) => void (probe.firstReplies = first), [answer(), 'No JSON.']);
   await editor.start('faultline.predictChangedFiles');

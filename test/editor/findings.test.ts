@@ -30,7 +30,9 @@ test('lists the findings of closed files with their folder, counts them, and fil
   expect((await view.rows())[1]).toContain('‘ordre’');
   const badge = editor.page.locator('.activitybar .action-item', { has: editor.page.getByLabel(/^Faultline/) });
   await expect.poll(() => badge.locator('.badge-content').innerText()).toBe('2');
-  await expect.poll(editor.view('Ranking').rows).toContainEqual(expect.stringMatching(/^a\.js \| low 0\.\d\d · 1 finding/));
+  await expect
+    .poll(editor.view('Ranking').rows)
+    .toContainEqual(expect.stringMatching(/^a\.js \| low 0\.\d\d · 1 finding/));
 
   await editor.start('faultline.filterFindings');
   await editor.page.locator('.quick-input-widget input').fill('odrer');
@@ -41,7 +43,8 @@ test('lists the findings of closed files with their folder, counts them, and fil
 
 test('gives the findings of one cause one row, which a fix in another file ends', async ({ editor }) => {
   const user = (name: string) => `import { find } from './find.js';\nexport const ${name} = (id) => find(id).name;\n`;
-  const find = (missing: string) => `export function find(id) {\n  if (Math.random() > 0.5) return ${missing};\n  return { name: id };\n}\n`;
+  const find = (missing: string) =>
+    `export function find(id) {\n  if (Math.random() > 0.5) return ${missing};\n  return { name: id };\n}\n`;
   const view = await showFindings(editor, { 'find.js': find('null'), 'a.js': user('a'), 'b.js': user('b') });
   await expect.poll(view.labels).toEqual(['Likely failures | 2', expect.stringMatching(/^ {2}2× .*find/)]);
   await view.expand(/^2×/);

@@ -13,7 +13,11 @@ test('the walkthrough explains density, shows its pictures, and opens the map', 
   await editor.page.locator('.gettingStartedContainer').waitFor();
   await editor.command('workbench.action.closeActiveEditor');
   await editor.command('workbench.action.openWalkthrough', 'faultline.faultline#start');
-  const widths = () => editor.webview().locator('img').evaluateAll((all) => all.map(({ naturalWidth }) => naturalWidth > 0));
+  const widths = () =>
+    editor
+      .webview()
+      .locator('img')
+      .evaluateAll((all) => all.map(({ naturalWidth }) => naturalWidth > 0));
   await editor.page.getByText('Know what to read first').click();
   await editor.webview().getByText('Risk density is logic per line').waitFor();
   await expect.poll(widths).toEqual([true, true, true, true]);

@@ -109,7 +109,9 @@ test('in a narrow pane it keeps its list and whole names, and Open follows unsav
   expect(await map.tiles.evaluate((tiles) => tiles.ownerDocument.body.clientWidth)).toBeLessThan(720);
   await editor.command('workbench.action.focusSecondEditorGroup');
   await expect.poll(() => map.row('totalOf').isVisible()).toBe(true);
-  const cut = map.page.locator('.graph ul .name').evaluateAll((names) => names.filter((name) => name.scrollWidth > name.clientWidth).length);
+  const cut = map.page
+    .locator('.graph ul .name')
+    .evaluateAll((names) => names.filter((name) => name.scrollWidth > name.clientWidth).length);
   expect(await cut).toBe(0);
 
   await editor.open('src/pricing.js');

@@ -2,12 +2,24 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
 import { test } from './support/fixture';
-import { answer, claim, openCart, predict, QUOTE, requests, setReply, showFindings, SHOWN_REASON } from './support/predict';
+import {
+  answer,
+  claim,
+  openCart,
+  predict,
+  QUOTE,
+  requests,
+  setReply,
+  showFindings,
+  SHOWN_REASON,
+} from './support/predict';
 
 const TWINS = `  if (cart.a)\n    ${QUOTE}\n  if (cart.b)\n    ${QUOTE}\n`;
 const labels = (view) => async () => (await view.rows()).map((row) => row.replace(/ · ‘.*/, ''));
 
-test('the local provider names the line, from the button in the title bar, and offers a model for a clean file', async ({ editor }) => {
+test('the local provider names the line, from the button in the title bar, and offers a model for a clean file', async ({
+  editor,
+}) => {
   await openCart(editor, '', '  return crat.owner;\n');
   await editor.set('faultline.provider', 'local');
   await editor.page.locator('.editor-actions').getByRole('button', { name: 'Predict Failures' }).click();
@@ -30,9 +42,20 @@ test('every finding of a verdict is listed, and a dismissal spares its twin line
   const view = await showFindings(editor);
   await expect
     .poll(labels(view))
-    .toEqual(['Likely failures | 2', '  cart.js:3 | till', '  cart.js:5 | till', 'Possible failures | 1', '  cart.js:2 | till']);
+    .toEqual([
+      'Likely failures | 2',
+      '  cart.js:3 | till',
+      '  cart.js:5 | till',
+      'Possible failures | 1',
+      '  cart.js:2 | till',
+    ]);
   await view.act('cart.js:3', 'Dismiss');
-  await expect.poll(() => editor.problems(file)).toMatchObject([{ line: 5, severity: 'Warning' }, { line: 2, severity: 'Hint' }]);
+  await expect
+    .poll(() => editor.problems(file))
+    .toMatchObject([
+      { line: 5, severity: 'Warning' },
+      { line: 2, severity: 'Hint' },
+    ]);
 });
 
 test("a model's text stays text, in a notification and in a thread", async ({ editor }) => {
@@ -68,17 +91,22 @@ test('an edit makes a verdict stale, and a dismissed one stays dismissed', async
   await expect.poll(() => editor.problems(file)).toMatchObject([{ line: 3, severity: 'Warning' }]);
 });
 
-test('a verdict follows a rename, does not move to the twin of a mended line, and comes back after Clear', async ({ editor }) => {
+test('a verdict follows a rename, does not move to the twin of a mended line, and comes back after Clear', async ({
+  editor,
+}) => {
   const file = await openCart(editor, answer(claim({ line: 3 })), TWINS);
   await predict(editor);
   const view = await showFindings(editor);
   await expect.poll(labels(view)).toContain('  cart.js:3 | till');
   const renamed = file.replace('cart.js', 'basket.js');
-  await editor.run(async (vscode, _, paths) => {
-    const edit = new vscode.WorkspaceEdit();
-    edit.renameFile(...paths.map((name) => vscode.Uri.file(name)));
-    await vscode.workspace.applyEdit(edit);
-  }, [file, renamed].map((name) => path.join(editor.root, name)));
+  await editor.run(
+    async (vscode, _, paths) => {
+      const edit = new vscode.WorkspaceEdit();
+      edit.renameFile(...paths.map((name) => vscode.Uri.file(name)));
+      await vscode.workspace.applyEdit(edit);
+    },
+    [file, renamed].map((name) => path.join(editor.root, name)),
+  );
   await expect.poll(labels(view)).toEqual(['Likely failures | 1', '  basket.js:3 | till']);
   fs.renameSync(path.join(editor.root, renamed), path.join(editor.root, file));
   await expect.poll(labels(view)).toEqual(['Likely failures | 1', '  cart.js:3 | till']);
@@ -134,7 +162,10 @@ test('lists a verdict that another process has saved', async ({ editor }) => {
   await expect.poll(() => editor.problems(file)).toHaveLength(1);
   await editor.idle();
   const folder = path.join(editor.env.FAULTLINE_CACHE_DIR, 'verdicts/latest');
-  const saved = fs.readdirSync(folder).map((name) => path.join(folder, name)).find((name) => fs.readFileSync(name, 'utf8').includes(file));
+  const saved = fs
+    .readdirSync(folder)
+    .map((name) => path.join(folder, name))
+    .find((name) => fs.readFileSync(name, 'utf8').includes(file));
   fs.writeFileSync(saved, fs.readFileSync(saved, 'utf8').replace('for a guest', 'for an agent'));
   await expect.poll(() => editor.problems(file)).toMatchObject([{ message: expect.stringContaining('for an agent') }]);
 });

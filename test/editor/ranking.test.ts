@@ -26,7 +26,9 @@ test('ranks files by density, opens one into its functions, and goes to the line
   expect(files.at(-1)).toBe('index.js | low 0.00 · no logic · src');
 
   await ranking.expand('pricing.js');
-  await expect.poll(async () => (await ranking.rows())[1]).toMatch(/^ {2}discountOf \| (?:very )?high 0\.\d\d · complexity \d+/);
+  await expect
+    .poll(async () => (await ranking.rows())[1])
+    .toMatch(/^ {2}discountOf \| (?:very )?high 0\.\d\d · complexity \d+/);
   await ranking.click('discountOf');
   await expect.poll(editor.cursor).toBe('src/pricing.js:9');
 
@@ -69,7 +71,10 @@ test('leaves tests out until they are asked for', async ({ editor }) => {
 
 test('groups by package and by folder', async ({ editor }) => {
   const ranking = await showRanking(editor);
-  writeFiles(editor.root, { 'till/package.json': '{ "name": "@shop/till" }', 'till/src/money/lib/sum.js': tangle('sum') });
+  writeFiles(editor.root, {
+    'till/package.json': '{ "name": "@shop/till" }',
+    'till/src/money/lib/sum.js': tangle('sum'),
+  });
   const groupBy = async (label: string) => {
     await editor.start('faultline.groupBy');
     await editor.pick(label);

@@ -21,8 +21,12 @@ function mediaInUse() {
 }
 
 test('the package holds the bundles, the media in use, its page and its licence, and nothing else', async () => {
-  const shipped = await listFiles({ cwd, packageManager: PackageManager.None, readmePath: 'docs/editor.md' });
+  const shipped = await listFiles({ cwd, packageManager: PackageManager.None, readmePath: 'media/extension-page.md' });
   expect(shipped.filter((file) => !file.startsWith('dist/')).sort()).toEqual(
-    [...mediaInUse(), 'LICENSE', 'docs/editor.md', 'package.json'].sort(),
+    [...mediaInUse(), 'LICENSE', 'media/extension-page.md', 'package.json'].sort(),
   );
+});
+
+test("the extension's page links to no file, since the editor resolves none there", () => {
+  expect(read('media/extension-page.md')).not.toMatch(/\]\((?!https:|#)/);
 });

@@ -20,7 +20,11 @@ export const changesQueries = {
     return branchesOf(gitFor(workspace, workspace.directory(directory), task));
   },
 
-  async checkBase({ directory, base }: { directory: string; base: string }, workspace: Workspace, task: Task): Promise<void> {
+  async checkBase(
+    { directory, base }: { directory: string; base: string },
+    workspace: Workspace,
+    task: Task,
+  ): Promise<void> {
     await resolveBase(gitFor(workspace, workspace.directory(directory), task), base);
   },
 
@@ -48,14 +52,21 @@ export const changesQueries = {
   ): Promise<{ listed: ReachedEntryPoint[]; omitted: number }> {
     const { snapshot, file } = locateOpenFile({ file: absolute, reuseListing: true }, workspace);
     const graph = await callGraphOf(snapshot, task);
-    const starts = name === undefined ? graph.definitionsIn(file.path) : [graph.nearest(file.path, name, line) ?? []].flat();
+    const starts =
+      name === undefined ? graph.definitionsIn(file.path) : [graph.nearest(file.path, name, line) ?? []].flat();
     const all = entryPointsReaching(snapshot, graph, lookupIn(snapshot, task), starts);
-    const listed = all.slice(0, MAX_ENTRY_POINTS).map((entry) => ({ ...entry, file: path.join(snapshot.root, entry.file) }));
+    const listed = all
+      .slice(0, MAX_ENTRY_POINTS)
+      .map((entry) => ({ ...entry, file: path.join(snapshot.root, entry.file) }));
     return { listed, omitted: all.length - listed.length };
   },
 
   /** The command for the first of these tests, which have absolute paths, and the folder to run it in. */
-  async testCommand({ files }: { files: string[] }, workspace: Workspace, task: Task): Promise<{ root: string; command?: string }> {
+  async testCommand(
+    { files }: { files: string[] },
+    workspace: Workspace,
+    task: Task,
+  ): Promise<{ root: string; command?: string }> {
     const root = workspace.rootOf(files[0] ?? '');
     const snapshot = workspace.snapshot(root);
     const tests = files.map((file) => relativePath(root, file));

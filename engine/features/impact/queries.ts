@@ -76,7 +76,13 @@ function nodeOf(snapshot: Snapshot, { file, line, name, component, id }: Place &
   const own = name && indexed?.facts('functions')?.find((facts) => facts.id === id);
   const summary = indexed?.summary?.error ? undefined : indexed?.summary;
   const risk = summary && (own ? functionRisk(own.metrics) : fileRisk(summary.metrics));
-  return { ...placeIn(snapshot, file, line), name, component, score: risk && rounded(risk.riskDensity), test: isTestFile(snapshot, file) };
+  return {
+    ...placeIn(snapshot, file, line),
+    name,
+    component,
+    score: risk && rounded(risk.riskDensity),
+    test: isTestFile(snapshot, file),
+  };
 }
 
 function loadFunctions(snapshot: Snapshot, definitions: readonly Definition[], task: Task): Promise<void> {
@@ -84,11 +90,20 @@ function loadFunctions(snapshot: Snapshot, definitions: readonly Definition[], t
 }
 
 /** What an import of a file must spell. An index file can be imported as `.`. */
-const stemOf = (file: string): string => path.posix.basename(file).replace(/\..*$/, '').replace(/^index$/, '');
+const stemOf = (file: string): string =>
+  path.posix
+    .basename(file)
+    .replace(/\..*$/, '')
+    .replace(/^index$/, '');
 
 /** What a use of a definition must spell, unless it is imported under another name. */
 const wordFor = ({ name, file }: Definition): string =>
-  /^[\w$.]+$/.test(name) && name !== 'default' ? (name.replace(/\.constructor$/, '').split('.').at(-1) ?? '') : stemOf(file);
+  /^[\w$.]+$/.test(name) && name !== 'default'
+    ? (name
+        .replace(/\.constructor$/, '')
+        .split('.')
+        .at(-1) ?? '')
+    : stemOf(file);
 
 /** The files that were not read in full and could use `word`: those that hold it, and those whose text is unknown. */
 function unread(snapshot: Snapshot, all: readonly Issue[], word: string): string[] {

@@ -93,7 +93,12 @@ async function gather(
   const names = new Set([...drawn.map((file) => file.path), ...problems.keys()].filter(isOwn));
   return {
     files: [...names].map(tileOf),
-    warnings: [...snapshot.warnings, ...unreadFolders, ...gaps.slice(0, MAX_GAPS), ...(gaps.length > MAX_GAPS ? [`${plural(gaps.length - MAX_GAPS, 'more problem')} like these.`] : [])],
+    warnings: [
+      ...snapshot.warnings,
+      ...unreadFolders,
+      ...gaps.slice(0, MAX_GAPS),
+      ...(gaps.length > MAX_GAPS ? [`${plural(gaps.length - MAX_GAPS, 'more problem')} like these.`] : []),
+    ],
     historyGaps: priorities?.warnings ?? [],
     skipped,
   };
@@ -105,11 +110,19 @@ export async function projectFiles(
   workspace: Workspace,
   task: Task,
 ): Promise<{ summary: ProjectSummary; files: MapFile[] }> {
-  const roots = workspace.roots.map((folder, i) => ({ folder, name: question.names?.[i] ?? (path.basename(folder) || folder) }));
+  const roots = workspace.roots.map((folder, i) => ({
+    folder,
+    name: question.names?.[i] ?? (path.basename(folder) || folder),
+  }));
   const parts: Gathered[] = [];
   for (const { folder, name } of roots) {
     try {
-      const part = await gather(workspace.snapshot(folder, { reuseListing: question.reuseListing }), question, workspace, task);
+      const part = await gather(
+        workspace.snapshot(folder, { reuseListing: question.reuseListing }),
+        question,
+        workspace,
+        task,
+      );
       const named = (text: string): string => (roots.length > 1 ? `${name}: ${text}` : text);
       parts.push({ ...part, warnings: part.warnings.map(named), historyGaps: part.historyGaps.map(named) });
     } catch (error) {

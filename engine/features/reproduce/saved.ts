@@ -2,7 +2,7 @@ import path from 'node:path';
 import { z } from 'zod';
 import { comparePaths, isInside, realPath } from '../../base/paths';
 import type { Workspace } from '../../store/workspace';
-import { lastingDigest, Shelf } from '../predict/saved';
+import { lastingDigest, Shelf } from '../predict';
 import { editSchema, resultSchema, type Result } from './result';
 
 // docs/reproduce.md gives the format.

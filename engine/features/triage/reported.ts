@@ -5,15 +5,7 @@ import type { Task } from '../../base/task';
 import { dialectOf } from '../../project/dialect';
 import type { Workspace } from '../../store/workspace';
 import { PATTERNS, TIERS } from '../findings';
-import {
-  anchorOf,
-  anchorShape,
-  isDismissed,
-  lastingDigest,
-  placeRecords,
-  Shelf,
-  type AnchoredStore,
-} from '../predict';
+import { anchorOf, anchorShape, isDismissed, lastingDigest, placeRecords, Shelf, type AnchoredStore } from '../predict';
 import { dismissalKeys, type FindingReport, type ListedFinding } from './listed';
 
 // Findings that a feature other than Predict Failures got from a model. They are saved, since they cost money.

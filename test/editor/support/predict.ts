@@ -7,7 +7,14 @@ export const QUOTE = 'return cart.owner.name;';
 export const REASON = '`cart.owner` is null for a guest, so reading `name` throws.';
 export const SHOWN_REASON = '‘cart.owner’ is null for a guest, so reading ‘name’ throws.';
 
-export const claim = (fields = {}) => ({ pattern: 'null_reference', line: 2, quote: QUOTE, reason: REASON, score: 0.9, ...fields });
+export const claim = (fields = {}) => ({
+  pattern: 'null_reference',
+  line: 2,
+  quote: QUOTE,
+  reason: REASON,
+  score: 0.9,
+  ...fields,
+});
 export const answer = (...findings: object[]) => JSON.stringify({ findings, checked: ['null_reference'] });
 
 export const setReply = (editor, reply: unknown) => editor.run((_, probe, next) => void (probe.reply = next), reply);

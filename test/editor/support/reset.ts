@@ -17,7 +17,15 @@ async function resetWindow(vscode, probe, { changed, initial }) {
   if ((await vscode.commands.getCommands()).includes(collapse)) await run(collapse);
   // With the side bar closed, the ranking does no work during the tests that are not about it.
   for (const part of ['QuickOpen', 'AllEditors', 'Panel', 'Sidebar']) await run(`workbench.action.close${part}`);
-  for (const id of ['clearFilter', 'closeImpact', 'closeChanges', 'clearLog', 'clearPredictions', 'hideDismissed', 'forgetConsent'])
+  for (const id of [
+    'clearFilter',
+    'closeImpact',
+    'closeChanges',
+    'clearLog',
+    'clearPredictions',
+    'hideDismissed',
+    'forgetConsent',
+  ])
     await run(`faultline.${id}`);
   for (const terminal of vscode.window.terminals) terminal.dispose();
   await probe.product.exports.forgetChoices();

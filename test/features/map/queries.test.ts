@@ -11,7 +11,11 @@ const LOOP =
 const NONE = { findings: [], gaps: [] };
 
 async function ask(workspace, question = {}) {
-  const { version, json } = await mapQueries.mapProject({ includeTests: false, found: NONE, ...question }, workspace, {});
+  const { version, json } = await mapQueries.mapProject(
+    { includeTests: false, found: NONE, ...question },
+    workspace,
+    {},
+  );
   const update = json && JSON.parse(json);
   return { version, update, file: (id: string) => update.files.find((file) => file.id === id) };
 }
@@ -25,7 +29,9 @@ describe('the project', () => {
     fs.appendFileSync(path.join(root, 'src/sum.js'), '// mended\n');
     commitAll(root, 'Fix the sum');
     const [row] = (await call('scan_project', { orderBy: 'priority' })).files;
-    const findings = [{ file: path.join(root, 'src/sum.js'), line: 3, reason: 'Too far.', source: 'loop-bound-includes-length' }];
+    const findings = [
+      { file: path.join(root, 'src/sum.js'), line: 3, reason: 'Too far.', source: 'loop-bound-includes-length' },
+    ];
     const { update, file } = await ask(workspace, { found: { findings, gaps: [] }, names: ['Shop'] });
     expect(workspace.snapshot().files.get('src/sum.js').has(['claims'])).toBe(false);
     expect((await ask(workspace, { found: undefined })).update.summary.complete).toBe(false);

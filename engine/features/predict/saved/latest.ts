@@ -58,7 +58,6 @@ const latestShape = anchorShape.extend({
 
 export type Latest = z.infer<typeof latestShape>;
 
-
 export const LATEST_FOLDER = 'latest';
 
 const shelf = new Shelf(LATEST_FOLDER, latestShape);

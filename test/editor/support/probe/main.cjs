@@ -8,7 +8,17 @@ const vscode = require('vscode');
 const product = vscode.extensions.getExtension('faultline.faultline');
 
 /** What tests share with this extension. `reply` is the model's next answer: text, `{ error }`, or a promise. `firstReplies` come before it. */
-const probe = { require, product, idle, intercept, hideModel, reply: '', requests: [], notifications: [], stopThinking: new Set() };
+const probe = {
+  require,
+  product,
+  idle,
+  intercept,
+  hideModel,
+  reply: '',
+  requests: [],
+  notifications: [],
+  stopThinking: new Set(),
+};
 
 /** Each extension has a copy of the API, chosen by the path of the file that asks for it. */
 const productApi = () => createRequire(path.join(product.extensionPath, product.packageJSON.main))('vscode');
@@ -80,7 +90,10 @@ const testModel = {
   provideTokenCount: async (_model, text) => Math.ceil(JSON.stringify(text).length / 4),
   async provideLanguageModelChatResponse(_model, messages, _options, progress) {
     probe.requests.push(messages.map(({ content }) => content.map(({ value }) => value).join('')));
-    const reply = await Promise.race([probe.firstReplies?.shift() ?? probe.reply, new Promise((_, reject) => probe.stopThinking.add(reject))]);
+    const reply = await Promise.race([
+      probe.firstReplies?.shift() ?? probe.reply,
+      new Promise((_, reject) => probe.stopThinking.add(reject)),
+    ]);
     if (reply.error) throw new Error(reply.error);
     progress.report(new vscode.LanguageModelTextPart(reply));
   },
