@@ -6,6 +6,7 @@ import { logsFeature } from '../features/logs';
 import { mapFeature } from '../features/map';
 import { predictFeature } from '../features/predict';
 import { rankingFeature } from '../features/ranking';
+import { reviewFeature } from '../features/review';
 import { triageFeature } from '../features/triage';
 import { reproduceFeature } from '../features/reproduce';
 import { typecheckFeature } from '../features/typecheck';
@@ -15,6 +16,7 @@ export const FEATURES = [
   rankingFeature,
   findingsFeature,
   predictFeature,
+  reviewFeature,
   reproduceFeature,
   changesFeature,
   checkFeature,

@@ -3,6 +3,7 @@ import type { Finding } from '../findings';
 import { quoted } from '../predict';
 
 const MAX_PLACES = 4;
+const MAX_ENTRY_POINTS = 5;
 
 /** One thing that the local analysis says of a changed file. */
 export interface Note {
@@ -34,6 +35,10 @@ export function notesOf(report: ChangeReport, findings: readonly (Finding & { fi
       })),
       ...removedTests.map((title) => ({ about: file, text: `The test ${quoted(title)} was deleted or skipped` })),
     ]),
+    ...report.entryPoints.slice(0, MAX_ENTRY_POINTS).map(({ kind, name, file, path }) => ({
+      about: file,
+      text: `The change reaches the ${kind} ${quoted(name)}, by ${quoted(path.join(' > '))}`,
+    })),
     ...detected(false),
   ];
 }

@@ -30,6 +30,7 @@ export interface ReviewOptions extends ModelOptions {
   base: string;
   intent?: string;
   maxCalls: number;
+  calleeContext: boolean;
 }
 
 export type Detected = Finding & { file: string };
@@ -141,8 +142,9 @@ export async function planReview(workspace: Workspace, options: ReviewOptions, t
 
   const intent = (options.intent ?? (await commitMessages(git, changes))).slice(0, room * SHARES.intent);
   const leads = older.filter(({ file, line }) => diffs.get(file)?.touched.has(line));
+  const sendsContext = model.sendsContext && options.calleeContext;
   // Notes and related code can tell of files that are not in the change.
-  const notes = model.sendsContext ? notesOf(report, [...detected, ...leads]) : [];
+  const notes = sendsContext ? notesOf(report, [...detected, ...leads]) : [];
   for (const part of split.parts) {
     const length = part.reduce((sum, diff) => sum + lengthOf(diff), 0);
     const relatedRoom = Math.min(room * SHARES.related, Math.max(LEAST_RELATED, length * RELATED_PER_DIFF));
@@ -150,9 +152,10 @@ export async function planReview(workspace: Workspace, options: ReviewOptions, t
     plan.parts.push({
       intent,
       diffs: part,
-      related: model.sendsContext ? await relatedCode(part, diffs, calls, source, relatedRoom) : [],
+      related: sendsContext ? await relatedCode(part, diffs, calls, source, relatedRoom) : [],
       notes: fitting(own, room * SHARES.notes),
       changed,
+      sendsContext,
     });
   }
   return plan;

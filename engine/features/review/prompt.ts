@@ -16,6 +16,7 @@ export interface Part {
   notes: Note[];
   /** Every file of the change, in this part or not. */
   changed: readonly string[];
+  sendsContext: boolean;
 }
 
 function diffSection({ file, change, from, rows }: FileDiff): string {
@@ -75,6 +76,6 @@ export function topicOf(part: Part): Topic<Answer> {
     }),
     task: 'Review the change. Answer with the JSON object only.',
     files: new Set(part.diffs.map(({ file }) => file)),
-    sendsContext: true,
+    sendsContext: part.sendsContext,
   };
 }

@@ -20,6 +20,7 @@ export const reviewChanges = defineTool({
     provider: z.enum(PROVIDER_IDS).optional().describe('Default: first installed CLI. local sends nothing.'),
     model: z.string().optional().describe("Default: the provider's."),
     maxCalls: z.int().min(1).max(100).default(6).describe('Most model calls.'),
+    calleeContext: z.boolean().default(true).describe('Send related code from other files.'),
     refresh: z.boolean().default(false).describe('Ignore saved answers.'),
   }),
   output: reviewReply,

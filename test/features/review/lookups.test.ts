@@ -63,6 +63,18 @@ test('nothing ignored, private or outside the project is reached', async () => {
   expect(prompts()[2].match(/^Refused/gm)).toHaveLength(10);
 });
 
+test('without context, nothing of another file is sent or served', async () => {
+  const { review, prompts } = changed(
+    SHOP,
+    TAXED,
+    answer([finding()], [search('RATES'), lines('src/price.js')]),
+    answer(),
+  );
+  await review({ calleeContext: false });
+  expect(prompts().join()).not.toMatch(/RATES\[|items\[0\]/);
+  expect(sectionOf(prompts()[1], 'Results')).toMatch(/Refused[^]*2\| export function price/);
+});
+
 test('look-ups without end stop after two rounds, and the review is not clean', async () => {
   let round = 0;
   const { review, prompts } = changed(SHOP, TAXED, () =>
