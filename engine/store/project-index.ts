@@ -29,7 +29,8 @@ function sameEntries<T>(a: ReadonlyMap<string, T>, b: ReadonlyMap<string, T>): b
   return true;
 }
 
-const leftOut = ({ skipped, unreadable, limits }: Listing): string => JSON.stringify([skipped, unreadable, limits]);
+const leftOut = ({ markup, skipped, unreadable, limits }: Listing): string =>
+  JSON.stringify([markup, skipped, unreadable, limits]);
 
 /** The live index of one folder: follows the disk, and keeps the cache. */
 export class ProjectIndex implements ProjectState {

@@ -32,6 +32,8 @@ const CONSUMERS =
 /** Inside a function, only these are taken to hand back the function they are given. */
 const WRAPPERS = /^(?:use(?:Callback|Event|EffectEvent|Debounced?Callback)|memo|memoize|forwardRef|debounce|throttle)$/;
 
+const ROUTE_METHOD = /^(?:get|post|put|patch|delete|del|head|options|all)$/;
+
 function keyText(name: ts.PropertyName): string {
   if (!ts.isComputedPropertyName(name)) return name.text;
   return ts.isStringLiteralLike(name.expression)
@@ -98,6 +100,7 @@ function calleeName(call: ts.CallExpression): string {
 /** Whether a call is taken to hand back, in some form, a function that it is given. */
 export function isWrapperCall(call: ts.CallExpression): boolean {
   const callee = calleeName(call);
+  if (routePath(call)) return false;
   return enclosingFunction(call) ? WRAPPERS.test(callee) : !CONSUMERS.test(callee) || callee === 'once';
 }
 
@@ -109,10 +112,28 @@ function wrappedName(node: ts.Node): FunctionName | undefined {
   return held && { ...held, wrapped: true };
 }
 
+const isText = (node: ts.Node): node is ts.StringLiteralLike | ts.TemplateExpression =>
+  ts.isStringLiteralLike(node) || ts.isTemplateExpression(node);
+
+/** The first argument of an earlier call in a chain, such as the path in `router.route("/a").get(…)`. */
+export function chainedArgument(call: ts.CallExpression, names: RegExp): ts.Expression | undefined {
+  for (let link: ts.Node = call; ts.isCallExpression(link) && ts.isPropertyAccessExpression(link.expression);) {
+    if (link !== call && names.test(link.expression.name.text) && link.arguments.length === 1) return link.arguments[0];
+    link = link.expression.expression;
+  }
+  return undefined;
+}
+
+/** The path of a call that has the shape of a route: `app.get("/a", …)` or `router.route("/a").get(…)`. */
+function routePath(call: ts.CallExpression): ts.Expression | undefined {
+  if (!ts.isPropertyAccessExpression(call.expression) || !ROUTE_METHOD.test(call.expression.name.text))
+    return undefined;
+  const path = call.arguments.slice(0, 1).find(isText) ?? chainedArgument(call, /^route$/);
+  return path && isText(path) && /^.(?:[/*]|\$\{[^}]*\}\/)/.test(path.getText()) ? path : undefined;
+}
+
 function labelOf(call: ts.CallExpression): string | undefined {
-  const label = call.arguments.find(
-    (argument) => ts.isStringLiteralLike(argument) || ts.isTemplateExpression(argument),
-  );
+  const label = routePath(call) ?? call.arguments.find(isText);
   if (!label) return undefined;
   const text = ts.isStringLiteralLike(label) ? label.text : label.getText().slice(1, -1);
   return JSON.stringify(text.length > MAX_LABEL_LENGTH ? `${text.slice(0, MAX_LABEL_LENGTH)}…` : text);
@@ -127,12 +148,12 @@ function calleeText(expression: ts.Expression): string {
   return memberPath(callee)?.join('.') ?? `${calleeText(callee.expression).split('.')[0]}.${callee.name.text}`;
 }
 
-/** A route handler or a test: a callback beside a string, with no named function around it. */
+/** A route handler, or any other callback beside a string that has no named function around it, such as a test. */
 function callbackName(node: ts.Node): FunctionName | undefined {
   for (let call = callTaking(node); call; call = callTaking(call)) {
     const label = labelOf(call);
     if (label === undefined) continue;
-    for (let outer = enclosingFunction(call); outer; outer = enclosingFunction(outer)) {
+    for (let outer = routePath(call) ? undefined : enclosingFunction(call); outer; outer = enclosingFunction(outer)) {
       const name = functionName(outer);
       if (name?.callback) break;
       if (name) return undefined;

@@ -13,11 +13,25 @@ function recordTable(all: Records, direction: 'callers' | 'callees'): string | f
     rows.length > 0 &&
     table(rows, [
       { title: 'Depth', value: (row) => row.depth, right: true },
-      { title: isCallers ? 'Caller' : 'Callee', value: (row) => row.name },
-      { title: 'Kind', value: (row) => (row.dispatch ? `${row.kind}, dispatch` : row.kind), paint: color.dim },
-      { title: isCallers ? 'Of' : 'From', value: (row) => row.from, paint: color.dim },
+      {
+        title: isCallers ? 'Caller' : 'Callee',
+        value: (row) => (row.serves ? `${row.name} (${row.serves})` : row.name),
+      },
+      {
+        title: 'Kind',
+        value: (row) => [row.kind, row.via, row.dispatch && 'dispatch'].filter(Boolean).join(', '),
+        paint: color.dim,
+      },
+      {
+        title: isCallers ? 'Of' : 'From',
+        value: ({ from, definition, depth }) => (definition && depth === 1 ? `${from} (${definition.file})` : from),
+        paint: color.dim,
+      },
       isCallers
-        ? { title: 'Used at', value: ({ at }) => `${at.file}:${at.lines.join(',')}` }
+        ? {
+            title: 'Used at',
+            value: ({ at }) => `${at.file}:${at.lines.join(',')}${at.total ? ` (${at.total} in all)` : ''}`,
+          }
         : { title: 'Defined at', value: ({ file, line }) => `${file}:${line}` },
     ])
   );
@@ -32,13 +46,15 @@ export const callsCommand = defineCommand({
     'calls OrderService.refund',
     'calls refund --direction callers --scope test --depth 4',
     'calls save --file src/users.js',
+    'calls "POST /api/orders" --direction callers --brief',
   ],
-  render({ results, definitions, possibleCallers, warnings }) {
+  render({ results, definitions, possibleCallers, warnings, brief }) {
+    if (brief !== undefined) return brief.split('\n').map(plain).join('\n');
     return sections(
       definitions.map(({ name, file, line }) => `${color.bold(plain(name))}  ${plain(file)}:${line}`).join('\n'),
       recordTable(results, 'callers'),
       recordTable(results, 'callees'),
-      definitions.length > 0 && results.length === 0 && 'Nothing was found.',
+      definitions.length > 0 && results.length + possibleCallers.length === 0 && 'Nothing was found.',
       possibleCallers.length > 0 &&
         ['Possible callers:', ...possibleCallers.map(({ file, line }) => `  ${plain(file)}:${line}`)].join('\n'),
       warningLines(warnings),

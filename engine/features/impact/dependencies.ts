@@ -1,12 +1,15 @@
 import { z } from 'zod';
 import { plural } from '../../base/plural';
 import type { Task } from '../../base/task';
-import { EDGE_KINDS, type Definition, type Reached } from '../../semantics/symbols/model';
+import type { Issue } from '../../semantics/modules/model';
+import { EDGE_KINDS, VIAS, type Definition } from '../../semantics/symbols/model';
 import type { Workspace } from '../../store/workspace';
 import { Cuts, roomBeside, SIDE_LIST_ROOM } from '../../toolkit/fit';
 import { directoryParameter, unlessEmpty, warningsField } from '../../toolkit/schemas';
 import { defineTool } from '../../toolkit/tool';
-import { callerNotes, startsFor } from './dependency-notes';
+import { Brief } from './brief';
+import { shownName } from './dependency-notes';
+import { Survey, type Direction, type Row } from './survey';
 import {
   issueWarnings,
   nameParameter,
@@ -17,8 +20,7 @@ import {
   searchedFolders,
   type Searched,
 } from './symbol-search';
-
-type Direction = 'callers' | 'callees';
+import { namesPattern, textOf } from './unread-callers';
 
 const DIRECTIONS = {
   both: ['callers', 'callees'],
@@ -29,7 +31,11 @@ const DIRECTIONS = {
 } satisfies Record<string, Direction[]>;
 
 const MAX_LINES = 5;
-const MAX_NOTED = 3;
+const MAX_POSSIBLE = 20;
+const MAX_SECTIONS = 10;
+const BRIEF_ROOM = 7000;
+const MAX_BRIEF_ROOM = 26_000;
+const BRIEF_POSSIBLE_ROOM = 1500;
 
 const place = { file: z.string(), line: z.number() };
 
@@ -40,25 +46,37 @@ const recordSchema = z.object({
   depth: z.number(),
   direction: z.enum(['callers', 'callees']),
   from: z.string(),
-  at: z.object({ file: z.string(), lines: z.array(z.number()) }),
+  at: z.object({ file: z.string(), lines: z.array(z.number()), total: z.number().optional() }),
+  via: z.enum(VIAS).optional(),
+  definition: z.object(place).optional(),
+  serves: z.string().optional(),
   dispatch: z.literal(true).optional(),
   callback: z.literal(true).optional(),
 });
 
 function recordOf(
-  { spell }: Searched,
-  { definition, depth, edge }: Reached,
-  direction: Direction,
+  { project, reached, way: direction, origin }: Row,
+  withOrigin: boolean,
 ): z.output<typeof recordSchema> {
+  const { spell, graph } = project;
+  const { definition, depth, edge } = reached;
+  const { lines } = edge;
   return {
-    name: definition.name,
+    name: shownName(definition),
     file: spell(definition.file),
     line: definition.line,
     kind: edge.kind,
     depth,
     direction,
-    from: (direction === 'callers' ? edge.to : edge.from).name,
-    at: { file: spell(edge.from.file), lines: edge.lines.slice(0, MAX_LINES) },
+    from: shownName(direction === 'callers' ? edge.to : edge.from),
+    at: {
+      file: spell(edge.from.file),
+      lines: lines.slice(0, MAX_LINES),
+      total: lines.length > MAX_LINES ? lines.length : undefined,
+    },
+    via: edge.via,
+    definition: withOrigin ? { file: spell(origin.file), line: origin.line } : undefined,
+    serves: graph.entryPointsOf(definition)[0]?.name,
     dispatch: edge.dispatch,
     callback: definition.callback,
   };
@@ -78,7 +96,9 @@ async function match(
 ): Promise<Match[]> {
   if (file === undefined) {
     const projects = await searchedFolders(workspace, directory, task);
-    return projects.map((project) => ({ project, definitions: project.graph.find(symbol) }));
+    const own = projects.map((project) => ({ project, definitions: project.graph.find(symbol) }));
+    if (own.some(({ definitions }) => definitions.length > 0)) return own;
+    return projects.map((project) => ({ project, definitions: [project.graph.findExternal(symbol) ?? []].flat() }));
   }
   const located = workspace.locate(file, directory);
   const project = await searched(located.snapshot, task);
@@ -97,15 +117,24 @@ function unknownName(projects: Searched[], symbol: string, suggestions: string[]
   return `No symbol is named ${symbol}, so this says nothing about its callers.${near}`;
 }
 
+/** What could not be read, and may hold one of these definitions or a use of one. */
+function bearingIssues(project: Searched, definitions: readonly Definition[]): Issue[] {
+  const names = new RegExp(`\\b${namesPattern(definitions) ?? ''}`);
+  const isSource = (file: string): boolean => project.snapshot.files.has(file) || !/\.(?:json|yaml)$/.test(file);
+  return project.graph.issues.filter(({ file }) => {
+    const text = isSource(file) ? textOf(project, file) : '';
+    return text === undefined || (text !== '' && names.test(text));
+  });
+}
+
 export const dependencies = defineTool({
   name: 'dependencies',
   title: 'Callers and callees of a symbol',
   description:
-    'Lists who calls or uses a function, method, class or type, and what it calls, with the lines. Use it before changing one; ' +
-    'scope "test" gives the tests that reach it. It follows imports, this and written types, so unlike a text search it keeps namesakes apart. ' +
-    'For names in strings or configs, use a text search.',
+    'Lists who calls or uses a function, method, class or type, and what it calls, with the lines. Use it before changing one, with brief; ' +
+    'scope "test" gives the tests that reach it. Unlike a text search it keeps namesakes apart, and follows templates, URLs and jobs.',
   input: z.object({
-    symbol: nameParameter.describe('name, or Owner.member.'),
+    symbol: nameParameter.describe('name, Owner.member, "POST /api/orders" or prisma.order.update.'),
     direction: z
       .enum(['callers', 'callees', 'both', 'incoming', 'outgoing'])
       .default('both')
@@ -115,6 +144,7 @@ export const dependencies = defineTool({
     directory: directoryParameter,
     file: z.string().min(1).optional().describe('Picks among definitions that share the name.'),
     limit: z.int().min(1).max(500).optional().describe('Rows to return. Default: all that fit.'),
+    brief: z.boolean().default(false).describe('Lines of text with the source of each call, in place of records.'),
   }),
   output: z.object({
     results: z.array(recordSchema),
@@ -126,92 +156,92 @@ export const dependencies = defineTool({
     possibleCallers: z.array(z.object(place)),
     suggestions: z.array(z.string()).optional(),
     warnings: warningsField,
+    brief: z.string().optional(),
   }),
-  async run({ symbol, direction, depth, scope, directory, file, limit }, workspace, task) {
+  async run({ symbol, direction, depth, scope, directory, file, limit, brief }, workspace, task) {
     const matches = await match(workspace, task, symbol, directory, file);
     const projects = matches.map(({ project }) => project);
     const directions: Direction[] = DIRECTIONS[direction];
-    const rows: { project: Searched; reached: Reached; way: Direction; turn: number }[] = [];
-    const possible = new Map<string, { file: string; line: number }>();
-    const notes = new Set<string>();
-    let unresolvedCalls = 0;
-    let outOfScope = 0;
-
+    const survey = new Survey(depth, scope, task);
     for (const { project, definitions } of matches) {
-      const { graph, inScope, spell } = project;
-      const starts = [...new Set(definitions.flatMap((definition) => startsFor(graph, definition)))];
-      for (const way of directions) {
-        const all = graph.reach(starts, way, depth);
-        const turns: number[] = [];
-        for (const reached of all) {
-          if (!inScope(reached.definition.file, scope)) outOfScope++;
-          else rows.push({ project, reached, way, turn: (turns[reached.depth] = (turns[reached.depth] ?? 0) + 1) });
-        }
-        if (way === 'callees') {
-          const opened = new Set([...starts, ...all.flatMap((each) => (each.depth < depth ? each.definition : []))]);
-          for (const definition of opened) unresolvedCalls += graph.unresolvedCalls(definition);
-          continue;
-        }
-        for (const start of definitions.slice(0, MAX_NOTED))
-          for (const note of callerNotes(graph, start)) notes.add(note);
-        for (const use of starts.slice(0, 50).flatMap((start) => graph.possibleCallers(start))) {
-          if (inScope(use.file, scope))
-            possible.set(`${spell(use.file)}:${use.line}`, { file: spell(use.file), line: use.line });
-        }
-      }
+      // Text has a section for each namesake, so one that calls two of them is in both.
+      const groups = brief && definitions.length <= MAX_SECTIONS ? definitions.map((each) => [each]) : [definitions];
+      for (const group of groups) for (const way of directions) await survey.add(project, group, way);
     }
+    const { rows, unresolvedCalls, outOfScope } = survey;
+    const possible = [...survey.possible.values()];
 
-    const found = matches.flatMap(({ project, definitions }) =>
-      definitions.map(({ name, file: path, line }) => ({ name, file: project.spell(path), line })),
+    const all = matches.flatMap(({ project, definitions }) =>
+      definitions.map((each) => ({ name: shownName(each), file: project.spell(each.file), line: each.line })),
     );
-    const suggestions = found.length === 0 ? nearNamesIn(projects, symbol) : undefined;
-    const warnings = [...notes];
+    const found = all.filter((each) => each.file !== '');
+    const suggestions = all.length === 0 ? nearNamesIn(projects, symbol) : undefined;
+    const warnings = [...survey.notes];
     if (suggestions) warnings.push(unknownName(projects, symbol, suggestions, file));
+    if (all.length > found.length) warnings.push(`The project does not define ${symbol}. These are its uses.`);
     if (found.length > 1)
       warnings.push(
         `${found.length} definitions share this name, and each is a start. Give file or Owner.member to pick one.`,
       );
     if (unresolvedCalls > 0)
       warnings.push(`${plural(unresolvedCalls, 'call')} could not be resolved, so callees may be missing.`);
-    if (possible.size > 0)
-      warnings.push(`${plural(possible.size, 'unresolved use')} of the same name may be callers too.`);
-    if (outOfScope > 0 && rows.length === 0)
+    if (possible.length > 0 && !brief)
+      warnings.push(`${plural(possible.length, 'unresolved use')} of the same name may be callers too.`);
+    if (outOfScope > 0 && (rows.length === 0 || brief))
       warnings.push(`${plural(outOfScope, 'record')} outside scope "${scope}" left out.`);
-    warnings.push(...issueWarnings(projects));
+    warnings.push(
+      ...issueWarnings(projects, (project) => {
+        const bearing = bearingIssues(project, [...survey.opened]);
+        return brief ? bearing : [...new Set([...bearing, ...project.graph.issues])];
+      }),
+    );
     const cuts = new Cuts();
+    const places = possible.map(({ project, file: path, line }) => ({ file: project.spell(path), line }));
     const rest = {
       definitions: cuts.keep('definitions', found, 50, SIDE_LIST_ROOM),
-      unresolvedCalls: unresolvedCalls + possible.size,
-      possibleCallers: cuts.keep('possibleCallers', [...possible.values()], 20, SIDE_LIST_ROOM),
+      unresolvedCalls: unresolvedCalls + possible.length,
+      possibleCallers: brief ? [] : cuts.keep('possibleCallers', places, MAX_POSSIBLE, SIDE_LIST_ROOM),
       suggestions,
     };
     warnings.push(...cuts.warnings);
 
     // Rows are dropped farthest first, and from both directions alike.
     rows.sort((a, b) => a.reached.depth - b.reached.depth || a.turn - b.turn);
-    const records = rows.slice(0, limit ?? 500).map(({ project, reached, way }) => recordOf(project, reached, way));
+    const wanted = rows.slice(0, limit ?? 500);
+    const text = new Brief();
+    const records = brief ? [] : wanted.map((row) => recordOf(row, found.length > 1));
     const results = cuts.keep('results', records, Infinity, roomBeside([rest, warnings]));
     results.sort((a, b) => a.depth - b.depth || directions.indexOf(a.direction) - directions.indexOf(b.direction));
-    const truncated = results.length < rows.length;
+    const room = limit === undefined ? BRIEF_ROOM : MAX_BRIEF_ROOM;
+    const resultCount = brief ? text.addRows(wanted, found.length > 1, room) : results.length;
+    const listed = brief
+      ? text.addPossible(possible, Math.max(room, text.length + BRIEF_POSSIBLE_ROOM))
+      : possible.length;
+    if (listed < possible.length) warnings.push(`Showing ${listed} of ${possible.length} possible callers.`);
+    const truncated = resultCount < rows.length;
     if (truncated)
-      warnings.unshift(`Showing the nearest ${results.length} of ${rows.length}. Lower depth, or give one direction.`);
+      warnings.unshift(
+        `Showing the nearest ${resultCount} of ${rows.length}. Lower depth, or give one direction${brief ? ' or a limit' : ''}.`,
+      );
+    const reply = { results, resultCount, total: rows.length, truncated, ...rest, warnings: unlessEmpty(warnings) };
+    if (!brief) return reply;
+    const heads = rest.definitions.map((each) => `${each.name} ${each.file}:${each.line}`);
     return {
-      results,
-      resultCount: results.length,
-      total: rows.length,
-      truncated,
-      ...rest,
-      warnings: unlessEmpty(warnings),
+      ...reply,
+      brief: [...heads, text.toString() || (heads.length > 0 ? 'Nothing was found.' : []), ...warnings]
+        .flat()
+        .join('\n'),
     };
   },
-  present({ results, definitions, possibleCallers, warnings = [] }) {
+  present({ results, resultCount, definitions, possibleCallers, warnings = [], brief }) {
+    if (brief !== undefined) return { texts: [brief], meta: { resultCount } };
     const list = (title: string, places: { file: string; line: number }[]): string =>
       `${title}: ${places.map(({ file, line }) => `${file}:${line}`).join(', ')}`;
     return presentRecords(results, [
       ...warnings,
       ...(definitions.length > 1 ? [list('Definitions', definitions)] : []),
       ...(possibleCallers.length > 0 ? [list('Possible callers', possibleCallers)] : []),
-      ...(results.length === 0 && definitions.length === 1
+      ...(results.length + possibleCallers.length === 0 && definitions.length === 1
         ? [list('Nothing was found for the definition at', definitions)]
         : []),
     ]);

@@ -1,9 +1,7 @@
 import type { CallGraph, Definition } from '../../semantics/symbols/model';
 
-const HIDDEN_CALLERS = {
-  decorator: 'has a decorator, so a framework may call it in ways that are not listed',
-  template: "is named in its component's template, whose calls are not listed",
-};
+/** A component's top-level code goes by the component's name. */
+export const shownName = ({ name, component }: Definition): string => component ?? name;
 
 /** The symbols whose edges answer a question about a definition: a class with its constructor, an alias with its target. */
 export function startsFor(graph: CallGraph, definition: Definition): Definition[] {
@@ -19,8 +17,15 @@ export function callerNotes(graph: CallGraph, definition: Definition): string[] 
   const notes = graph
     .aliased(definition)
     .map((target) => `${name} is another name for ${target.name} in ${target.file}, whose uses are listed.`);
-  if (hiddenCallers) notes.push(`${name} ${HIDDEN_CALLERS[hiddenCallers]}.`);
-  if (definition.callback) notes.push(`${name} is a callback: whatever it was passed to calls it.`);
+  const entries = graph.entryPointsOf(definition);
+  if (entries[0]) {
+    const served = entries.slice(0, 3).map((entry) => `the ${entry.kind} ${entry.name}`);
+    notes.push(
+      `${shownName(definition)} serves ${served.join(' and ')}. Callers outside the project, or with a computed name, are not listed.`,
+    );
+  } else if (hiddenCallers)
+    notes.push(`${name} has a decorator, so a framework may call it in ways that are not listed.`);
+  else if (definition.callback) notes.push(`${name} is a callback: whatever it was passed to calls it.`);
   const hasMembers =
     definition.kind !== 'function' && graph.definitionsIn(file).some((other) => other.name.startsWith(`${name}.`));
   if (hasMembers) notes.push(`Calls of the members of ${name} are listed under each: ask for ${name}.member.`);

@@ -61,11 +61,6 @@ const MAX_LINKS = 200;
 const MAX_POSSIBLE = 30;
 const MAX_TEST_HOPS = 8;
 
-const HIDDEN_CALLERS = {
-  decorator: 'It is decorated, so a framework may call it in ways that are not shown.',
-  template: "Its component's template may use it, which is not shown.",
-};
-
 const placeIn = ({ root }: Snapshot, file: string, line: number): Place => ({ file: path.join(root, file), line });
 
 const isTestFile = ({ files, settings }: Snapshot, file: string): boolean =>
@@ -158,7 +153,8 @@ async function symbolLinks(
   const possible = direction === 'in' ? graph.possibleCallers(start) : [];
   const unresolved = direction === 'out' ? graph.unresolvedCalls(start) : 0;
   const gaps = direction === 'out' ? [] : unread(snapshot, graph.issues, wordFor(start));
-  if (direction !== 'out' && start.hiddenCallers) gaps.push(HIDDEN_CALLERS[start.hiddenCallers]);
+  if (direction !== 'out' && start.hiddenCallers)
+    gaps.push('It is decorated, so a framework may call it in ways that are not shown.');
   if (unresolved > 0) gaps.push(`${plural(unresolved, 'call')} could not be resolved.`);
   if (possible.length > MAX_POSSIBLE) gaps.push(`${MAX_POSSIBLE} of ${possible.length} possible callers are listed.`);
   return {
@@ -235,7 +231,7 @@ export async function countCallers(
   const graph = await callGraphOf(snapshot, task);
   const definition = graph.nearest(file.path, symbol.name, symbol.line);
   if (!definition) return { callers: 0, complete: false };
-  const hidden = definition.hiddenCallers ?? definition.callback;
+  const hidden = definition.hiddenCallers ?? definition.callback ?? graph.entryPointsOf(definition)[0];
   return {
     callers: graph.callersOf(definition).length,
     complete: !hidden && graph.possibleCallers(definition).length === 0,

@@ -4,6 +4,7 @@ import { isInside } from '../../base/paths';
 import { plural } from '../../base/plural';
 import type { Task } from '../../base/task';
 import { callGraphOf } from '../../semantics/symbols/graph';
+import type { Issue } from '../../semantics/modules/model';
 import type { CallGraph } from '../../semantics/symbols/model';
 import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
@@ -17,17 +18,21 @@ export const scopeParameter = z
   .default('impl')
   .describe('Return production code, tests or both.');
 
+export type Scope = z.output<typeof scopeParameter>;
+
 export interface Searched {
+  snapshot: Snapshot;
   graph: CallGraph;
   /** A file as the reply spells it: relative to the first root, and absolute in any other. */
   spell(file: string): string;
-  inScope(file: string, scope: z.output<typeof scopeParameter>): boolean;
+  inScope(file: string, scope: Scope): boolean;
 }
 
 export async function searched(snapshot: Snapshot, task: Task, isFirst = true): Promise<Searched> {
   return {
+    snapshot,
     graph: await callGraphOf(snapshot, task),
-    spell: (file) => (isFirst ? file : path.join(snapshot.root, file).replaceAll(path.sep, '/')),
+    spell: (file) => (isFirst || !file ? file : path.join(snapshot.root, file).replaceAll(path.sep, '/')),
     inScope: (file, scope) => scope === 'all' || (snapshot.files.get(file)?.test ?? false) === (scope === 'test'),
   };
 }
@@ -51,9 +56,12 @@ export function nearNamesIn(projects: readonly Searched[], name: string): string
 }
 
 /** Says what could not be read, since a symbol or a caller may stand there. */
-export function issueWarnings(projects: readonly Searched[]): string[] {
-  const issues = projects.flatMap(({ graph, spell }) =>
-    graph.issues.map(({ file, reason }) => (file === '.' ? reason : `${spell(file)}: ${reason}`)),
+export function issueWarnings(
+  projects: readonly Searched[],
+  select: (project: Searched) => readonly Issue[] = ({ graph }) => graph.issues,
+): string[] {
+  const issues = projects.flatMap((project) =>
+    select(project).map(({ file, reason }) => (file === '.' ? reason : `${project.spell(file)}: ${reason}`)),
   );
   const shown = issues.slice(0, 3).map((issue) => issue.slice(0, 400));
   if (issues.length > shown.length)

@@ -4,6 +4,7 @@ import { SYMBOL_KINDS } from '../../semantics/symbols/extract/facts';
 import { Cuts, roomBeside } from '../../toolkit/fit';
 import { directoryParameter, unlessEmpty, warningsField } from '../../toolkit/schemas';
 import { defineTool } from '../../toolkit/tool';
+import { shownName } from './dependency-notes';
 import {
   issueWarnings,
   nameParameter,
@@ -53,8 +54,9 @@ export const symbols = defineTool({
         ({ project, definition }) =>
           project.inScope(definition.file, scope) && (wanted ?? definition.kind) === definition.kind,
       )
-      .map(({ project, definition: { name, kind, file, line, signature, exported } }) => {
-        return { name, kind, file: project.spell(file), line, signature, exported };
+      .map(({ project, definition }) => {
+        const { kind, file, line, signature, exported } = definition;
+        return { name: shownName(definition), kind, file: project.spell(file), line, signature, exported };
       });
     const suggestions = named.length === 0 ? nearNamesIn(projects, asked) : undefined;
     const warnings = issueWarnings(projects);

@@ -28,8 +28,8 @@ export function splitPackage(specifier: string): [name: string, subpath: string]
 /** The files that fit a list of globs, in which `!` excludes. `place` gives the path of a glob's literal start. */
 export function globbed(files: Iterable<string>, globs: readonly string[], place: (base: string) => string): string[] {
   const tests = globs.map((each) => {
-    const { base, glob, negated } = picomatch.scan(each.slice(0, 1000));
-    const start = place(base);
+    const { prefix, base, glob, negated } = picomatch.scan(each.slice(0, 1000));
+    const start = place(prefix.replace('!', '') + base);
     const inside = start && `${start}/`;
     const matches = glob ? picomatch(glob) : undefined;
     const fits = (file: string): boolean =>

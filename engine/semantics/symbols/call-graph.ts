@@ -2,23 +2,28 @@ import { append } from '../../base/multimap';
 import { comparePaths } from '../../base/paths';
 import { Dispatch } from './calls/dispatch';
 import { Evaluator } from './calls/evaluator';
-import { isStronger, type Links, type UnresolvedUse } from './calls/link';
-import { shortName, type Module } from './calls/module';
+import { isStronger, type Links } from './calls/link';
+import { inSourceOrder, shortName, type Module } from './calls/module';
 import { exportsOf, linesUsingExport } from './calls/module-exports';
 import { nearNames } from './calls/near-names';
 import { aliasedBy, calledBy, definitionsOf } from './calls/targets';
 import type { WholeProject } from './calls/whole-project';
 import type { Slot } from './extract/facts';
+import { entryPointsNamed, joinAll } from './frameworks/join-all';
+import type { Joins, Packaging } from './frameworks/joins';
 import type { Issue } from '../modules/model';
 import {
   EDGE_KINDS,
   type CallEdge,
   type CallGraph,
   type Definition,
+  type EntryPoint,
   type ModuleExports,
   type Place,
   type Reached,
 } from './model';
+import { packageUses } from './package-uses';
+import { UnresolvedUses, usedName } from './possible-callers';
 
 const compareDefinitions = (a: Definition, b: Definition): number =>
   comparePaths(a.file, b.file) || a.line - b.line || comparePaths(a.name, b.name);
@@ -28,23 +33,29 @@ const rank = (edge: CallEdge): number => EDGE_KINDS.indexOf(edge.kind) * 2 + (ed
 
 /** One edge for each symbol at the far end. Where there is a direct one, dispatch adds nothing. */
 function merged(direct: readonly CallEdge[], dispatched: readonly CallEdge[], end: 'from' | 'to'): CallEdge[] {
-  const edges = new Map(direct.map((edge) => [edge[end], edge]));
-  for (const edge of dispatched) {
-    const known = edges.get(edge[end]);
-    if (!known) edges.set(edge[end], edge);
-    else if (known.dispatch) {
-      if (isStronger(edge.kind, known.kind)) known.kind = edge.kind;
-      known.lines = [...new Set([...known.lines, ...edge.lines])].sort((a, b) => a - b);
-    }
+  const groups = new Map<Definition, CallEdge[]>();
+  for (const edge of [...direct, ...dispatched])
+    if (groups.get(edge[end])?.[0]?.dispatch === edge.dispatch || !groups.has(edge[end]))
+      append(groups, edge[end], edge);
+  const edges = new Map<Definition, CallEdge>();
+  for (const [far, group] of groups) {
+    const strongest = group.reduce((best, edge) => (isStronger(edge.kind, best.kind) ? edge : best));
+    const lines =
+      group.length > 1 ? [...new Set(group.flatMap((edge) => edge.lines))].sort((a, b) => a - b) : undefined;
+    edges.set(far, lines ? { ...strongest, lines } : strongest);
   }
   return [...edges.values()].sort((a, b) => rank(a) - rank(b) || compareDefinitions(a[end], b[end]));
 }
 
 export class ProjectCalls implements CallGraph {
-  private readonly outgoing = new Map<string, Map<Definition, CallEdge[]>>();
   private readonly unresolved = new Map<string, Map<Definition, number>>();
   private readonly found = new Map<string, Definition[]>();
-  private incoming?: Map<Definition, CallEdge[]>;
+  /** The packages' APIs that have been asked for, with the uses that may be theirs. */
+  private readonly external = new Map<Definition, { edges: CallEdge[]; possible: Place[] }>();
+  private indexed?: Record<'from' | 'to', Map<Definition, CallEdge[]>>;
+  private joined?: Joins;
+  private added?: Map<string, Definition[]>;
+  private unresolvedUses?: UnresolvedUses;
   private dispatched?: Dispatch;
   private allNames?: Set<string>;
 
@@ -52,10 +63,12 @@ export class ProjectCalls implements CallGraph {
     private readonly project: WholeProject,
     private readonly links: ReadonlyMap<string, Links>,
     readonly issues: readonly Issue[],
+    private readonly packaging: Packaging,
   ) {}
 
   definitionsIn(file: string): readonly Definition[] {
-    return this.project.module(file)?.definitions ?? [];
+    const [own = [], added] = [this.project.module(file)?.definitions, this.addedSymbols.get(file)];
+    return added ? [...own, ...added].sort(inSourceOrder) : own;
   }
 
   nearest(file: string, name: string, line: number): Definition | undefined {
@@ -67,8 +80,18 @@ export class ProjectCalls implements CallGraph {
     const member = name.slice(name.indexOf('.') + 1);
     const owned = member === name ? [] : this.withShortName(member).filter((definition) => definition.name === name);
     const found = [...this.withShortName(name), ...owned];
-    if (found.length > 0 || member === name) return found.sort(compareDefinitions);
-    return this.heldBy(name.slice(0, -member.length - 1), member).sort(compareDefinitions);
+    if (found.length === 0 && member !== name) found.push(...this.heldBy(name.slice(0, -member.length - 1), member));
+    if (found.length === 0) found.push(...[...this.addedSymbols.values()].flat().filter((each) => each.name === name));
+    return (found.length > 0 ? found : entryPointsNamed(this.joins, name)).sort(compareDefinitions);
+  }
+
+  findExternal(name: string): Definition | undefined {
+    const place = { file: '', line: 0, startLine: 0, endLine: 0 };
+    const definition: Definition = { id: -1, name, kind: 'function', signature: name, exported: false, ...place };
+    const uses = packageUses(this.project, name, definition);
+    this.external.clear();
+    this.external.set(definition, uses);
+    return uses.edges.length > 0 ? definition : undefined;
   }
 
   /** A member that is defined under another name: inherited, or a function that was put on an object. */
@@ -91,8 +114,15 @@ export class ProjectCalls implements CallGraph {
 
   nearNames(name: string): string[] {
     this.allNames ??= new Set(
-      [...this.project.modules.values()].flatMap(({ names }) => [...names.values()].flat().map((each) => each.name)),
+      [...this.project.modules.values()].flatMap(({ names }) =>
+        [...names.values()].flat().map((each) => each.component ?? each.name),
+      ),
     );
+    if (name.includes('/'))
+      return nearNames(
+        name.replace(/^\w+\s+/, ''),
+        [...this.joins.entryPoints.values()].flat().map((each) => each.name),
+      );
     return nearNames(name, this.allNames);
   }
 
@@ -108,20 +138,12 @@ export class ProjectCalls implements CallGraph {
   }
 
   callersOf(definition: Definition): CallEdge[] {
-    if (!this.incoming) {
-      this.incoming = new Map();
-      for (const { edges } of this.links.values()) for (const edge of edges) append(this.incoming, edge.to, edge);
-    }
-    return merged(this.incoming.get(definition) ?? [], this.dispatch.to(definition), 'from');
+    const direct = this.external.get(definition)?.edges ?? this.edges.to.get(definition) ?? [];
+    return merged(direct, this.dispatch.to(definition), 'from');
   }
 
   calleesOf(definition: Definition): CallEdge[] {
-    let byCaller = this.outgoing.get(definition.file);
-    if (!byCaller) {
-      this.outgoing.set(definition.file, (byCaller = new Map<Definition, CallEdge[]>()));
-      for (const edge of this.links.get(definition.file)?.edges ?? []) append(byCaller, edge.from, edge);
-    }
-    return merged(byCaller.get(definition) ?? [], this.dispatch.from(definition), 'to');
+    return merged(this.edges.from.get(definition) ?? [], this.dispatch.from(definition), 'to');
   }
 
   reach(
@@ -174,18 +196,31 @@ export class ProjectCalls implements CallGraph {
 
   possibleCallers(definition: Definition): Place[] {
     if (definition.kind === 'type' || definition.kind === 'interface') return [];
-    const own = shortName(definition);
-    const name = own === 'constructor' ? definition.name.slice(0, -own.length - 1) : own;
-    const reaching = new Set(this.dispatch.to(definition).map(({ from, lines }) => `${from.file}:${lines[0]}`));
-    const callsFirst = (use: UnresolvedUse): number => (use.form === 'read' ? 1 : 0);
-    const uses = [...this.links.values()].flatMap(({ unresolved }) => unresolved.filter((use) => use.name === name));
-    uses.sort((a, b) => callsFirst(a) - callsFirst(b) || comparePaths(a.from.file, b.from.file) || a.line - b.line);
-    const places = new Map(uses.map(({ from: { file }, line }) => [`${file}:${line}`, { file, line }]));
-    return [...places].flatMap(([key, place]) => (reaching.has(key) ? [] : place));
+    const callers = this.callersOf(definition);
+    // What no other file can name, and nothing passes on, is used nowhere else.
+    const isConfined = definition.scoped && !definition.exported && callers.every(({ kind }) => kind !== 'references');
+    const named = (this.unresolvedUses ??= new UnresolvedUses(this.links.values())).named(usedName(definition));
+    const all = this.external.get(definition)?.possible ?? [
+      ...(this.joins.possible.get(definition) ?? []),
+      ...this.throughInterfaces(definition),
+      ...named.filter(({ file }) => !isConfined || file === definition.file),
+    ];
+    const known = new Set(callers.flatMap(({ from, lines }) => lines.map((line) => `${from.file}:${line}`)));
+    return all.filter(({ file, line }) => !known.has(`${file}:${line}`) && known.add(`${file}:${line}`));
   }
 
-  entryPointsOf(): [] {
-    return [];
+  /** A class or an object may satisfy an interface without saying so. */
+  private throughInterfaces(definition: Definition): Place[] {
+    if (definition.bodiless || (definition.scoped && !definition.exported)) return [];
+    const declared = this.withShortName(shortName(definition)).filter(({ bodiless }) => bodiless);
+    return declared
+      .flatMap((each) => this.edges.to.get(each) ?? [])
+      .flatMap(({ from: { file }, lines }) => lines.map((line) => ({ file, line })));
+  }
+
+  entryPointsOf(definition: Definition): readonly EntryPoint[] {
+    const entries = this.joins.entryPoints.get(definition) ?? [];
+    return definition.serverAction ? [...entries, { kind: 'procedure', name: definition.name }] : entries;
   }
 
   exportsOf(file: string): ModuleExports | undefined {
@@ -199,6 +234,31 @@ export class ProjectCalls implements CallGraph {
     const run = new Evaluator(this.project);
     const users = [...this.project.modules.values()].filter((user) => user !== home);
     return users.flatMap((user) => linesUsingExport(run, user, home, name).map((line) => ({ file: user.path, line })));
+  }
+
+  private get joins(): Joins {
+    return (this.joined ??= joinAll(this.project, this.links, this.packaging));
+  }
+
+  private get edges(): Record<'from' | 'to', Map<Definition, CallEdge[]>> {
+    if (this.indexed) return this.indexed;
+    const [from, to] = [new Map<Definition, CallEdge[]>(), new Map<Definition, CallEdge[]>()];
+    for (const { edges } of [...this.links.values(), this.joins]) {
+      for (const edge of edges) {
+        append(from, edge.from, edge);
+        append(to, edge.to, edge);
+      }
+    }
+    return (this.indexed = { from, to });
+  }
+
+  /** By file, the routes and listeners that have no function of their own. */
+  private get addedSymbols(): Map<string, Definition[]> {
+    if (this.added) return this.added;
+    const routes = [...this.links.values()].flatMap(({ sites }) => sites.calls.flatMap(({ route }) => route ?? []));
+    this.added = new Map();
+    for (const each of [...routes, ...this.joins.symbols]) if (each.id < 0) append(this.added, each.file, each);
+    return this.added;
   }
 
   private get dispatch(): Dispatch {

@@ -76,8 +76,10 @@ export interface CallGraph {
   definitionsIn(file: string): readonly Definition[];
   /** The definition of a name that is nearest to a line, since edits move a symbol that an editor still points at. */
   nearest(file: string, name: string, line: number): Definition | undefined;
-  /** By `name` or `Owner.member`. A bare name finds members too. */
+  /** By `name`, `Owner.member`, a component's name or an entry point's. A bare name finds members too. */
   find(name: string): Definition[];
+  /** A stand-in without a file for a package's API that the project uses, such as `prisma.order.update`. Ask for its callers at once. */
+  findExternal(name: string): Definition | undefined;
   nearNames(name: string): string[];
   /** The symbol that is named at a place, such as the cursor, or else the innermost one around it. */
   definitionsAt(file: string, line: number, word?: string): Definition[];
@@ -95,7 +97,7 @@ export interface CallGraph {
   aliased(definition: Definition): Definition[];
   /** How many calls in its body lead to nothing known. Calls into packages and the platform are not counted. */
   unresolvedCalls(definition: Definition): number;
-  /** Unresolved uses of its name: places to check, never edges. */
+  /** Unresolved uses of its name, and requests and messages that may be for it: places to check, never edges. */
   possibleCallers(definition: Definition): Place[];
   /** The routes, procedures, pages, jobs, listeners and commands that a definition itself serves. Mostly none or one. */
   entryPointsOf(definition: Definition): readonly EntryPoint[];

@@ -2,14 +2,15 @@ import { isDeepStrictEqual } from 'node:util';
 import { TrackedMemo, type Query } from '../../store/memo';
 import type { Snapshot } from '../../store/snapshot';
 import { RESOLUTION, resolverOf } from '../modules/snapshot-files';
-import { Module, resolveTerms } from './calls/module';
+import { Module, resolveTerms, surroundingsOf } from './calls/module';
 import type { SymbolFacts } from './extract/facts';
 
 const SYMBOLS: Query<Snapshot, string, SymbolFacts | undefined> = {
   ask: (snapshot, path) => snapshot.files.get(path)?.facts('symbols'),
 };
 
-const sameModule = (a: Module, b: Module): boolean => a.facts === b.facts && isDeepStrictEqual(a.targets, b.targets);
+const sameModule = (a: Module, b: Module): boolean =>
+  a.facts === b.facts && isDeepStrictEqual([a.targets, a.surroundings], [b.targets, b.surroundings]);
 
 export const moduleMemo = (): TrackedMemo<Snapshot, string, Module> => new TrackedMemo(sameModule);
 
@@ -22,6 +23,7 @@ export function moduleIn(snapshot: Snapshot, path: string): Module | undefined {
     read(SYMBOLS, path);
     read(RESOLUTION, undefined);
     const info = { path, test: file.test, partial: file.summary?.error !== undefined };
-    return new Module(info, facts, resolveTerms(path, facts, resolverOf(snapshot)));
+    const resolver = resolverOf(snapshot);
+    return new Module(info, facts, resolveTerms(path, facts, resolver), surroundingsOf(path, facts, resolver));
   });
 }

@@ -97,11 +97,9 @@ describe('dependencies', () => {
     expect(names(await call('dependencies', { symbol: 'a', direction: 'callees', depth: 5 }))).toEqual(['a', 'b']);
   });
 
-  test.each([
-    ['a.ts', 'class A { @Get() list() {} }', 'decorator'],
-    ['a.vue', '<template><a @click="list" /></template>\n<script setup>\nfunction list() {}\n</script>', 'template'],
-  ])('says that %s may have callers it cannot see', async (file, text, word) => {
-    expect((await openProject({ [file]: text }).call('dependencies', { symbol: 'list' })).warnings[0]).toContain(word);
+  test('says that a decorated method may have callers it cannot see', async () => {
+    const { call } = openProject({ 'a.ts': 'class A { @Get() list() {} }' });
+    expect((await call('dependencies', { symbol: 'list' })).warnings[0]).toContain('decorator');
   });
 
   test('a half-typed file gives what could be read, and says so', async () => {

@@ -14,10 +14,13 @@ const pair = (second: Lazy): Values => [{ is: 'tuple', parts: [foreign, second] 
 const SAME_LIST = /^(?:filter|slice|splice|concat|sort|toSorted|reverse|toReversed|values|add)$/;
 const ONE_ITEM = /^(?:find|findLast|pop|shift|at)$/;
 
-export function awaited(run: Evaluation, values: Values): Values {
+/** An async function that returns its own result, as a wrapper around a replaced global does, nests promises without end. */
+const MAX_NESTED_PROMISES = 5;
+
+export function awaited(run: Evaluation, values: Values, depth = 0): Values {
   run.step();
   return gather(run.contents(values), (value) => {
-    if (value.is === 'promise') return awaited(run, value.of());
+    if (value.is === 'promise') return depth < MAX_NESTED_PROMISES ? awaited(run, value.of(), depth + 1) : NOTHING;
     // A builder that is awaited gives the result of its query.
     const then = value.is === 'foreign' ? value.api?.member('then') : undefined;
     return then?.described ? apiValues(then.named(then.behaviour.returns)) : [value];
@@ -84,6 +87,8 @@ export function containerMember(run: Evaluation, value: Value, name: string): Va
       return /^(?:then|catch|finally)$/.test(name) ? [promiseMethod(run, value.of, name)] : NOTHING;
     case 'record':
       return value.of();
+    case 'native':
+      return value.members?.(name) ?? FOREIGN_VALUES;
     case 'foreign':
       // A package's default export stands for the package, as it does for CommonJS.
       return !value.api || name === 'default' ? [value] : apiValues(value.api.member(name));

@@ -1,8 +1,10 @@
 import { apiNamed, globalApi, moduleApi } from '../../libraries/api';
-import type { Slot, Term, TermId } from '../extract/facts';
+import { GLOBAL, type Slot, type Term, type TermId } from '../extract/facts';
 import { apiOfValue, apiValues } from './apis';
+import { autoImported } from './auto-imported';
 import { awaited, indexed, itemsOf } from './containers';
 import type { Evaluation, ExportBounds, Meaning } from './evaluation';
+import { asStore, through } from './library-values';
 import { basesOf, memberOf } from './members';
 import type { Module } from './module';
 import type { ProjectView } from './project-view';
@@ -25,6 +27,10 @@ import {
 const MAX_STEPS = 20_000;
 const MAX_DEPTH = 120;
 
+/** After this many steps in questions that were given up, an evaluator answers only those that are easy. */
+const MAX_WASTED_STEPS = 10 * MAX_STEPS;
+const EASY_STEPS = 200;
+
 /** One object for every time, because making a stack trace costs more than the work that is given up. */
 const TOO_MUCH_WORK = new Error('The question needs too much work.');
 
@@ -40,7 +46,9 @@ export class Evaluator implements Evaluation {
   private readonly known = new Map<Module, Map<number, Values>>();
   private readonly held = new Map<Slot, Values>();
   private readonly inherited = { itself: new Map<Slot, Values>(), instance: new Map<Slot, Values>() };
+  totalSteps = 0;
   private steps = 0;
+  private wasted = 0;
   private depth = 0;
 
   constructor(
@@ -57,13 +65,16 @@ export class Evaluator implements Evaluation {
       return question();
     } catch (error) {
       // Recursive types can nest lazily without passing the count of depth.
-      if (error === TOO_MUCH_WORK || error instanceof RangeError) return otherwise;
-      throw error;
+      if (error !== TOO_MUCH_WORK && !(error instanceof RangeError)) throw error;
+      this.wasted += this.steps;
+      return otherwise;
     }
   }
 
   step(): void {
-    if (++this.steps > MAX_STEPS || this.depth > MAX_DEPTH) throw TOO_MUCH_WORK;
+    this.totalSteps++;
+    if (++this.steps > (this.wasted < MAX_WASTED_STEPS ? MAX_STEPS : EASY_STEPS) || this.depth > MAX_DEPTH)
+      throw TOO_MUCH_WORK;
   }
 
   evaluate(module: Module, id: TermId | undefined, meaning: Meaning = 'value'): Values {
@@ -94,7 +105,10 @@ export class Evaluator implements Evaluation {
   }
 
   member(values: Values, name: string, meaning: Meaning = 'value'): Values {
-    return gather(this.settle(values), (value) => memberOf(this, value, name, meaning));
+    return gather(this.settle(values), (value) => {
+      const found = memberOf(this, value, name, meaning);
+      return found && isEntity(value) && value.via ? through(value.via, found) : found;
+    });
   }
 
   bases(value: Entity): Values {
@@ -140,16 +154,25 @@ export class Evaluator implements Evaluation {
         return [{ is: 'itself', module, slot: module.slot(term[1]) }];
       case 'import':
       case 'require': {
-        const { file, reason } = module.targets.get(id) ?? {};
-        const target = file === undefined ? undefined : this.project.module(file);
-        if (!target) return file === undefined && reason === undefined ? apiValues(moduleApi(term[1])) : NOTHING;
-        const whole: Values = [{ is: 'itself', module: target, slot: target.root }];
-        return term[0] === 'require' && target.root.value !== undefined
-          ? this.evaluate(target, target.root.value)
-          : whole;
+        const { file, also = [], reason, doubtful } = module.targets.get(id) ?? {};
+        if (file === undefined) return reason === undefined ? apiValues(moduleApi(term[1])) : NOTHING;
+        const values = gather([file, ...also], (path) => this.imported(path, term[0] === 'require'));
+        return doubtful ? [...values, ...FOREIGN_VALUES] : values;
+      }
+      case 'host': {
+        const { path = '', slot = 0 } = module.surroundings.host ?? {};
+        const home = this.project.module(path);
+        return home ? [{ is: 'instance', module: home, slot: home.slot(slot) }] : NOTHING;
+      }
+      case 'getter': {
+        const store = asStore(this, { is: 'itself', module, slot: module.slot(term[1]) });
+        return store ? this.member([store], 'getState') : NOTHING;
       }
       case 'member':
-        return this.member(of(term[1]), term[2], meaning);
+        return (
+          (term[1] === GLOBAL ? autoImported(this, module, term[2], meaning) : undefined) ??
+          this.member(of(term[1]), term[2], meaning)
+        );
       case 'call':
         return resultOf(this, of(term[1]), later(2));
       case 'call-as': {
@@ -205,6 +228,14 @@ export class Evaluator implements Evaluation {
     }
   }
 
+  private imported(path: string, required: boolean): Values {
+    const module = this.project.module(path);
+    if (!module) return NOTHING;
+    return required && module.root.value !== undefined
+      ? this.evaluate(module, module.root.value)
+      : [{ is: 'itself', module, slot: module.root }];
+  }
+
   private exportsOf(module: Module): Values {
     const replaced = this.evaluate(module, module.root.value);
     return replaced.length > 0 ? replaced : [{ is: 'itself', module, slot: module.root }];
@@ -213,7 +244,7 @@ export class Evaluator implements Evaluation {
   /** A wrapper's result stands for the function that it took, unless the result is known to be no function at all. */
   private wrapped(result: Values, given: Values): Values {
     const settled = this.settle(result);
-    if (settled.some(isDescribed)) return result;
+    if (settled.some((value) => isDescribed(value) || (value.is === 'native' && value.members))) return result;
     if (settled.length > 0 && !settled.some((value) => isForeign(value) || signatureOf(this, value))) return result;
     const functions = this.contents(given).filter(isCallable);
     return functions.length > 0 ? functions : result;
@@ -234,7 +265,11 @@ export class Evaluator implements Evaluation {
     return gather(this.contents(declarations), (value) => {
       if (value.is === 'instance') return resultOf(this, [value], []);
       if (value.is === 'global' && value.ours) return NOTHING;
-      if (value.is !== 'itself') return [{ is: 'foreign', api: apiOfValue(value)?.instance() }];
+      if (value.is !== 'itself') {
+        const api = apiOfValue(value)?.instance();
+        // A package's generic type, such as `Mocked<Store>`, may have the members of its argument.
+        return [{ is: 'foreign', api: args.length > 0 && !api?.described ? undefined : api }];
+      }
       const { module, slot } = value;
       const bind = args.length > 0 ? bindArguments(slot, (index) => args[index]?.()) : undefined;
       if (slot.is === 'alias') return bound({ ...value, bind }, this.evaluate(module, slot.value));

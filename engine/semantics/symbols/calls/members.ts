@@ -1,6 +1,7 @@
 import { ALL_MEMBERS, type Members, type TermId } from '../extract/facts';
 import { containerMember } from './containers';
 import type { Evaluation, Meaning } from './evaluation';
+import { asStore } from './library-values';
 import type { Module } from './module';
 import {
   bindSelf,
@@ -97,6 +98,8 @@ function exportOf(run: Evaluation, value: Entity, name: string, meaning: Meaning
   trail.reExports++;
   try {
     const own = entityMember(run, value, name, meaning, seen);
+    // A single-file component is its file, and also whatever its script exports.
+    if (name === 'default' && module.definitionOf(slot)?.component) return [value, ...(own ?? [])];
     if (own) return own;
     if (name === 'default') return slot.value === undefined ? [value] : run.evaluate(module, slot.value);
     return slot.bases && starred(run, module, name, meaning, seen);
@@ -128,6 +131,8 @@ function entityMember(
   const added = assignedElsewhere(run, value, name);
   if (added) return added;
   if (slot.is === 'function' && !isInstance && /^(?:call|apply)$/.test(name)) return [value];
+  const store = asStore(run, value);
+  if (store) return containerMember(run, store, name);
   let fallback = own ?? written;
   for (const base of run.bases(value)) {
     const inherited = memberOf(run, base, name, meaning, seen);

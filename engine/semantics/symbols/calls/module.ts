@@ -1,6 +1,10 @@
+import { posix } from 'node:path';
 import { append } from '../../../base/multimap';
+import { dialectOf, isMarkup } from '../../../project/dialect';
+import { pascalCase } from '../../../syntax/templates/statements';
 import type { Resolution, Resolver } from '../../modules/resolver';
 import {
+  GLOBAL,
   MODULE_SLOT,
   UNKNOWN,
   USE_KINDS,
@@ -20,6 +24,9 @@ const MAX_ALIAS_HOPS = 8;
 /** `save` for `User.save`. A callback's name is not made of parts. */
 export const shortName = ({ name, callback }: Definition): string =>
   callback ? name : name.slice(name.indexOf('.') + 1);
+
+export const inSourceOrder = (a: Definition, b: Definition): number =>
+  a.startLine - b.startLine || b.endLine - a.endLine;
 
 export interface Use {
   owner: SlotId;
@@ -45,11 +52,47 @@ export function resolveTerms(path: string, { terms }: SymbolFacts, resolver: Res
   return targets;
 }
 
+/** What a framework puts around a file. */
+export interface Surroundings {
+  /** The free names that it imports, and the files whose exports it may import. */
+  names?: Map<string, { files: string[]; exported: string }>;
+  modules?: string[];
+  /** The tags under which it imports this component. */
+  tags?: string[];
+  /** The class whose template this file is. */
+  host?: { path: string; slot: SlotId };
+}
+
+export function surroundingsOf(path: string, { terms }: SymbolFacts, resolver: Resolver): Surroundings {
+  const { components, declared, modules } = resolver.autoImports(path);
+  if (components.size + declared.size + modules.length === 0) return {};
+  const names: Surroundings['names'] = new Map();
+  for (const [op, object, name] of terms) {
+    if (op !== 'member' || object !== GLOBAL || !(declared.has(name) || path.endsWith('.vue'))) continue;
+    const { file, also = [] } = resolver.resolveComponent(path, name);
+    if (file !== undefined)
+      names.set(name, { files: [file, ...also], exported: declared.get(name)?.name ?? 'default' });
+  }
+  const tags = path.endsWith('.vue')
+    ? [...components].flatMap(([tag, files]) => (files.includes(path) ? tag : []))
+    : [];
+  return { names, modules, tags };
+}
+
+export const templatePath = (component: string, url: string): string => posix.join(posix.dirname(component), url);
+
+/** `PriceTag` for `price-tag.vue` and `price-tag/index.vue`. A route's file has no such name, and keeps its own. */
+function componentName(path: string): string {
+  const name = posix.basename(path.replace(/(?:\/index)?(?:\.(?:client|server))?\.\w+$/, ''));
+  return /^[a-z][\w.-]*$/i.test(name) ? pascalCase(name) : posix.basename(path);
+}
+
 /** One version of one file with its imports resolved. It lasts across snapshots for as long as both stay the same. */
 export class Module {
   readonly path: string;
   readonly root: Slot;
   private described?: Map<Slot, Definition>;
+  private sorted?: Definition[];
   private named?: Map<string, Definition[]>;
   private passed?: Map<string | Slot, TermId[]>;
   private extended?: string[];
@@ -59,6 +102,7 @@ export class Module {
     readonly facts: SymbolFacts,
     /** Where each `import` and `require` term leads. */
     readonly targets: ReadonlyMap<TermId, Resolution>,
+    readonly surroundings: Surroundings = {},
   ) {
     this.path = info.path;
     this.root = this.slot(MODULE_SLOT);
@@ -97,9 +141,8 @@ export class Module {
     return slot.declared && (this.described ??= this.describe()).get(slot);
   }
 
-  get definitions(): Definition[] {
-    const all = [...(this.described ??= this.describe()).values()];
-    return all.sort((a, b) => a.startLine - b.startLine || b.endLine - a.endLine);
+  get definitions(): readonly Definition[] {
+    return (this.sorted ??= [...(this.described ??= this.describe()).values()].sort(inSourceOrder));
   }
 
   /** By short name. */
@@ -107,6 +150,9 @@ export class Module {
     if (!this.named) {
       this.named = new Map();
       for (const definition of this.definitions.slice(1)) append(this.named, shortName(definition), definition);
+      const root = this.definitionOf(this.root);
+      const tags = root?.component ? [root.component, componentName(this.path), ...(this.surroundings.tags ?? [])] : [];
+      for (const tag of new Set(tags)) if (root && !this.named.has(tag)) append(this.named, tag, root);
     }
     return this.named;
   }
@@ -175,6 +221,9 @@ export class Module {
       const { exported = false, owner: _, ...shown } = slot.declared;
       const definition: Definition = { file: this.path, exported, ...shown };
       if (slot.arity) definition.arity = { least: slot.arity[0], most: slot.arity[1] < 0 ? Infinity : slot.arity[1] };
+      const { host, tags } = this.surroundings;
+      if (slot === this.root && (host || isMarkup(dialectOf(this.path))))
+        definition.component = host ? posix.basename(this.path) : (tags?.[0] ?? componentName(this.path));
       described.set(slot, definition);
     }
     for (const [{ declared }, definition] of described) {

@@ -1,6 +1,7 @@
 import type { Slot } from '../extract/facts';
 import { apiOfValue, apiResult, callbackType } from './apis';
 import type { Evaluation } from './evaluation';
+import { asStore, givenBack } from './library-values';
 import {
   bindArguments,
   bound,
@@ -67,9 +68,12 @@ function inferred(run: Evaluation, { module, slot }: Entity, owner: Slot, args: 
 }
 
 export function resultOf(run: Evaluation, callees: Values, args: Lazy[], written?: Lazy): Values {
-  return gather(run.settle(callees), (callee) => {
+  return gather(run.settle(callees), (value) => {
+    const callee = asStore(run, value) ?? value;
     if (callee.is === 'native') return callee.result(args);
-    if (isForeign(callee)) return apiResult(apiOfValue(callee));
+    const api = apiOfValue(callee);
+    if (isForeign(callee))
+      return (api?.behaviour.gives && givenBack(run, api.behaviour.gives, args, written)) ?? apiResult(api);
     return fromSignatures(run, [callee], (signature) => {
       const result = bound(signature, run.evaluate(signature.module, signature.slot.returns));
       if (!signature.slot.parameters && !written) return result;
@@ -95,7 +99,8 @@ export function construct(run: Evaluation, callees: Values, args: Lazy[]): Value
 /** The type of one parameter. A container's method stands for the type of its callback. */
 export function parameterOf(run: Evaluation, callees: Values, index: number): Values {
   return gather(run.settle(callees), (callee) => {
-    if (callee.is === 'native') return index === 0 ? [callee] : NOTHING;
+    const native = callee.is === 'native' ? callee : asStore(run, callee);
+    if (native) return index === 0 ? [native] : NOTHING;
     const api = apiOfValue(callee);
     if (api) return callbackType(api, api.behaviour.callback);
     return fromSignatures(run, [callee], (signature) =>

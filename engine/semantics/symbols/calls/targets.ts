@@ -56,11 +56,12 @@ export function calledBy(run: Evaluation, values: Values): Definition[] {
 }
 
 /** A single-file component is its file. */
-function componentsIn(run: Evaluation, values: Values): Definition[] {
-  const components = run
+export function componentsIn(run: Evaluation, values: Values): Definition[] {
+  const files = run
     .contents(values)
-    .filter((value) => value.is === 'itself' && /\.(?:vue|svelte)$/.test(value.module.path));
-  return (components as Entity[]).flatMap(({ module }) => module.definitionOf(module.root) ?? []);
+    .filter(isEntity)
+    .filter(({ slot, passed }) => slot.is === 'module' && !passed);
+  return files.flatMap(({ module, slot }) => module.definitionOf(slot) ?? []).filter(({ component }) => component);
 }
 
 /** In `a.b.c` also `a.b` and `a` are read. An object that only groups functions is left out once one of them is found. */
@@ -87,7 +88,8 @@ export function outcomeOf(run: Evaluation, module: Module, id: TermId, kind: Edg
   if (isType) return { targets: definitionsOf(symbols).map(as(kind)), unresolved: false };
 
   const called = isCall(kind) ? calledBy(run, values) : [];
-  if (kind === 'renders' && called.length === 0) called.push(...componentsIn(run, values));
+  const components = componentsIn(run, values);
+  if (components.length > 0) return { targets: components.map(as(kind)), unresolved: false };
   // A variable that is called holds some function: it is read, whatever that function is.
   const read = isCall(kind) ? symbols.filter(({ slot }) => slot.is === 'variable') : symbols;
   const behind = isCall(kind)

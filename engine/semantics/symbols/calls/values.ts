@@ -1,5 +1,6 @@
 import type { Api } from '../../libraries/api';
 import type { Container, Slot } from '../extract/facts';
+import type { Via } from '../model';
 import type { Module } from './module';
 
 /** What a term can be. An empty list means that nothing is known. */
@@ -23,6 +24,8 @@ export interface Entity {
   self?: boolean;
   /** It arrived as an argument. Its members are followed, but calling a parameter is no edge to what was passed. */
   passed?: boolean;
+  /** The framework that handed it over. Its members have come the same way. */
+  via?: Via;
 }
 
 export type Value =
@@ -30,8 +33,8 @@ export type Value =
   | { is: 'generic'; owner: Slot; index: number; constraint: Lazy }
   | { is: Container; of: Lazy }
   | { is: 'tuple'; parts: Lazy[] }
-  /** A method of a container. `receives` are the arguments that it gives its callback. */
-  | { is: 'native'; result: (args: Lazy[]) => Values; receives: Lazy[]; api?: Api }
+  /** A method of a container, or what a library makes of the project's values. `receives` are the arguments that it gives its callback. */
+  | { is: 'native'; result: (args: Lazy[]) => Values; receives: Lazy[]; api?: Api; members?: (name: string) => Values }
   /** The type of a function that a library calls. */
   | { is: 'callback'; given: (index: number, arity: number) => Values }
   /** `ours` if some script of the project declares it. */

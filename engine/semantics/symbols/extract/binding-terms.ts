@@ -46,6 +46,8 @@ export function parameterTerm(builder: Builder, parameter: ts.ParameterDeclarati
   if (parameter.initializer) parts.push(builder.value(parameter.initializer));
   const name = source.typed ? undefined : functionName(owner);
   if (name && !name.callback && !name.wrapped) parts.push(terms.add('passed', builder.slotOf(owner), index));
+  // A store's second parameter reads its state.
+  if (index === 1 && functionName(owner)?.wrapped) parts.push(terms.add('getter', builder.slotOf(owner)));
   // `(function (exports) { … })(module.exports)`
   const argument =
     ts.isCallExpression(holder) && holder.expression === withWrappers(owner) ? holder.arguments[index] : undefined;

@@ -1,12 +1,12 @@
 import type ts from 'typescript';
-import type { Source } from '../../../syntax/parse';
 import type { Binding, Scopes } from '../../../syntax/scopes';
+import type { TemplatedSource } from '../../../syntax/templates/with-template';
 import type { Members, Slot, SlotId, TermId } from './facts';
 import type { TermTable } from './term-table';
 
 /** What the parts of the extraction share. Expressions, types and declarations lead into each other only through this. */
 export interface Builder {
-  source: Source;
+  source: TemplatedSource;
   scopes: Scopes;
   terms: TermTable;
   slots: Slot[];

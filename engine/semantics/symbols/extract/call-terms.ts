@@ -15,7 +15,13 @@ export function argumentTerms(builder: Builder, call: ts.CallExpression | ts.New
   const callee = call.expression;
   const isMapper = ts.isPropertyAccessExpression(callee) && MAPPERS.test(callee.name.text);
   const args = call.arguments?.slice(0, MAX_ARGUMENTS) ?? [];
-  return args.map((argument) => (isFunction(argument) && !isMapper ? UNKNOWN : builder.value(argument)));
+  // So is that of a store's hook.
+  const selects = ts.isIdentifier(callee) && /^use[A-Z]/.test(callee.text) && args.length === 1;
+  return args.map((argument) =>
+    isFunction(argument) && !isMapper && !(selects && argument.parameters.length === 1)
+      ? UNKNOWN
+      : builder.value(argument),
+  );
 }
 
 /** Functions of the platform and of common libraries that hand on what they are given. */

@@ -1,6 +1,8 @@
 import ts from 'typescript';
+import { isMarkup } from '../../../project/dialect';
 import { className, functionName, identify, type FunctionName } from '../../../syntax/function-names';
-import { isFunction, withWrappers } from '../../../syntax/nodes';
+import { literalText } from '../../../syntax/imports/specifiers';
+import { enclosingFunction, isFunction, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { writtenSignature } from '../../../syntax/signature';
 import { keyOf } from './declarations';
@@ -59,6 +61,9 @@ function headEnd(node: ts.Node): number {
 const decoratorsOf = (node: ts.Node): readonly ts.Decorator[] =>
   (ts.canHaveDecorators(node) && ts.getDecorators(node)) || [];
 
+export const usesServer = ({ statements: [first] }: ts.Block | ts.SourceFile): boolean =>
+  first !== undefined && ts.isExpressionStatement(first) && literalText(first.expression) === 'use server';
+
 /** How reports show a declaration. Undefined for an anonymous one. */
 export function describe(node: ts.Node, source: Source): Declared | undefined {
   const named = naming(node);
@@ -76,6 +81,10 @@ export function describe(node: ts.Node, source: Source): Declared | undefined {
   const isDecorated =
     decorators.length > 0 ||
     (decoratorsOf(withWrappers(node).parent).length > 0 && !ts.isMethodDeclaration(node) && !ts.isAccessor(node));
+  const binding =
+    ts.isVariableDeclaration(named.at.parent) || ts.isFunctionDeclaration(node) || ts.isClassDeclaration(node);
+  // The top-level names of a classic script are global.
+  const isBound = binding && (ts.isExternalModule(source.tree) || isMarkup(source.dialect) || enclosingFunction(whole));
   return {
     ...identify(source, named),
     kind: named.kind,
@@ -84,6 +93,9 @@ export function describe(node: ts.Node, source: Source): Declared | undefined {
     signature: text.length > MAX_SIGNATURE ? `${text.slice(0, MAX_SIGNATURE)}…` : text,
     async: ts.isFunctionLike(node) ? writtenSignature(source, node).async : undefined,
     callback: named.callback,
+    bodiless: ts.isMethodSignature(node) || undefined,
+    scoped: isBound ? true : undefined,
+    serverAction: isFunction(node) && node.body && ts.isBlock(node.body) && usesServer(node.body) ? true : undefined,
     hiddenCallers: isDecorated ? 'decorator' : undefined,
   };
 }

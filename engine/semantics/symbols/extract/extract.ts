@@ -1,20 +1,23 @@
 import ts from 'typescript';
+import { isMarkup } from '../../../project/dialect';
 import { functionName } from '../../../syntax/function-names';
 import { isFunction, withWrappers } from '../../../syntax/nodes';
 import { perSource, type Source } from '../../../syntax/parse';
 import { scopesOf, type Binding } from '../../../syntax/scopes';
+import { componentOptions, templateAt, withTemplates } from '../../../syntax/templates/with-template';
 import { collectAssignments, collectPasses, lendsExports } from './assignments';
 import { bindingTerm, isVariableSymbol } from './binding-terms';
 import type { Builder } from './builder';
-import { extentOf } from './describe';
+import { extentOf, usesServer } from './describe';
 import { DocTypes } from './doc-types';
 import { markExported } from './exported';
 import { fillExports } from './exports';
 import { MODULE_SLOT, UNKNOWN, type SlotId, type SymbolFacts, type TermId } from './facts';
 import { SlotTable } from './slot-table';
+import { collectSites } from './sites';
 import { fillSlot } from './slots';
-import { collectTemplateUses } from './templates';
 import { TermTable } from './term-table';
+import { fillTexts } from './texts';
 import { typeTerm } from './type-terms';
 import { collectUses } from './uses';
 import { valueTerm } from './value-terms';
@@ -105,6 +108,19 @@ function declareSymbols(builder: Builder): Map<ts.Node, SlotId> {
   return owners;
 }
 
+/** The symbol whose code a node is. An inline template is its class's. */
+function codeOwner(builder: Builder, owners: ReadonlyMap<ts.Node, SlotId>, node: ts.Node): SlotId {
+  const { source } = builder;
+  for (let outer = node.parent; outer; outer = outer.parent) {
+    const owner = owners.get(outer);
+    if (owner !== undefined) return owner;
+  }
+  const position = templateAt(source, node)?.host;
+  const host =
+    position === undefined ? undefined : source.all(ts.SyntaxKind.ClassDeclaration).find(({ pos }) => pos === position);
+  return host ? builder.slotOf(host) : MODULE_SLOT;
+}
+
 export interface FileSymbols {
   /** The `symbols` layer. */
   layer: SymbolFacts;
@@ -114,7 +130,7 @@ export interface FileSymbols {
 }
 
 /** A file's definitions, exports and uses of names. */
-export const extractSymbols = (source: Source): SymbolFacts => symbolsOf(source).layer;
+export const extractSymbols = (source: Source): SymbolFacts => symbolsOf(withTemplates(source)).layer;
 
 export const symbolsOf = perSource((source): FileSymbols => {
   const table = new SlotTable(source);
@@ -125,21 +141,34 @@ export const symbolsOf = perSource((source): FileSymbols => {
   if (module) fillExports(builder, module, source.tree.statements, false);
   const assignments = collectAssignments(builder);
   const passes = collectPasses(builder);
-  const uses = collectUses(builder, owners).concat(collectTemplateUses(builder));
+  const ownerAt = (node: ts.Node): SlotId => codeOwner(builder, owners, node);
+  const uses = collectUses(builder, ownerAt);
+  const sites = JSON.stringify(collectSites(builder, ownerAt));
+  const urls = componentOptions(source, 'templateUrl').map(({ host, value }) => ({
+    url: value.text,
+    host: builder.slotOf(host),
+    line: source.lineOf(value),
+  }));
   let filled = 0;
   // Filling one slot may add others.
   const fill = (): void => {
-    for (let next = table.unfilled[filled]; next; next = table.unfilled[++filled]) fillSlot(builder, ...next);
+    for (let next = table.unfilled[filled]; next; next = table.unfilled[++filled]) {
+      fillSlot(builder, ...next);
+      fillTexts(builder, ...next);
+    }
   };
   fill();
-  if (module && (source.text !== source.tree.text || (assignments.commonjs && lendsExports(builder))))
-    module.open = true;
+  if (module && (isMarkup(source.dialect) || (assignments.commonjs && lendsExports(builder)))) module.open = true;
   for (const id of table.overloaded) {
     const arity = slots[id]?.arity;
     if (arity) arity[1] = -1;
   }
-  const facts = { slots, terms: terms.rows, uses: JSON.stringify(uses), passes, ...assignments };
+  const facts: SymbolFacts = { slots, terms: terms.rows, uses: JSON.stringify(uses), passes, sites, ...assignments };
+  facts.templateStart = builder.source.templates?.[0]?.start;
+  if (urls.length > 0) facts.templateUrls = urls;
   markExported(facts);
+  for (const { is, declared } of usesServer(source.tree) ? slots : [])
+    if (declared?.exported && (is === 'function' || is === 'variable')) declared.serverAction = true;
   const termOf = (expression: ts.Expression): TermId => {
     const term = builder.value(expression);
     fill();

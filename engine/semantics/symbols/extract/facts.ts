@@ -1,4 +1,5 @@
 import type { NamedFunction } from '../../../syntax/function-facts';
+import type { Text } from './site-facts';
 
 /**
  * A file's symbols as plain data. Whatever has an identity (a function, a class, an object, a top-level variable) is a
@@ -31,11 +32,16 @@ export const MODULE_SLOT: SlotId = 0;
 /** As the name of an assignment: all members of the value are copied or inherited. */
 export const ALL_MEMBERS = '*';
 
+/** A member of this name on a value that is not the project's is taken to be the language's own. */
+export const isPrimitiveMember = (name: string): boolean => name in String.prototype || name in Number.prototype;
+
 /** A `list` is whatever yields its items when iterated. A `record` is an object used as a dictionary. */
 export type Container = 'list' | 'promise' | 'map' | 'record';
 
 export type Term =
   | [op: 'unknown' | 'foreign' | 'exports' | 'global']
+  /** The instance of the component whose template this file is. */
+  | [op: 'host']
   | [op: 'slot', slot: SlotId]
   /** A global of the platform, or with `#` a value of its type. */
   | [op: 'platform', name: string]
@@ -51,6 +57,8 @@ export type Term =
   /** An instance of a class or a value of a named type, with type arguments. */
   | [op: 'type', name: TermId, ...args: TermId[]]
   | [op: 'this', owner: SlotId]
+  /** What reads the state of a function that was made a store. */
+  | [op: 'getter', store: SlotId]
   /** A base class or its instance, whose members no override can replace. */
   | [op: 'super', base: TermId]
   | [op: 'generic', owner: SlotId, index: number, constraint: TermId]
@@ -80,8 +88,14 @@ export interface Declared extends NamedFunction {
   exported?: true;
   async?: true;
   callback?: true;
-  /** A decorator or a component's template may call it in ways that no edge shows. */
-  hiddenCallers?: 'decorator' | 'template';
+  /** A decorator may have it called in ways that no edge shows. */
+  hiddenCallers?: 'decorator';
+  /** It is a method of an interface or a type. */
+  bodiless?: true;
+  /** It is bound to a name that no other file sees, unless it is `exported`. */
+  scoped?: true;
+  /** It is marked `"use server"`, itself or through its file. */
+  serverAction?: true;
   /** The class, interface or object that it is written in. */
   owner?: SlotId;
 }
@@ -108,6 +122,9 @@ export interface Slot {
   returns?: TermId;
   /** The least and the most arguments; -1 for no limit. */
   arity?: [number, number];
+  /** The string that a variable holds or a function returns, and those that members hold. */
+  text?: Text;
+  texts?: Record<string, Text>;
   /** It may have members that are not listed. */
   open?: true;
 }
@@ -138,6 +155,12 @@ export interface SymbolFacts {
   /** The `call` and `new` terms that hand an object to a function, which may keep it or fill it. */
   passes: TermId[];
   commonjs?: true;
+  /** `SiteFacts` as JSON, for the same reason as `uses`. */
+  sites: string;
+  /** The offset from which references are in templates. */
+  templateStart?: number;
+  /** The Angular classes whose template is a file. */
+  templateUrls?: { url: string; host: SlotId; line: number }[];
 }
 
 declare module '../../../store/layer' {

@@ -1,18 +1,21 @@
 import ts from 'typescript';
+import { dialectOf, isMarkup } from '../../../project/dialect';
 import { moduleRequests } from '../../../syntax/imports/requests';
 import { loaderOf } from '../../../syntax/imports/specifiers';
 import {
   enclosingFunction,
   isFunction,
   isPlainAssignment,
+  isWritten,
   memberPath,
   unwrap,
   withWrappers,
 } from '../../../syntax/nodes';
+import { isRenderedTag, templateAt } from '../../../syntax/templates/with-template';
 import { elementTerm, moduleTerm } from './binding-terms';
 import type { Builder } from './builder';
-import { heldDeclaration } from './declarations';
-import { FOREIGN, MODULE_SLOT, UNKNOWN, USE_KINDS, type SlotId, type TermId, type UseKind } from './facts';
+import { heldDeclaration, keyOf } from './declarations';
+import { FOREIGN, isPrimitiveMember, UNKNOWN, USE_KINDS, type SlotId, type TermId, type UseKind } from './facts';
 import { referenceTo } from './reference';
 import { entityTerm, importTypeTerm } from './type-terms';
 
@@ -30,24 +33,51 @@ function isPublished(node: ts.Node): boolean {
   return parent.left === node && (heldDeclaration(parent.right) !== undefined || !enclosingFunction(parent));
 }
 
-function collectCalls(builder: Builder, add: AddUse, taken: Set<ts.Node>): void {
+/** Nothing is known of a member's object, or only that it was null or unset at some time. */
+function isOpaque({ scopes }: Builder, { expression, name }: ts.PropertyAccessExpression, term: TermId): boolean {
+  if (term !== FOREIGN) return term === UNKNOWN;
+  return !isPrimitiveMember(name.text) && scopes.bindingOf(unwrap(expression)) !== undefined;
+}
+
+/** An unresolved use keeps its last names, so that it can be offered as a possible caller. */
+function spelledTerm(builder: Builder, expression: ts.Expression, names = 3): TermId {
+  const node = unwrap(expression);
+  if (ts.isIdentifier(node)) return builder.terms.add('name', node.text);
+  if (!ts.isPropertyAccessExpression(node) || names === 0) return UNKNOWN;
+  return builder.terms.add('member', spelledTerm(builder, node.expression, names - 1), node.name.text);
+}
+
+/** Members that are read from what is unknown, which may be functions passed on. */
+function collectMentions(builder: Builder, add: AddUse, taken: ReadonlySet<ts.Node>): void {
   const { source, terms } = builder;
+  for (const node of source.all<ts.PropertyAccessExpression>(ts.SyntaxKind.PropertyAccessExpression)) {
+    const { parent } = withWrappers(node);
+    if (taken.has(node) || ts.isPropertyAccessExpression(parent) || isWritten(node)) continue;
+    if (isOpaque(builder, node, builder.value(node))) add(node, spelledTerm(builder, node), 'references');
+  }
+  for (const element of source.all<ts.BindingElement>(ts.SyntaxKind.BindingElement)) {
+    const key = ts.isObjectBindingPattern(element.parent) ? keyOf(element.propertyName ?? element.name) : undefined;
+    if (key === undefined || element.dotDotDotToken) continue;
+    if (elementTerm(builder, element) === UNKNOWN) add(element, terms.add('member', UNKNOWN, key), 'references');
+  }
+}
+
+function collectCalls(builder: Builder, add: AddUse, taken: Set<ts.Node>): void {
+  const { source } = builder;
   const use = (expression: ts.Expression, kind: UseKind): void => {
     const callee = unwrap(expression);
     if (isFunction(callee)) return;
     taken.add(callee);
     const term = builder.value(expression);
-    // An unresolved call keeps its name, so that it can be offered as a possible caller.
-    if (term === UNKNOWN && ts.isPropertyAccessExpression(callee))
-      add(callee, terms.add('member', UNKNOWN, callee.name.text), kind);
-    else add(callee, term === UNKNOWN && ts.isIdentifier(callee) ? terms.add('name', callee.text) : term, kind);
+    const isHidden = ts.isPropertyAccessExpression(callee) ? isOpaque(builder, callee, term) : term === UNKNOWN;
+    add(callee, isHidden ? spelledTerm(builder, callee) : term, kind);
   };
   for (const call of source.all<ts.CallExpression>(ts.SyntaxKind.CallExpression))
     if (!loaderOf(call)) use(call.expression, 'calls');
   for (const { expression } of source.all<ts.NewExpression>(ts.SyntaxKind.NewExpression))
     use(expression, 'instantiates');
   for (const { tag } of source.all<ts.TaggedTemplateExpression>(ts.SyntaxKind.TaggedTemplateExpression))
-    use(tag, 'calls');
+    use(tag, isRenderedTag(source, tag) ? 'renders' : 'calls');
   for (const { expression } of source.all<ts.Decorator>(ts.SyntaxKind.Decorator))
     if (!ts.isCallExpression(expression)) use(expression, 'calls');
   for (const kind of [ts.SyntaxKind.JsxOpeningElement, ts.SyntaxKind.JsxSelfClosingElement] as const) {
@@ -81,6 +111,7 @@ function collectReferences(builder: Builder, add: AddUse, taken: ReadonlySet<ts.
       return;
     const term = builder.value(node);
     if (term > FOREIGN) add(node, term, 'references');
+    else if (node === root && templateAt(source, node)) add(node, spelledTerm(builder, node), 'references');
   };
   for (const binding of scopes.bindings) {
     const term = binding.references.length > 0 ? builder.binding(binding, 'value') : UNKNOWN;
@@ -90,8 +121,18 @@ function collectReferences(builder: Builder, add: AddUse, taken: ReadonlySet<ts.
     for (const reference of binding.references) use(reference, countsAlone);
   }
   for (const references of scopes.free.values()) for (const reference of references) use(reference, true);
+  for (const [name, references] of source.dialect === 'svelte' ? scopes.free : []) {
+    const store = name.startsWith('$') ? scopes.lookUp(name.slice(1), source.tree) : undefined;
+    if (store) for (const reference of references) add(reference, builder.binding(store, 'value'), 'references');
+  }
   for (const node of source.all<ts.ThisExpression>(ts.SyntaxKind.ThisKeyword)) use(node, false);
-  for (const { node } of moduleRequests(source)) if (ts.isCallExpression(node)) use(node, false);
+  for (const { node, specifier = '' } of moduleRequests(source)) {
+    if (!ts.isCallExpression(node)) continue;
+    use(node, false);
+    // A router loads a page's component this way.
+    if (isMarkup(dialectOf(specifier)))
+      add(node, terms.member(terms.add('import', specifier), 'default'), 'references');
+  }
 }
 
 function collectTypes(builder: Builder, add: AddUse): void {
@@ -126,20 +167,19 @@ function collectImports(builder: Builder, add: AddUse): void {
 }
 
 /** Every use of a name that may be the project's, each with the symbol that it stands in. */
-export function collectUses(builder: Builder, owners: ReadonlyMap<ts.Node, SlotId>): number[] {
+export function collectUses(builder: Builder, ownerOf: (node: ts.Node) => SlotId): number[] {
   const uses: number[] = [];
   const add: AddUse = (node, term, kind) => {
     const origin = builder.terms.originOf(term);
     if (term === FOREIGN || origin === 'platform' || ((term === UNKNOWN || origin) && kind !== 'calls')) return;
-    let owner: SlotId | undefined;
-    for (let outer = node.parent; outer && owner === undefined; outer = outer.parent) owner = owners.get(outer);
     const at = ts.isPropertyAccessExpression(node) ? node.name : node;
     const line = builder.source.lineOf(ts.isMemberName(at) ? at.end : at);
-    uses.push(owner ?? MODULE_SLOT, term, USE_KINDS.indexOf(kind), line, referenceTo(node as ts.Expression));
+    uses.push(ownerOf(node), term, USE_KINDS.indexOf(kind), line, referenceTo(node as ts.Expression));
   };
   const taken = new Set<ts.Node>();
   collectCalls(builder, add, taken);
   collectReferences(builder, add, taken);
+  collectMentions(builder, add, taken);
   collectTypes(builder, add);
   collectImports(builder, add);
   return uses;

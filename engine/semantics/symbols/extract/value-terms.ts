@@ -5,6 +5,7 @@ import { perSource, type Source } from '../../../syntax/parse';
 import { slotTerm, type Builder } from './builder';
 import { callTerm, newTerm } from './call-terms';
 import { EXPORTS, FOREIGN, GLOBAL, UNKNOWN, type TermId } from './facts';
+import { templateTerm } from './templates';
 import { superTerm, thisTerm } from './this-terms';
 
 const MAX_TUPLE = 8;
@@ -49,6 +50,8 @@ function narrowedClass(use: ts.Identifier): ts.Expression | undefined {
 }
 
 function identifierTerm(builder: Builder, node: ts.Identifier): TermId {
+  const inTemplate = builder.source.templates && templateTerm(builder, node);
+  if (inTemplate !== undefined) return inTemplate;
   const binding = builder.scopes.bindingOf(node);
   if (!binding) return node.text === 'exports' ? EXPORTS : builder.terms.member(GLOBAL, node.text);
   const narrowed = testedNames(builder.source).has(node.text) ? narrowedClass(node) : undefined;
