@@ -137,6 +137,7 @@ describe('built-ins agree with Node', () => {
     `const a = { d: new Date(5), m: new Map([[1, 2]]) }, b = structuredClone(a); return [b.d.getTime(), b.m.get(1), a.m === b.m]`,
     `return [[...new TextEncoder().encode('é')], new TextDecoder().decode(new Uint8Array([195, 169])), btoa('a')]`,
     `const r = Response.json({ a: 1 }, { status: 404 }); return [r.ok, await r.json(), r.headers.get('Content-Type'), await new Request('http://a/', { method: 'POST', body: 'b' }).text()]`,
+    `return [new Response().body, [...(await new Response('é').body.getReader().read()).value]]`,
     `const f = new FormData(); f.append('a', 1); return [f.get('a'), f.get('b')]`,
     `const r = new ReadableStream({ start(c) { c.enqueue(1); c.close(); } }).getReader(); return [await r.read(), await r.read()]`,
     `const c = require('crypto'); return [c.createHash('sha256').update('a').digest('hex'), c.createHmac('md5', 'k').update('a').digest('base64'), c.randomUUID().length, c.randomBytes(40).length]`,

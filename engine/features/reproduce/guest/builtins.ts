@@ -53,8 +53,17 @@ function completeFetch(exports: Members): void {
     return reply;
   };
   // The library keeps a body as text, and has no stream of it.
-  for (const { prototype } of [Reply, Call])
-    Object.defineProperty(prototype, 'body', { value: standIn('the stream of a body', 'body') });
+  function get(this: { _noBody?: boolean; text(): Promise<string> }): ReadableStream | null {
+    if (this._noBody) return null;
+    const pull = async (stream: ReadableStreamDefaultController): Promise<void> => {
+      stream.enqueue(new TextEncoder().encode(await this.text()));
+      stream.close();
+    };
+    const value = new ReadableStream({ pull }, { highWaterMark: 0 });
+    Object.defineProperty(this, 'body', { value });
+    return value;
+  }
+  for (const { prototype } of [Reply, Call]) Object.defineProperty(prototype, 'body', { get });
 }
 
 /** What Node has gained since each library was written. */

@@ -21,7 +21,7 @@ The script is plain JavaScript. It runs in QuickJS with no disk, network or proc
 - dom(url?): adds window, document, location and localStorage.
 - await render(Component, props): mounts a React component and runs its effects. It gives { container, rerender(props), unmount() }. After element.click(), await sleep(1). To try a hook, call it in a small component.
 
-The script runs from the top in a fresh engine for each part. Call stub and then load at its top level. A throw, an unhandled rejection, a false expect and a promise that never settles are failures.
+The script runs from the top in a fresh engine for each part. Call stub and then load at its top level, and put any global that a framework would provide on globalThis. A throw, an unhandled rejection, a false expect and a promise that never settles are failures.
 
 A module is evaluated only when one of its names is first used, so stub only what the two parts reach. What is absent (a package that is not installed, fs, http, a member that your stub lacks) is a stand-in: it has every member, and calling it does nothing and never calls back. That is harmless for a logger, a decorator or a schema that is only declared. But the run is void if the code branches on a stand-in, prints it into a string, iterates or throws it, or needs its result. Stub those: databases, HTTP clients, error classes, enums, and wrappers such as routers or procedure builders that must hand you the handler.
 
