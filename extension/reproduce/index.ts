@@ -10,6 +10,7 @@ import type { Services } from '../shell/services';
 import { setting } from '../shell/settings';
 import { requireTrust, sourcePlace } from '../shell/targets';
 import { applyFix, showFix } from './fix';
+import type { Shown, State } from './result-text';
 import { ResultView } from './result-view';
 
 type Request = Calls['reproduce']['input'];
@@ -65,24 +66,29 @@ class Reproductions {
 
   /** Runs the same script on the present code, and checks the fix again if it still applies. No model is asked. */
   async runAgain(applied = this.view.state.applied): Promise<void> {
-    const { claim, id, edits, edited, result } = this.view.state;
+    const earlier = this.view.state;
+    const { claim, id, edits, result } = earlier;
     const request = { ...this.view.place, claim, id, script: result.script };
+    const carryOver = (shown: Shown): State => {
+      const passes = shown.result.status === 'not_reproduced';
+      const now = passes ? { ...shown, edited: [], result: { ...shown.result, fix: undefined } } : shown;
+      return { ...now, edits, applied: applied && passes, failsWhen: result.failsWhen ?? earlier.failsWhen };
+    };
     try {
-      await this.run({ ...request, edits: applied || edited.length === 0 ? undefined : edits }, applied);
+      await this.run({ ...request, edits }, carryOver);
     } catch (error) {
       if (!(error instanceof InputError) || error.problem.parameter !== 'edits') throw error;
-      await this.run(request);
+      await this.run(request, carryOver);
     }
   }
 
-  private async run(request: Request, applied = false): Promise<void> {
+  private async run(request: Request, toState = (shown: Shown): State => shown): Promise<void> {
     const { engine, places, unsaved, findings } = this.services;
     unsaved.flush();
     const follow = places.now();
-    const failsWhen = request.script && this.view.state.result.failsWhen;
     const shown = await withProgress(`Reproducing ${shortPlace(request)}`, (task) => engine.call('reproduce', request, task));
     if (shown.result.status === 'unavailable') return notify('warning', shown.result.reason, { 'Choose Provider': ['faultline.chooseProvider'] });
-    await this.open({ ...shown, applied: applied && shown.result.status === 'not_reproduced', failsWhen: failsWhen || undefined }, follow);
+    await this.open(toState(shown), follow);
     await findings.refresh();
   }
 

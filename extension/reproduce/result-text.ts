@@ -24,7 +24,7 @@ const STATUS_TITLES = {
 
 const REACHABLE = { yes: 'The input can arrive', no: 'The input cannot arrive', unknown: 'Not known whether the input can arrive' };
 
-/** What the thread says. `applied` is set once the fix stands in the file. */
+/** What the thread says. `applied` is set once the fix stands in the file and the script passes. */
 export interface State extends Shown {
   applied?: boolean;
   /** From an earlier run of the same script, for the name of its test. */
@@ -32,7 +32,7 @@ export interface State extends Shown {
 }
 
 export function titleOf({ result: { status, confirmed }, applied }: State): string {
-  if (applied) return status === 'not_reproduced' ? 'Fixed: the script now passes' : 'Fix applied';
+  if (applied) return 'Fixed: the script now passes';
   return confirmed ? 'Confirmed: reproduced, and the input can arrive' : STATUS_TITLES[status];
 }
 
@@ -67,7 +67,7 @@ export function bodyOf(state: State): vscode.MarkdownString {
   const parts = [
     failsWhen && `**Fails when** ${proseMarkdown(failsWhen)}`,
     error && `${placeLink(error)} ${inertMarkdown(error.message)}`,
-    status !== 'reproduced' && !(applied && status === 'not_reproduced') && proseMarkdown(reason),
+    status !== 'reproduced' && !applied && proseMarkdown(reason),
     reachable && `**${REACHABLE[reachable.answer]},** a model judged. ${proseMarkdown(reachable.reason)}`,
     reachable?.evidence.map((place) => `- ${placeLink(place)} ${proseMarkdown(place.note)}`).join('\n'),
     fix && (fix.verified ? '**Fix, verified:** the script passes with it.' : `**Fix, not verified.** ${proseMarkdown(fix.reason ?? '')}`),

@@ -3,9 +3,8 @@ import { badArgument, InputError, messageOf } from '../../base/errors';
 import { readText } from '../../base/read-text';
 import { defineCommand, EXIT, formatMode } from '../../toolkit/command';
 import { checkInput } from '../../toolkit/tool';
-import { scriptQuestion } from './model/script-prompt';
 import { renderResult } from './render';
-import { modelFor, planFor } from './reproduce';
+import { firstPrompt } from './reproduce';
 import { reproduceFinding } from './reproduce-finding';
 import type { Edit } from './result';
 
@@ -66,10 +65,7 @@ export const reproduceCommand = defineCommand({
       description: 'Print the first prompt, and send nothing.',
       async run(input, workspace, task) {
         const request = checkInput(reproduceFinding, input);
-        const plan = await planFor(request, workspace, task);
-        if (request.script !== undefined) return { text: 'Nothing would be sent.' };
-        const { model, material } = await modelFor(request, plan, workspace, task);
-        return { text: (await model.prepare(scriptQuestion(await material(), plan.claim, []))).text };
+        return request.script === undefined ? firstPrompt(request, workspace, task) : { text: 'Nothing would be sent.' };
       },
     },
   ],

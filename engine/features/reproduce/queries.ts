@@ -5,8 +5,7 @@ import type { Task } from '../../base/task';
 import type { Workspace } from '../../store/workspace';
 import { applyEdits, type EditedFile } from './edits';
 import { MAX_CALLS } from './model/loop';
-import { planTest } from './regression/plan';
-import type { WrittenTest } from './regression/write-test';
+import { planTest, type WrittenTest } from './regression/plan';
 import { firstPrompt, reproduce, type Request } from './reproduce';
 import { Sandbox } from './sandbox/sandbox';
 import { isStale, listReproductions, savedReproduction, type Reproduction } from './saved';
@@ -44,10 +43,10 @@ async function regressionTest({ root, file, result }: ShownReproduction, workspa
 export const reproduceQueries = {
   reproduce: async (request: Request, workspace: Workspace, task: Task): Promise<ShownReproduction> =>
     shown(workspace, request.file, await reproduce(request, workspace, task)),
-  reproductionPrompt: async (request: Request, workspace: Workspace, task: Task): Promise<{ text: string; masked: number; maxCalls: number }> => {
-    const { text, masked } = await firstPrompt(request, workspace, task);
-    return { text, masked, maxCalls: MAX_CALLS };
-  },
+  reproductionPrompt: async (request: Request, workspace: Workspace, task: Task): Promise<{ text: string; masked: number; maxCalls: number }> => ({
+    ...(await firstPrompt(request, workspace, task)),
+    maxCalls: MAX_CALLS,
+  }),
   savedReproduction: savedResult,
   regressionTest,
   /** The ids of the findings that are confirmed, in files that have not changed since. */

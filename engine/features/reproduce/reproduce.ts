@@ -7,6 +7,7 @@ import { lastingDigest, Model, type ModelOptions } from '../predict';
 import { applyEdits } from './edits';
 import { inquire, withoutRun } from './model/loop';
 import { gatherMaterial, type Material } from './model/material';
+import { scriptQuestion } from './model/script-prompt';
 import { isConfirmed, type Edit, type Result } from './result';
 import { Sandbox } from './sandbox/sandbox';
 import { savedReproduction, saveReproduction, type Reproduction } from './saved';
@@ -31,7 +32,7 @@ interface Plan {
   id?: string;
 }
 
-export async function planFor(request: Request, workspace: Workspace, task: Task): Promise<Plan> {
+async function planFor(request: Request, workspace: Workspace, task: Task): Promise<Plan> {
   const subject = subjectAt(workspace, request.file, request.line);
   if (request.script === undefined && request.edits)
     throw badArgument('edits', 'Edits are checked by a script, and none is given.', { give: 'script too' });
@@ -44,8 +45,7 @@ export async function planFor(request: Request, workspace: Workspace, task: Task
   return { subject, claim: claim ?? '', id: request.id ?? finding?.id };
 }
 
-/** Sends nothing. */
-export async function modelFor(
+async function modelFor(
   request: Request,
   { subject }: Plan,
   workspace: Workspace,
@@ -54,6 +54,14 @@ export async function modelFor(
   const { provider, model: name, refresh, sendContext = true } = request;
   const model = await Model.choose(workspace, { provider, model: name, refresh, roots: [subject.snapshot.root] }, task);
   return { model, material: () => gatherMaterial(subject, model.inputLimit, sendContext && model.sendsContext, task) };
+}
+
+/** What the first call would send. Sends nothing. */
+export async function firstPrompt(request: Request, workspace: Workspace, task: Task): Promise<{ text: string; masked: number }> {
+  const plan = await planFor(request, workspace, task);
+  const { model, material } = await modelFor(request, plan, workspace, task);
+  const { text, masked } = await model.prepare(scriptQuestion(await material(), plan.claim, []));
+  return { text, masked };
 }
 
 /** Gives the result with its record, which is saved if a script ran. */
@@ -72,7 +80,7 @@ export async function reproduce(request: Request, workspace: Workspace, task: Ta
         author: 'model',
         ...(await inquire({ subject, claim, model, trial, material: await material() }, task)),
       };
-    const reason = `${model.obstacle ?? 'The provider "local" asks no model.'} Without a model, give a script.`;
+    const reason = `No model can write the script. ${model.obstacle ?? 'The provider "local" asks none.'}`;
     return { author: 'model', result: withoutRun('unavailable', reason), edits: [] };
   };
 

@@ -18,6 +18,19 @@ export interface TestPlan {
   file: string;
 }
 
+export interface TestRequest extends TestPlan {
+  script: string;
+  /** The file under review, from which the script names modules. */
+  source: string;
+  title: string;
+}
+
+export interface WrittenTest {
+  text: string;
+  /** What could not be carried over. Each also stands at the top of the test. */
+  todo: string[];
+}
+
 const { posix } = path;
 const TEST_NAME = /[.-](?:test|spec)(?=\.[cm]?[jt]sx?$)/;
 

@@ -1,20 +1,7 @@
 import path from 'node:path';
 import ts from 'typescript';
 import type { ModuleFiles } from '../sandbox/module-files';
-import type { TestPlan } from './plan';
-
-export interface TestRequest extends TestPlan {
-  script: string;
-  /** The file under review, from which the script names modules. */
-  source: string;
-  title: string;
-}
-
-export interface WrittenTest {
-  text: string;
-  /** What could not be carried over. Each also stands at the top of the test. */
-  todo: string[];
-}
+import type { TestPlan, TestRequest, WrittenTest } from './plan';
 
 const literal = (text: string): string => `'${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`;
 

@@ -34,7 +34,7 @@ export class Loader {
       ? this.files.fromPackage(importer.name, specifier)
       : importer
         ? this.files.fromProject(importer.name, specifier)
-        : this.named(specifier);
+        : this.files.named(this.run.file, specifier);
     const id = this.offer(found, specifier);
     if (found.kind !== 'absent' || id.startsWith('stub:')) return id;
     if (found.name.endsWith('.node'))
@@ -57,7 +57,7 @@ export class Loader {
 
   /** Gives the id under which the guest keeps the value. */
   stub(name: string, why: string): string {
-    const found = this.named(name);
+    const found = this.files.named(this.run.file, name);
     if (found.kind === 'project' && found.name === this.run.file)
       this.ledger.block(`The script stubs ${found.name}, the file under review.`);
     const key = found.kind === 'package' ? name : found.name;
@@ -131,15 +131,6 @@ export class Loader {
       const line = isOwn ? this.compiled.get(file)?.sourceLine(Number(at) - 1, Number(column)) : undefined;
       return line === undefined ? [] : [{ file, line }];
     });
-  }
-
-  /** A script names a module as the file under review would import it, or by its path from the root. */
-  private named(name: string): Found {
-    const imported = this.files.fromProject(this.run.file, name);
-    if (imported.kind !== 'absent') return imported;
-    const rooted = this.files.fromRoot(name);
-    const isPath = /\.[cm]?[jt]sx?$/.test(name) && /^[^.@].*\//.test(name);
-    return (rooted.kind === 'project' && /[./]/.test(name)) || isPath ? rooted : imported;
   }
 
   private offer(found: Found, specifier: string): string {

@@ -63,6 +63,15 @@ export class ModuleFiles {
     return this.fromProject('index.ts', `./${relative}`);
   }
 
+  /** A script names a module as the file under review would import it, or by its path from the root. */
+  named(reviewed: string, name: string): Found {
+    const imported = this.fromProject(reviewed, name);
+    if (imported.kind !== 'absent') return imported;
+    const rooted = this.fromRoot(name);
+    const isPath = /\.[cm]?[jt]sx?$/.test(name) && /^[^.@].*\//.test(name);
+    return (rooted.kind === 'project' && /[./]/.test(name)) || isPath ? rooted : imported;
+  }
+
   fromProject(from: string, specifier: string): Found {
     const { file, external, reason } = this.resolver.resolve(from, specifier, !/\.(?:mjs|mts|tsx?)$/.test(from));
     if (file !== undefined && this.staysInside(file)) return { kind: 'project', name: file };

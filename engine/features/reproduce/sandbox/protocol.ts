@@ -1,4 +1,5 @@
 import type { Listing } from '../../../project/discover';
+import type { TestRequest, WrittenTest } from '../regression/plan';
 
 /** The name under which a script appears in stack traces. */
 export const SCRIPT = '<script>';
@@ -63,8 +64,10 @@ export interface Observation {
   logs: string[];
 }
 
+export type Job = Run | TestRequest;
+
 /** `alive` says that the worker has got as far as another module. */
-export type WorkerMessage = 'alive' | Observation;
+export type WorkerMessage = 'alive' | Observation | WrittenTest;
 
 export const blocked = (obstacle?: string): Observation => ({
   obstacle,
