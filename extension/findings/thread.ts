@@ -1,31 +1,24 @@
 import * as vscode from 'vscode';
+import { commandLink } from '../shell/command-link';
 import { registerCommand } from '../shell/commands';
 import { refOf, type ShownFinding } from '../shell/finding-list';
 import { lineStart, shortPlace } from '../shell/navigation';
 import type { Services } from '../shell/services';
-import { inertMarkdown, proseMarkdown } from '../shell/text';
+import { proseMarkdown } from '../shell/text';
 import { actionsOn, findingAt, type FindingTarget } from './actions';
 import { remarksOn, titleOf } from './wording';
-
-function link(label: string, command: string, argument: unknown): string {
-  const query = encodeURIComponent(JSON.stringify([argument])).replace(
-    /[()]/g,
-    (mark) => `%${mark.charCodeAt(0).toString(16)}`,
-  );
-  return `[${inertMarkdown(label)}](command:${command}?${query})`;
-}
 
 function bodyOf(finding: ShownFinding): vscode.MarkdownString {
   const actions = actionsOn(finding);
   const evidence = (finding.evidence ?? []).map(
     ({ file, line, note }) =>
-      `- ${link(shortPlace({ file, line }), 'faultline.openPlace', { file, line })} ${proseMarkdown(note)}`,
+      `- ${commandLink(shortPlace({ file, line }), 'faultline.openPlace', { file, line })} ${proseMarkdown(note)}`,
   );
   const parts = [
     proseMarkdown(finding.reason),
     evidence.join('\n'),
     proseMarkdown(remarksOn(finding).join(' ')),
-    actions.map((action) => `**${link(action.link, action.command, refOf(finding))}**`).join(' · '),
+    actions.map((action) => `**${commandLink(action.link, action.command, refOf(finding))}**`).join(' · '),
   ];
   const body = new vscode.MarkdownString(parts.filter(Boolean).join('\n\n'));
   body.isTrusted = { enabledCommands: ['faultline.openPlace', ...actions.map(({ command }) => command)] };
@@ -72,5 +65,6 @@ export function registerThread(services: Services): void {
     });
     editor.revealRange(lineStart(finding.line), vscode.TextEditorRevealType.InCenter);
   });
+  registerCommand(services, 'closeFinding', close);
   services.context.subscriptions.push(controller, services.findings.onDidChange(draw));
 }

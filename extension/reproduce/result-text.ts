@@ -1,8 +1,9 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import type { Calls } from '../../engine';
+import { commandLink } from '../shell/command-link';
 import { shortPlace } from '../shell/navigation';
-import { commandLink, inertMarkdown, proseMarkdown } from '../shell/text';
+import { inertMarkdown, proseMarkdown } from '../shell/text';
 
 export type Shown = Calls['reproduce']['reply'];
 
