@@ -11,6 +11,7 @@ import { registerPredictions } from './predict';
 import { askEditorModel } from './predict/editor-model';
 import { currentReviewer } from './predict/reviewer';
 import { registerRanking } from './ranking';
+import { registerReproduce } from './reproduce';
 import { idle, track } from './shell/activity';
 import { explain, logError, registerCommand } from './shell/commands';
 import { Consent } from './shell/consent';
@@ -92,6 +93,7 @@ export function activate(context: vscode.ExtensionContext): TestHooks {
   registerFindings(services);
   registerRanking(services);
   registerPredictions(services);
+  registerReproduce(services);
   registerImpact(services);
   registerChanges(services);
   registerTestCommands(services);

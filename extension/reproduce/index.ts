@@ -47,7 +47,12 @@ class Reproductions {
     const follow = places.now();
     const saved = refresh ? undefined : await engine.call('savedReproduction', claim);
     if (saved) return this.open(saved, follow);
-    const requestFor = ({ options }: Reviewer): Request => ({ ...follow(claim), ...options, refresh, sendContext: setting('predict.sendContext') });
+    const requestFor = ({ options }: Reviewer): Request => ({
+      ...follow(claim),
+      ...options,
+      refresh,
+      sendContext: setting('predict.sendContext'),
+    });
     await consent.send({
       key: `reproduce ${claim.file}:${claim.line}`,
       action: `Reproduce ${shortPlace(claim)}`,
@@ -86,8 +91,11 @@ class Reproductions {
     const { engine, places, unsaved, findings } = this.services;
     unsaved.flush();
     const follow = places.now();
-    const shown = await withProgress(`Reproducing ${shortPlace(request)}`, (task) => engine.call('reproduce', request, task));
-    if (shown.result.status === 'unavailable') return notify('warning', shown.result.reason, { 'Choose Provider': ['faultline.chooseProvider'] });
+    const shown = await withProgress(`Reproducing ${shortPlace(request)}`, (task) =>
+      engine.call('reproduce', request, task),
+    );
+    if (shown.result.status === 'unavailable')
+      return notify('warning', shown.result.reason, { 'Choose Provider': ['faultline.chooseProvider'] });
     await this.open(toState(shown), follow);
     await findings.refresh();
   }
@@ -108,7 +116,10 @@ async function addAsTest({ engine }: Services, view: ResultView): Promise<void> 
   if (!(await vscode.workspace.applyEdit(edit))) throw new InputError(`${path.basename(file)} could not be created.`);
   await vscode.window.showTextDocument(uri);
   const left = todo.length > 0 ? ` ${plural(todo.length, 'TODO')} at its top must be done first.` : '';
-  notify('information', `Wrote ${path.basename(file)} for ${runner}. Faultline has not run it. Read it first, since a test runs outside the sandbox.${left}`);
+  notify(
+    'information',
+    `Wrote ${path.basename(file)} for ${runner}. Faultline has not run it. Read it first, since a test runs outside the sandbox.${left}`,
+  );
 }
 
 export function registerReproduce(services: Services): void {
@@ -122,7 +133,9 @@ export function registerReproduce(services: Services): void {
     const claim = await claimOf(services, target);
     if (claim) await reproductions.start(claim);
   });
-  whenTrusted('reproduceAfresh', () => reproductions.start({ ...view.place, claim: view.state.claim, id: view.state.id }, true));
+  whenTrusted('reproduceAfresh', () =>
+    reproductions.start({ ...view.place, claim: view.state.claim, id: view.state.id }, true),
+  );
   whenTrusted('runAgain', () => reproductions.runAgain());
   whenTrusted('applyFix', async () => {
     await applyFix(view.state);

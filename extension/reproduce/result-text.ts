@@ -23,7 +23,11 @@ const STATUS_TITLES = {
   unavailable: 'No model',
 };
 
-const REACHABLE = { yes: 'The input can arrive', no: 'The input cannot arrive', unknown: 'Not known whether the input can arrive' };
+const REACHABLE = {
+  yes: 'The input can arrive',
+  no: 'The input cannot arrive',
+  unknown: 'Not known whether the input can arrive',
+};
 
 /** What the thread says. `applied` is set once the fix stands in the file and the script passes. */
 export interface State extends Shown {
@@ -71,7 +75,10 @@ export function bodyOf(state: State): vscode.MarkdownString {
     status !== 'reproduced' && !applied && proseMarkdown(reason),
     reachable && `**${REACHABLE[reachable.answer]},** a model judged. ${proseMarkdown(reachable.reason)}`,
     reachable?.evidence.map((place) => `- ${placeLink(place)} ${proseMarkdown(place.note)}`).join('\n'),
-    fix && (fix.verified ? '**Fix, verified:** the script passes with it.' : `**Fix, not verified.** ${proseMarkdown(fix.reason ?? '')}`),
+    fix &&
+      (fix.verified
+        ? '**Fix, verified:** the script passes with it.'
+        : `**Fix, not verified.** ${proseMarkdown(fix.reason ?? '')}`),
     fix && fenced(changedLines(fix.patch), 'diff'),
     actions.map((name) => `**${commandLink(ACTIONS[name], `faultline.${name}`)}**`).join(' · '),
     script && (stubs.length > 0 ? '**Stubs**' : '**Stubs:** none.'),

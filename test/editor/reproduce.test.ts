@@ -41,7 +41,9 @@ test('goes from a finding to an applied fix and a test, and one Undo takes the f
   await editor.start('faultline.reproduce');
   expect(await requestCount(editor)).toBe(0);
   expect(await editor.answer('Send')).toMatch(/Reproduce cart\.js:2 with Test Model, in at most 4 model calls/);
-  await expect.poll(threadText(editor)).toMatch(/Confirmed[^]*Fails when the cart has an item\. \[Click\][^]*itmes is not defined[^]*Fix, verified/);
+  await expect
+    .poll(threadText(editor))
+    .toMatch(/Confirmed[^]*Fails when the cart has an item\. \[Click\][^]*itmes is not defined[^]*Fix, verified/);
   expect(await editor.annotations()).toEqual(expect.arrayContaining([expect.stringContaining('itmes is not defined')]));
 
   await click(editor, 'Show Fix');
@@ -53,7 +55,9 @@ test('goes from a finding to an applied fix and a test, and one Undo takes the f
 
   await editor.command('faultline.addAsTest');
   await expect.poll(editor.activeTab).toBe('cart.test.js');
-  expect(fs.readFileSync(path.join(editor.root, 'test/cart.test.js'), 'utf8')).toContain('does not fail when the cart has an item');
+  expect(fs.readFileSync(path.join(editor.root, 'test/cart.test.js'), 'utf8')).toContain(
+    'does not fail when the cart has an item',
+  );
 
   await editor.open(file);
   await editor.command('undo');

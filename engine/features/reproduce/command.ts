@@ -65,7 +65,9 @@ export const reproduceCommand = defineCommand({
       description: 'Print the first prompt, and send nothing.',
       async run(input, workspace, task) {
         const request = checkInput(reproduceFinding, input);
-        return request.script === undefined ? firstPrompt(request, workspace, task) : { text: 'Nothing would be sent.' };
+        return request.script === undefined
+          ? firstPrompt(request, workspace, task)
+          : { text: 'Nothing would be sent.' };
       },
     },
   ],

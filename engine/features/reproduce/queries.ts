@@ -18,24 +18,39 @@ export interface ShownReproduction extends Pick<Reproduction, 'line' | 'claim' |
   edited: EditedFile[];
 }
 
-function shown(workspace: Workspace, name: string, { line, claim, id, edits, result }: Reproduction): ShownReproduction {
+function shown(
+  workspace: Workspace,
+  name: string,
+  { line, claim, id, edits, result }: Reproduction,
+): ShownReproduction {
   const { snapshot, file } = workspace.locate(name);
   return { root: snapshot.root, file: file.path, line, claim, id, edits, result, edited: applyEdits(snapshot, edits) };
 }
 
 /** What a model's script showed before, if its files have not changed since. */
-function savedResult({ file, line, claim }: { file: string; line: number; claim: string }, workspace: Workspace): ShownReproduction | undefined {
+function savedResult(
+  { file, line, claim }: { file: string; line: number; claim: string },
+  workspace: Workspace,
+): ShownReproduction | undefined {
   const saved = savedReproduction({ file: realPath(file), line, claim, author: 'model' });
   const fits = saved?.result.status === 'reproduced' && !isStale(workspace, workspace.rootOf(file), saved);
   return fits ? shown(workspace, file, saved) : undefined;
 }
 
-async function regressionTest({ root, file, result }: ShownReproduction, workspace: Workspace, task: Task): Promise<WrittenTest & { file: string; runner: string }> {
+async function regressionTest(
+  { root, file, result }: ShownReproduction,
+  workspace: Workspace,
+  task: Task,
+): Promise<WrittenTest & { file: string; runner: string }> {
   const snapshot = workspace.snapshot(root, { wanted: [path.join(root, file)] });
   const plan = planTest(snapshot, file);
-  const title = result.failsWhen ? `does not fail when ${result.failsWhen.replace(/\.$/, '')}` : 'does not fail as it once did';
+  const title = result.failsWhen
+    ? `does not fail when ${result.failsWhen.replace(/\.$/, '')}`
+    : 'does not fail as it once did';
   const sandbox = new Sandbox(snapshot, task);
-  const written = await sandbox.writeTest({ ...plan, script: result.script, source: file, title }).finally(() => sandbox.dispose());
+  const written = await sandbox
+    .writeTest({ ...plan, script: result.script, source: file, title })
+    .finally(() => sandbox.dispose());
   if (typeof written === 'string') throw new InputError(`The test could not be written. ${written}`);
   return { ...written, file: path.join(root, plan.file), runner: plan.runner };
 }
@@ -43,7 +58,11 @@ async function regressionTest({ root, file, result }: ShownReproduction, workspa
 export const reproduceQueries = {
   reproduce: async (request: Request, workspace: Workspace, task: Task): Promise<ShownReproduction> =>
     shown(workspace, request.file, await reproduce(request, workspace, task)),
-  reproductionPrompt: async (request: Request, workspace: Workspace, task: Task): Promise<{ text: string; masked: number; maxCalls: number }> => ({
+  reproductionPrompt: async (
+    request: Request,
+    workspace: Workspace,
+    task: Task,
+  ): Promise<{ text: string; masked: number; maxCalls: number }> => ({
     ...(await firstPrompt(request, workspace, task)),
     maxCalls: MAX_CALLS,
   }),
@@ -51,5 +70,7 @@ export const reproduceQueries = {
   regressionTest,
   /** The ids of the findings that are confirmed, in files that have not changed since. */
   confirmedFindings: (_input: object, workspace: Workspace): string[] =>
-    workspace.roots.flatMap((root) => listReproductions(workspace, root)).flatMap(({ id, confirmed, stale }) => (id && confirmed && !stale ? id : [])),
+    workspace.roots
+      .flatMap((root) => listReproductions(workspace, root))
+      .flatMap(({ id, confirmed, stale }) => (id && confirmed && !stale ? id : [])),
 };

@@ -57,7 +57,11 @@ async function modelFor(
 }
 
 /** What the first call would send. Sends nothing. */
-export async function firstPrompt(request: Request, workspace: Workspace, task: Task): Promise<{ text: string; masked: number }> {
+export async function firstPrompt(
+  request: Request,
+  workspace: Workspace,
+  task: Task,
+): Promise<{ text: string; masked: number }> {
   const plan = await planFor(request, workspace, task);
   const { model, material } = await modelFor(request, plan, workspace, task);
   const { text, masked } = await model.prepare(scriptQuestion(await material(), plan.claim, []));

@@ -21,6 +21,7 @@ async function resetWindow(vscode, probe, { changed, initial }) {
     'clearFilter',
     'closeImpact',
     'closeChanges',
+    'closeReproduction',
     'clearLog',
     'clearPredictions',
     'hideDismissed',

@@ -25,19 +25,33 @@ function written(files: Record<string, string>, script = SCRIPT, source = 'src/g
   const snapshot = workspace.snapshot(root);
   const plan = planTest(snapshot, source);
   const modules = new ModuleFiles({ ...snapshot, files: [...snapshot.files.keys()] });
-  return { root, ...plan, ...writeTest({ ...plan, script, source, title: "does not fail when it's\nunknown" }, modules) };
+  return {
+    root,
+    ...plan,
+    ...writeTest({ ...plan, script, source, title: "does not fail when it's\nunknown" }, modules),
+  };
 }
 
 const GREET = 'async (id) => `Hi ${(await find(id)).name}`';
 
 test.each([
   ['node:test', '{}', `const { find } = require('./db');\nexports.greet = ${GREET};`, ['--test']],
-  ['vitest', '{ "scripts": { "test": "vitest" } }', `import { find } from './db';\nexport const greet = ${GREET};`, [path.join(MODULES, 'vitest/vitest.mjs'), 'run']],
+  [
+    'vitest',
+    '{ "scripts": { "test": "vitest" } }',
+    `import { find } from './db';\nexport const greet = ${GREET};`,
+    [path.join(MODULES, 'vitest/vitest.mjs'), 'run'],
+  ],
 ])('a test for %s fails on the bug and passes on the fix', (runner, manifest, source, args) => {
   const { root, file, text, ...rest } = written({ 'package.json': manifest, 'src/greet.js': source });
   expect(rest).toMatchObject({ runner, todo: [] });
   fs.symlinkSync(MODULES, path.join(root, 'node_modules'), 'junction');
-  const run = () => spawnSync(process.execPath, [...args, file], { cwd: root, encoding: 'utf8', env: { ...process.env, NO_COLOR: '1' } });
+  const run = () =>
+    spawnSync(process.execPath, [...args, file], {
+      cwd: root,
+      encoding: 'utf8',
+      env: { ...process.env, NO_COLOR: '1' },
+    });
   writeFiles(root, { [file]: text });
   expect(run()).toMatchObject({ status: 1, stdout: expect.stringMatching(/pass 1|1 passed/) });
   writeFiles(root, { 'src/greet.js': source.replace(').name', ')?.name') });

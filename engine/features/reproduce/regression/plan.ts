@@ -63,9 +63,13 @@ export function planTest(snapshot: Snapshot, source: string): TestPlan {
   const home = manifests[0]?.folder ?? '.';
   const runner = manifests.map(({ manifest }) => runnerOf(manifest)).find(Boolean) ?? 'node:test';
   const stem = posix.basename(source).replace(/\.[^.]+$/, '');
-  const closeness = (file: string): number => 2 * sharedDepth(file, source) + Number(posix.basename(file).startsWith(`${stem}.`));
+  const closeness = (file: string): number =>
+    2 * sharedDepth(file, source) + Number(posix.basename(file).startsWith(`${stem}.`));
   const [nearest] = [...snapshot.files.keys()]
-    .filter((file) => TEST_NAME.test(file) && !/e2e|cypress|playwright/.test(file) && (home === '.' || file.startsWith(`${home}/`)))
+    .filter(
+      (file) =>
+        TEST_NAME.test(file) && !/e2e|cypress|playwright/.test(file) && (home === '.' || file.startsWith(`${home}/`)),
+    )
     .sort((a, b) => closeness(b) - closeness(a));
   const standsApart = nearest !== undefined && /(?:^|\/)(?:tests?|__tests__|specs?)\//.test(nearest);
   const folder = posix.dirname(standsApart ? nearest : source);
@@ -73,7 +77,8 @@ export function planTest(snapshot: Snapshot, source: string): TestPlan {
   const extension = /^\.[cm]?[jt]s$/.test(written) ? written : '.js';
   const suffix = (TEST_NAME.exec(nearest ?? '')?.[0] ?? '.test') + extension;
   const names = [stem, `${stem}.regression`, ...Array.from({ length: 98 }, (_, i) => `${stem}.regression-${i + 2}`)];
-  const isFree = (file: string): boolean => !snapshot.files.has(file) && snapshot.readConfig(file).problem === 'does not exist';
+  const isFree = (file: string): boolean =>
+    !snapshot.files.has(file) && snapshot.readConfig(file).problem === 'does not exist';
   const file = names.map((name) => posix.join(folder, name + suffix)).find(isFree);
   if (file === undefined) throw new InputError(`${folder} has no free name for a test of ${stem}.`);
   const isModule = /^\.m|^\.ts$/.test(extension) || (extension === '.js' && manifests[0]?.manifest.type === 'module');

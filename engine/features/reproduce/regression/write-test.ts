@@ -3,7 +3,8 @@ import ts from 'typescript';
 import type { ModuleFiles } from '../sandbox/module-files';
 import type { TestPlan, TestRequest, WrittenTest } from './plan';
 
-const literal = (text: string): string => `'${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`;
+const literal = (text: string): string =>
+  `'${JSON.stringify(text).slice(1, -1).replaceAll('\\"', '"').replaceAll("'", "\\'")}'`;
 
 const indented = (code: string): string => code.replace(/^(?=.)/gm, '  ');
 
@@ -33,7 +34,8 @@ class Translation {
   /** The script's set-up and then one part, since each part expects fresh modules. */
   body(part: string): string {
     const { statements } = this.tree;
-    const [run] = statements.flatMap((each) => partOf(each) ?? []).findLast((call) => calleeOf(call) === part)?.arguments ?? [];
+    const [run] =
+      statements.flatMap((each) => partOf(each) ?? []).findLast((call) => calleeOf(call) === part)?.arguments ?? [];
     const setUp = statements.filter((each) => !partOf(each)).map((each) => this.text(each));
     if (!run) this.todo.add(`Call what the script gives to ${part}().`);
     return [...setUp, ...(run ? [this.call(run, setUp.join('\n'))] : [])].join('\n');
@@ -42,12 +44,20 @@ class Translation {
   private call(run: ts.Expression, setUp: string): string {
     if (!ts.isArrowFunction(run) && !ts.isFunctionExpression(run)) return `await (${this.text(run)})();`;
     this.bodies.add(run);
-    if (!ts.isBlock(run.body)) return `await ${ts.isCallExpression(run.body) ? this.text(run.body) : `(${this.text(run.body)})`};`;
+    if (!ts.isBlock(run.body))
+      return `await ${ts.isCallExpression(run.body) ? this.text(run.body) : `(${this.text(run.body)})`};`;
     const block = this.text(run.body);
-    const declared = run.body.statements.filter(ts.isVariableStatement).flatMap((each) => each.declarationList.declarations);
+    const declared = run.body.statements
+      .filter(ts.isVariableStatement)
+      .flatMap((each) => each.declarationList.declarations);
     const names = declared.flatMap(({ name }) => name.getText().match(/[\w$]+/g) ?? []);
     // The braces stay only where they keep a name apart from the set-up's.
-    return names.some((name) => setUp.split(/[^\w$]+/).includes(name)) ? block : block.slice(1, -1).trim().replace(/\n {2}/g, '\n');
+    return names.some((name) => setUp.split(/[^\w$]+/).includes(name))
+      ? block
+      : block
+          .slice(1, -1)
+          .trim()
+          .replace(/\n {2}/g, '\n');
   }
 
   private text(node: ts.Node): string {
@@ -65,7 +75,8 @@ class Translation {
     const name = calleeOf(call);
     const [first, second] = call.arguments;
     if (name === 'sleep') this.helpers.add('sleep');
-    if (name === 'dom' || name === 'render') this.todo.add(`Replace ${name}() with your DOM environment or testing library.`);
+    if (name === 'dom' || name === 'render')
+      this.todo.add(`Replace ${name}() with your DOM environment or testing library.`);
     if (name === 'expect') {
       this.helpers.add('assert');
       return `assert.ok(${call.arguments.map((each) => this.text(each)).join(', ')})`;
@@ -74,7 +85,11 @@ class Translation {
     if (!first || !ts.isStringLiteralLike(first)) return void this.todo.add(`Replace ${name}() of a computed name.`);
     if (name === 'stub') return this.stub(first.text, second ? this.text(second) : '{}');
     const found = name === 'load' ? this.files.fromRoot(first.text) : this.files.named(this.request.source, first.text);
-    const module = this.importing(call, found.kind === 'project' ? this.specifier(found.name) : first.text, found.kind === 'project');
+    const module = this.importing(
+      call,
+      found.kind === 'project' ? this.specifier(found.name) : first.text,
+      found.kind === 'project',
+    );
     if (name === 'require' || !second) return module;
     const member = ts.isStringLiteralLike(second) ? second.text : this.text(second);
     this.todo.add(`Export ${member} from ${found.name}, if it is not yet.`);
@@ -84,7 +99,10 @@ class Translation {
   private specifier(file: string): string {
     const relative = path.posix.relative(path.posix.dirname(this.request.file), file);
     const { runner } = this.request;
-    return (relative.startsWith('../') ? relative : `./${relative}`).replace(runner === 'vitest' || runner === 'jest' ? /\.[jt]sx?$/ : /$^/, '');
+    return (relative.startsWith('../') ? relative : `./${relative}`).replace(
+      runner === 'vitest' || runner === 'jest' ? /\.[jt]sx?$/ : /$^/,
+      '',
+    );
   }
 
   private importing(call: ts.CallExpression, specifier: string, isOwn: boolean): string {
@@ -101,29 +119,35 @@ class Translation {
 
   private stub(name: string, value: string): string {
     const { runner, isModule, source } = this.request;
-    if (name === 'fetch') return runner === 'vitest' ? `vi.stubGlobal('fetch', ${value})` : `globalThis.fetch = ${value}`;
+    if (name === 'fetch')
+      return runner === 'vitest' ? `vi.stubGlobal('fetch', ${value})` : `globalThis.fetch = ${value}`;
     const found = this.files.named(source, name);
     const specifier = literal(found.kind === 'project' ? this.specifier(found.name) : name);
     if (runner === 'vitest' || runner === 'jest') this.helpers.add('asModule');
     if (runner === 'vitest') return `vi.doMock(${specifier}, () => asModule(${value}))`;
     if (runner === 'jest') return `jest.doMock(${specifier}, () => asModule(${value}))`;
-    if (!isModule && found.kind !== 'builtin') return `require.cache[require.resolve(${specifier})] = { loaded: true, exports: ${value} }`;
+    if (!isModule && found.kind !== 'builtin')
+      return `require.cache[require.resolve(${specifier})] = { loaded: true, exports: ${value} }`;
     this.todo.add(`Mock ${specifier} with the value given to void: ${runner} cannot replace this module by itself.`);
     return `void [${specifier}, ${value}]`;
   }
 }
 
 function preamble({ runner, isModule }: TestPlan, helpers: Translation['helpers'], mocks: boolean): string[] {
-  const take = (names: string, from: string): string => (isModule ? `import ${names} from '${from}';` : `const ${names} = require('${from}');`);
+  const take = (names: string, from: string): string =>
+    isModule ? `import ${names} from '${from}';` : `const ${names} = require('${from}');`;
   const resets = {
     vitest: 'afterEach(() => {\n  vi.resetModules();\n  vi.unstubAllGlobals();\n});',
     jest: 'afterEach(() => {\n  jest.resetModules();\n});',
   };
-  const emptiesCache = mocks && 'afterEach(() => {\n  for (const file of Object.keys(require.cache)) if (!loadedBefore.has(file)) delete require.cache[file];\n});';
+  const emptiesCache =
+    mocks &&
+    'afterEach(() => {\n  for (const file of Object.keys(require.cache)) if (!loadedBefore.has(file)) delete require.cache[file];\n});';
   const imports = [
     helpers.has('assert') && take('assert', 'node:assert'),
     helpers.has('require') && isModule && take('{ createRequire }', 'node:module'),
-    helpers.has('sleep') && take(isModule ? '{ setTimeout as sleep }' : '{ setTimeout: sleep }', 'node:timers/promises'),
+    helpers.has('sleep') &&
+      take(isModule ? '{ setTimeout as sleep }' : '{ setTimeout: sleep }', 'node:timers/promises'),
     runner === 'vitest' && take('{ afterEach, test, vi }', runner),
     runner === 'node:test' && take(mocks ? '{ afterEach, test }' : '{ test }', runner),
   ];
@@ -147,10 +171,16 @@ export function writeTest(request: TestRequest, files: ModuleFiles): WrittenTest
   const tests = [
     ['works in ordinary use', 'control'],
     [request.title, 'trigger'],
-  ].map(([title = '', part = '']) => `${keyword}(${literal(title)}, async () => {\n${indented(translation.body(part))}\n});`);
+  ].map(
+    ([title = '', part = '']) =>
+      `${keyword}(${literal(title)}, async () => {\n${indented(translation.body(part))}\n});`,
+  );
   const todo = [...translation.todo].map((note) => note.replace(/\s+/g, ' '));
   const usesCache = !request.isModule && request.runner !== 'jest';
-  const header = [/ts$/.test(request.file) ? '// @ts-nocheck -- The stubs are partial.' : '', ...todo.map((note) => `// TODO: ${note}`)];
+  const header = [
+    /ts$/.test(request.file) ? '// @ts-nocheck -- The stubs are partial.' : '',
+    ...todo.map((note) => `// TODO: ${note}`),
+  ];
   const blocks = [header.filter(Boolean).join('\n'), ...preamble(request, translation.helpers, usesCache), ...tests];
   return { text: `${blocks.filter(Boolean).join('\n\n')}\n`, todo };
 }

@@ -54,6 +54,8 @@ export class Sandbox {
     const stop = await worker.request(job, isLast, stallMs, this.task.signal);
     if (!stop) return reply as Reply;
     if (stop.cause === 'timeout' && stop.started) return `It passed the time limit of ${stallMs / 1000} s.`;
-    return stop.cause === 'memory' ? `It passed the memory limit of ${HEAP_MB} MB.` : `The sandbox stopped: ${stop.detail}.`;
+    return stop.cause === 'memory'
+      ? `It passed the memory limit of ${HEAP_MB} MB.`
+      : `The sandbox stopped: ${stop.detail}.`;
   }
 }
