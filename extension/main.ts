@@ -12,6 +12,7 @@ import { askEditorModel } from './predict/editor-model';
 import { currentReviewer } from './predict/reviewer';
 import { registerRanking } from './ranking';
 import { registerReproduce } from './reproduce';
+import { registerReview } from './review';
 import { idle, track } from './shell/activity';
 import { explain, logError, registerCommand } from './shell/commands';
 import { Consent } from './shell/consent';
@@ -97,6 +98,7 @@ export function activate(context: vscode.ExtensionContext): TestHooks {
   registerImpact(services);
   registerChanges(services);
   registerTestCommands(services);
+  registerReview(services);
   registerLogs(services);
   registerMcpServer(services);
   registerRiskMap(services);

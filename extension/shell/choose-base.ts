@@ -10,7 +10,7 @@ const keyOf = (root: string): string => `base:${root}`;
 /** What a folder's changes are measured against. */
 export const baseOf = ({ context }: Services, root: string): string => context.workspaceState.get(keyOf(root), 'HEAD');
 
-async function chooseRoot(): Promise<string | undefined> {
+export async function chooseRoot(): Promise<string | undefined> {
   const roots = requireRoots();
   if (roots.length === 1) return roots[0];
   const items = roots.map((root) => ({ label: inertLabel(rootName(root)), description: inertLabel(root), root }));
