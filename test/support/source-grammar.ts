@@ -95,9 +95,6 @@ const RULES: Record<string, string[]> = {
   ],
 };
 
-/** Each level of `finally` doubles the control-flow graph, and the watchdog ends such a file. */
-const NEVER_NESTED = /finally/;
-
 const HOLE = /\$([A-Z])/g;
 const MAX_CHARACTERS = 12_000;
 const MAX_TIMES = 40;
@@ -123,7 +120,7 @@ const grammar = fc.letrec<Record<string, string>>((tie) =>
       // A form inside itself, many times over. With `$S $S` that is a repeat.
       const nested = forms.flatMap((form) => {
         const place = holes(form).lastIndexOf(rule);
-        if (place < 0 || NEVER_NESTED.test(form)) return [];
+        if (place < 0) return [];
         return fc
           .tuple(partsOf(form), times)
           .map(([parts, count]) => grown(parts[place] ?? '', count, (text) => fill(form, parts.with(place, text))));

@@ -6,10 +6,13 @@ import type { Tier } from './finding';
 /** What must be true of a called function. `index` is that of an argument, and `given` their number. */
 export type CalleeQuestion =
   | Question
-  /** It can return, and its result can be missing. These hold unless the opposite is known. */
-  | { kind: 'returns' | 'fallible' }
-  /** It returns although this argument is missing. With `assumed`, so does a function that we cannot read. */
+  /** Nothing shows that its result is always there. */
+  | { kind: 'fallible' }
+  /** It can return, or does so although an argument is missing. With `assumed`, so does a function that we cannot read. */
+  | { kind: 'returns'; assumed?: true }
   | { kind: 'accepts'; index: number; assumed?: true }
+  /** It is a library's search for one record. */
+  | { kind: 'misses' }
   /** It is not among the functions that we can read. */
   | { kind: 'unread' }
   | { kind: 'misfits'; given: number };
@@ -69,6 +72,8 @@ export interface FileClaims {
   ignored?: string[];
   /** Detectors that did not finish, each with the cause. */
   failures?: [detector: string, cause: string][];
+  /** The lines of the functions that the flow analysis gave up on. */
+  abandoned?: number[];
   /** Ignore comments that name no detector. */
   unknownIgnores?: [line: number, name: string][];
 }

@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import { summariesOf } from '../../semantics/effects/summarize';
+import { nullnessOf } from '../../semantics/flow/analysis';
 import type { Source } from '../../syntax/parse';
 import { anchorOf } from './anchor';
 import { isDetectorName } from './catalog';
@@ -57,6 +58,7 @@ export function extractClaims(source: Source, timed: boolean, detectors = ALL_DE
   });
   // What all detectors share is built first, so that none is charged for it.
   summariesOf(source);
+  const abandoned = nullnessOf(source).abandoned.map(({ ast }) => source.lineOf(ast));
   const failures = runContained(steps, timed ? timeLimitMs(source) : undefined);
 
   const comments = ignoreComments(source);
@@ -70,6 +72,7 @@ export function extractClaims(source: Source, timed: boolean, detectors = ALL_DE
     failures: failures.size
       ? detectors.flatMap(({ name }, index) => (failures.has(index) ? [[name, failures.get(index) ?? '']] : []))
       : undefined,
+    abandoned: abandoned.length > 0 ? abandoned : undefined,
     unknownIgnores: unknownIgnores.length > 0 ? unknownIgnores : undefined,
   };
 }

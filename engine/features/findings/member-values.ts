@@ -1,8 +1,8 @@
 import ts from 'typescript';
 import { flowOf } from '../../semantics/flow/build-cfg';
 import { isAccess, lastName } from '../../semantics/flow/expressions';
-import { findSinks, type Sinks } from '../../semantics/flow/nullness';
-import { sinksOfResult } from '../../semantics/flow/results';
+import { findSinks, type Missing, type Sinks } from '../../semantics/flow/nullness';
+import { isGuarded, sinksOfResult } from '../../semantics/flow/results';
 import { unwrap } from '../../syntax/nodes';
 import { perSource, type Source } from '../../syntax/parse';
 
@@ -28,10 +28,15 @@ export const memberValues = perSource((source): MemberValue[] => {
   return values;
 });
 
-/** The sinks that a member, or a destructured variable, reaches if it is undefined. */
-export function sinksOfMember(source: Source, node: ts.Node): Sinks {
-  if (!ts.isBindingElement(node)) return sinksOfResult(source, node as ts.Expression, 'undefined');
+/** The sinks that a member, or a destructured variable, reaches if it is missing. */
+export function sinksOfMember(source: Source, node: ts.Node, missing: Missing = 'undefined'): Sinks {
+  if (!ts.isBindingElement(node)) return sinksOfResult(source, node as ts.Expression, missing);
   const path = ts.isIdentifier(node.name) ? flowOf(source).paths.ofName(node.name) : undefined;
   const write = path?.writes?.find((cfgNode) => cfgNode.ast === node.name);
-  return path && write ? findSinks(source, write, path, 'undefined') : {};
+  if (!path || !write) return {};
+  const { initializer } = node.parent.parent;
+  const key = node.propertyName ?? node.name;
+  const member =
+    initializer && ts.isIdentifier(key) ? flowOf(source).paths.of(initializer)?.children?.get(key.text) : undefined;
+  return isGuarded(source, member, write) ? {} : findSinks(source, write, path, missing);
 }

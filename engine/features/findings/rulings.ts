@@ -30,6 +30,7 @@ export function questionOf(condition: CalleeQuestion): Question | undefined {
   switch (condition.kind) {
     case 'unread':
     case 'misfits':
+    case 'misses':
       return undefined;
     case 'returns':
       return { kind: 'never-returns' };
@@ -65,8 +66,9 @@ function ruleOnUnresolved(condition: CalleeQuestion): Ruling | undefined {
     case 'fallible':
       return { limit: 1 };
     case 'accepts':
-      return { limit: condition.assumed ? 1 : LEAD_LIMIT };
     case 'returns':
+      return { limit: condition.assumed ? 1 : LEAD_LIMIT };
+    case 'misses':
     case 'unread':
       return { limit: LEAD_LIMIT };
     default:
@@ -81,7 +83,10 @@ export function ruleOn(
   answers: readonly Answer[],
 ): Ruling | undefined {
   const [first] = targets;
-  if (!first) return ruleOnUnresolved(condition);
+  if (!first || (first.library && condition.kind === 'unread')) return ruleOnUnresolved(condition);
+  if (condition.kind === 'misses') return first.library && first.summary.nullable ? { limit: 1 } : undefined;
+  // A library's own nullable results are worded by the detectors that ask for `misses`.
+  if (first.library && (condition.kind === 'nullable' || condition.kind === 'misfits')) return undefined;
   if (condition.kind === 'misfits') {
     const rulings = targets.flatMap((target) => ruleOnArity(target, condition.given) ?? []);
     return rulings.length === targets.length ? rulings.sort((a, b) => a.limit - b.limit)[0] : undefined;
@@ -101,6 +106,6 @@ export function ruleOn(
   return {
     limit: certainty === MAYBE ? WEAK_LEAD_LIMIT : 1,
     evidence: trail,
-    cause: trait && `\`${first.summary.name}\` in ${first.file} ${trait}`,
+    cause: first.library ? undefined : trait && `\`${first.summary.name}\` in ${first.file} ${trait}`,
   };
 }

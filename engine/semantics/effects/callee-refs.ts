@@ -6,6 +6,7 @@ import { scopesOf } from '../../syntax/scopes';
 import { flowOf } from '../flow/build-cfg';
 import { localFunction } from '../flow/callees';
 import { calledName, isAccess, lastName, receiverOf } from '../flow/expressions';
+import { calledApi } from '../symbols/api';
 import { referenceTo } from '../symbols/extract/reference';
 import type { CalleeRef } from './summary';
 
@@ -31,6 +32,7 @@ export function calleeOf(source: Source, call: ts.CallExpression): CalleeRef | u
   const callee = unwrap(call.expression);
   const local = localFunction(source, callee);
   if (local) return summarized(source).get(local);
+  if (calledApi(source, call)?.described) return undefined;
   let root = callee;
   while (isAccess(root)) root = unwrap(root.expression);
   const binding = scopesOf(source).bindingOf(root);

@@ -9,6 +9,8 @@ export interface Target {
   doubtful?: true;
   /** It is called under another name, and may be bound to some arguments already. */
   renamed?: true;
+  /** It is a library's API, and `file` is the caller's. */
+  library?: true;
 }
 
 /** For each callee, all the functions that it can be. None if any of them is unknown. */
@@ -52,7 +54,11 @@ export function ofAllTargets(answers: readonly [Answer, limit: Certainty][]): An
   return weakest(answers.map(([answer, limit]) => capped(answer, limit)));
 }
 
-function evaluate({ target: { file, summary }, equation: { own, premises = [], all }, inputs }: Unknown): Answer {
+function evaluate({
+  target: { file, summary, library },
+  equation: { own, premises = [], all },
+  inputs,
+}: Unknown): Answer {
   const step = (line: number, note: string): Answer['trail'][number] => ({
     file,
     line,
@@ -65,7 +71,7 @@ function evaluate({ target: { file, summary }, equation: { own, premises = [], a
       : { certainty: edges ? unresolved : MAYBE, trail: [] };
     return capped({ certainty: inner.certainty, trail: [step(line, note), ...inner.trail] }, weak ? MAYBE : YES);
   });
-  if (own) answers.unshift({ certainty: own.certainty, trail: [step(own.line, own.note)] });
+  if (own) answers.unshift({ certainty: own.certainty, trail: library ? [] : [step(own.line, own.note)] });
   if (answers.length === 0) return NEGATIVE;
   return all ? weakest(answers) : answers.reduce((a, b) => (b.certainty > a.certainty ? b : a));
 }

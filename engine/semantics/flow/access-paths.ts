@@ -1,9 +1,10 @@
 import ts from 'typescript';
+import { NodeTable } from '../../syntax/node-table';
 import { isPlainAssignment, memberPath, thisHolder, unwrap } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { scopesOf, type Binding } from '../../syntax/scopes';
 import { soleValue } from './expressions';
-import type { CfgNode } from './cfg';
+import type { Cfg, CfgNode } from './cfg';
 
 /**
  * A way to name a value: `a`, `this.b`, `a.b[key]`, `a.get("b")`. Two expressions that spell the same path from the
@@ -21,8 +22,12 @@ export class AccessPath {
   optionalAccesses?: CfgNode[];
   /** How many times the file calls it. */
   calls = 0;
-  /** The memo of `correlatedNames`. */
-  correlated?: ReadonlySet<string>;
+  /** The calls of its methods. */
+  methodCalls?: CfgNode[];
+  /** The CFG that holds all its writes, if one does. */
+  writer?: Cfg;
+  /** The id of the last node that tests it, or that reads it with `?.`. */
+  lastAsked = 0;
 
   constructor(
     readonly id: number,
@@ -34,6 +39,11 @@ export class AccessPath {
     readonly keys?: AccessPath[],
   ) {
     this.root = parent?.root ?? this;
+  }
+
+  /** True for the path itself and for all that it is reached through. */
+  isWithin(holder: AccessPath): boolean {
+    return this === holder || !!this.parent?.isWithin(holder);
   }
 
   /** True for the path itself and for all that it is reached through or keyed by. */
@@ -48,13 +58,20 @@ export class AccessPaths {
   readonly all: AccessPath[] = [];
   private readonly roots = new Map<Binding | ts.Node | string, AccessPath>();
   private readonly bindingOf: (identifier: ts.Node) => Binding | undefined;
+  private readonly known: NodeTable<AccessPath | null>;
 
   constructor(source: Source) {
+    this.known = new NodeTable(source);
     this.bindingOf = scopesOf(source).bindingOf;
   }
 
   of(expression: ts.Expression): AccessPath | undefined {
-    const node = unwrap(expression);
+    let path = this.known.get(expression);
+    if (path === undefined) this.known.set(expression, (path = this.find(unwrap(expression)) ?? null));
+    return path ?? undefined;
+  }
+
+  private find(node: ts.Expression): AccessPath | undefined {
     switch (node.kind) {
       case ts.SyntaxKind.Identifier:
         return this.ofName(node as ts.Identifier);
@@ -92,7 +109,7 @@ export class AccessPaths {
     return path;
   }
 
-  ofAccess(parent: AccessPath | undefined, node: ts.AccessExpression): AccessPath | undefined {
+  private ofAccess(parent: AccessPath | undefined, node: ts.AccessExpression): AccessPath | undefined {
     if (!parent) return undefined;
     if (node.kind === ts.SyntaxKind.PropertyAccessExpression) return this.child(parent, 'member', node.name.text);
     const key = node.argumentExpression;

@@ -2,11 +2,11 @@ import ts from 'typescript';
 import { unwrap, type FunctionNode } from '../../syntax/nodes';
 import { perSource, type Source } from '../../syntax/parse';
 import { ExpressionCfgBuilder } from './expression-cfg';
-import { isCall } from './expressions';
-import { neverReturns } from './never-returns';
+import { runsSynchronously } from './calls';
+import { CfgWriter } from './cfg-writer';
 import { AccessPaths } from './access-paths';
 import { equality } from './predicates';
-import { CfgWriter, type Cfg, type CfgNode } from './cfg';
+import type { Cfg, CfgNode } from './cfg';
 
 /** The control-flow graphs of a file. */
 export interface Flow {
@@ -21,22 +21,25 @@ interface Target {
   node: ts.Node;
   breaks: CfgNode[];
   continues: CfgNode[];
+  /** How many `break` and `continue` statements name it. */
+  jumps: number;
 }
 
-const newCfg = (node: Cfg['ast'], createdAt?: CfgNode): Cfg => ({
+const newCfg = (node: Cfg['ast'], createdAt?: CfgNode, home?: Cfg): Cfg => ({
   ast: node,
   nodes: [],
   createdAt,
-  fallsOff: false,
-  returns: false,
+  home,
+  lastUses: new Map(),
+  exits: [],
 });
 
 class CfgBuilder extends ExpressionCfgBuilder implements Flow {
   readonly cfgs = new Map<ts.Node, Cfg>();
   private targets: Target[] = [];
 
-  constructor(private readonly source: Source) {
-    super(new CfgWriter(newCfg(source.tree)), new AccessPaths(source));
+  constructor(source: Source) {
+    super(source, new CfgWriter(newCfg(source.tree)), new AccessPaths(source));
     this.cfgs.set(source.tree, this.writer.cfg);
   }
 
@@ -60,20 +63,14 @@ class CfgBuilder extends ExpressionCfgBuilder implements Flow {
         return this.closure(node as FunctionNode);
       case ts.SyntaxKind.VariableDeclaration:
         return this.declaration(node as ts.VariableDeclaration);
-      case ts.SyntaxKind.ExpressionStatement: {
-        const expression = unwrap((node as ts.ExpressionStatement).expression);
-        this.visit(expression);
-        return isCall(expression) && neverReturns(this.source, expression) ? this.writer.stop() : undefined;
-      }
       case ts.SyntaxKind.IfStatement: {
         const { expression, thenStatement, elseStatement } = node as ts.IfStatement;
-        return this.either(this.condition(expression), thenStatement, elseStatement);
+        return this.either(() => this.condition(expression), thenStatement, elseStatement);
       }
       case ts.SyntaxKind.ReturnStatement:
+        return this.exit('return', node, (node as ts.ReturnStatement).expression);
       case ts.SyntaxKind.ThrowStatement:
-        ts.forEachChild(node, this.visit);
-        this.writer.cfg.returns ||= kind === ts.SyntaxKind.ReturnStatement && this.writer.current.reachable;
-        return this.writer.stop();
+        return this.exit('throw', node, (node as ts.ThrowStatement).expression);
       case ts.SyntaxKind.BreakStatement:
       case ts.SyntaxKind.ContinueStatement:
         return this.jump(node as ts.BreakOrContinueStatement);
@@ -98,20 +95,32 @@ class CfgBuilder extends ExpressionCfgBuilder implements Flow {
   protected closure(fn: FunctionNode): void {
     if (!fn.body) return;
     const { writer, targets } = this;
-    const outer = writer.cfg;
+    const { cfg: outer, control, jumps } = writer;
     const creation = writer.add('closure', fn);
     // A declared function can be called from anywhere in its scope, so nothing is known where it starts.
-    const cfg = (creation.inner = newCfg(fn, fn.kind === ts.SyntaxKind.FunctionDeclaration ? undefined : creation));
+    const isDeclared = fn.kind === ts.SyntaxKind.FunctionDeclaration;
+    const home = runsSynchronously(this.source, fn) ? (outer.home ?? outer) : undefined;
+    const cfg = (creation.inner = newCfg(fn, isDeclared ? undefined : creation, home));
+    if (isDeclared) writer.control = undefined;
     this.cfgs.set(fn, cfg);
     this.targets = [];
     writer.enter(cfg);
     for (const { initializer } of fn.parameters) if (initializer) this.maybe(initializer);
-    this.visit(fn.body);
-    if (fn.body.kind === ts.SyntaxKind.Block) cfg.fallsOff = writer.current.reachable;
-    else cfg.returns = true;
+    if (fn.body.kind === ts.SyntaxKind.Block) this.visit(fn.body);
+    else this.exit('return', fn.body, fn.body);
+    if (writer.current.reachable) cfg.end = writer.add('join', fn.body);
     this.targets = targets;
-    writer.cfg = outer;
-    writer.current = creation;
+    Object.assign(writer, { cfg: outer, current: creation, control, jumps });
+  }
+
+  protected exit(kind: 'return' | 'throw', node: ts.Node, value: ts.Expression | undefined): void {
+    const { writer } = this;
+    if (value) this.visit(value);
+    const exit = writer.add(kind, node, value && this.paths.of(value));
+    exit.value = value && unwrap(value);
+    writer.use(exit.path);
+    if (exit.reachable) writer.cfg.exits.push(exit);
+    writer.leave();
   }
 
   private declaration({ name, initializer, parent }: ts.VariableDeclaration): void {
@@ -128,11 +137,18 @@ class CfgBuilder extends ExpressionCfgBuilder implements Flow {
   }
 
   private leavable(node: ts.Node, build: (target: Target) => void): void {
-    const target: Target = { node, breaks: [], continues: [] };
-    this.targets.push(target);
-    build(target);
-    this.targets.pop();
-    this.writer.join([this.writer.current, ...target.breaks]);
+    const { writer } = this;
+    const target: Target = { node, breaks: [], continues: [], jumps: 0 };
+    writer.branching(
+      () => {
+        this.targets.push(target);
+        build(target);
+        this.targets.pop();
+        writer.jumps -= target.jumps;
+        writer.join([writer.current, ...target.breaks]);
+      },
+      ts.isIterationStatement(node, false),
+    );
   }
 
   private jump({ kind, label }: ts.BreakOrContinueStatement): void {
@@ -143,7 +159,8 @@ class CfgBuilder extends ExpressionCfgBuilder implements Flow {
       return ts.isIterationStatement(node, false) || (breaks && ts.isSwitchStatement(node));
     });
     target?.[breaks ? 'breaks' : 'continues'].push(this.writer.current);
-    this.writer.stop();
+    if (target) target.jumps++;
+    this.writer.leave();
   }
 
   private loop(node: ts.ForStatement | ts.WhileStatement | ts.DoStatement, target: Target): void {
@@ -193,7 +210,7 @@ class CfgBuilder extends ExpressionCfgBuilder implements Flow {
       const [matches, differs] =
         expression.kind === ts.SyntaxKind.TrueKeyword
           ? this.condition(clause.expression)
-          : this.branchOn(expression, equality(expression, clause.expression, true, false), false);
+          : this.branchOn(expression, equality(this.paths, expression, clause.expression, true), false);
       writer.join(differs);
       return matches;
     });
@@ -229,9 +246,10 @@ class CfgBuilder extends ExpressionCfgBuilder implements Flow {
     writer.join([...new Set([end, entry, ...writesFrom(first)])]);
     const start = cfgNodes.length;
     this.visit(finallyBlock);
-    const written = writesFrom(start);
+    // One write for each path, or blocks inside blocks would double them at each level.
+    const written = new Map(writesFrom(start).map(({ path, ast }) => [path, ast]));
     writer.current = writer.current.reachable ? end : writer.current;
-    for (const { ast: node, path } of written) this.write(node, path);
+    for (const [path, node] of written) this.write(node, path);
   }
 }
 

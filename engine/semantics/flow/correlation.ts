@@ -1,26 +1,15 @@
 import ts from 'typescript';
-import { isAssignmentOperator, isFunction, isWritten } from '../../syntax/nodes';
-import type { Source } from '../../syntax/parse';
+import { NodeTable } from '../../syntax/node-table';
+import { isFunction } from '../../syntax/nodes';
+import { perSource, type Source } from '../../syntax/parse';
 import { scopesOf } from '../../syntax/scopes';
-import { contains, isAccess, isCall, isLogical, lastName, operatorOf, receiverOf, within } from './expressions';
+import { flowOf } from './build-cfg';
+import { isStatement } from './calls';
+import { controlsOf, type CfgNode } from './cfg';
+import { isAccess, isCall, isLogical, operatorOf, receiverOf } from './expressions';
 import type { AccessPath } from './access-paths';
-import { admitsMissing, type CfgNode } from './cfg';
 
-/** Two tests that cannot both have had these outcomes, if nothing was written between them. */
-export function contradicts(known: CfgNode, next: CfgNode): boolean {
-  if (known.path !== next.path) {
-    // `a?.b` is there only if `a` is.
-    const through = (a: CfgNode, b: CfgNode): boolean =>
-      a.nullness === 'present' && admitsMissing(b) && !!b.path && !!a.path?.parent?.dependsOn(b.path);
-    return through(known, next) || through(next, known);
-  }
-  if (!known.path) return known.holds !== next.holds && known.ast.getText() === next.ast.getText();
-  if (known.predicate === next.predicate) return known.holds !== next.holds;
-  if (known.holds && next.holds && known.predicate.startsWith('=') && next.predicate.startsWith('=')) return true;
-  const there = ({ nullness }: CfgNode): boolean =>
-    nullness === 'present' || nullness === 'not-null' || nullness === 'not-undefined';
-  return (there(known) && admitsMissing(next)) || (admitsMissing(known) && there(next));
-}
+/** Whether a condition may be a guard in disguise. It is decided by data and control dependence, never by names. */
 
 /** The statement or expression that a condition belongs to, with its branches. */
 export function constructOf(condition: ts.Node): ts.Node {
@@ -60,61 +49,107 @@ export function conditionOver(child: ts.Node): ts.Node | undefined {
   return condition && condition.end <= child.pos ? condition : undefined;
 }
 
-/** The names that the nearest declaration or assignment around a node gives a value to. */
-function namesAssignedFrom(source: Source, node: ts.Node): ts.Identifier[] {
-  for (let inner = node; inner.parent && !ts.isSourceFile(inner.parent); inner = inner.parent) {
-    const { parent } = inner;
-    if (ts.isVariableDeclaration(parent)) return within(source, parent.name, ts.SyntaxKind.Identifier);
-    if (isAssignmentOperator(operatorOf(parent) ?? ts.SyntaxKind.Unknown)) {
-      const { left } = parent as ts.BinaryExpression;
-      return left === inner ? [] : within<ts.Identifier>(source, left, ts.SyntaxKind.Identifier).slice(-1);
-    }
-    if (parent.kind === ts.SyntaxKind.Block) break;
-  }
-  return [];
+/** The access paths that some code reads. */
+export interface Reads {
+  /** Each of them, with all that it is reached through. */
+  all: Set<AccessPath>;
+  /** Those that a call, `in` or an index is given whole, and so may look into or look up. */
+  consulted: Set<AccessPath>;
 }
 
-/** The name is assigned, or added to with `push` or the like. */
-function isChanged(name: ts.Identifier): boolean {
-  const node = ts.isPropertyAccessExpression(name.parent) && name.parent.name === name ? name.parent : name;
-  const { parent } = node;
-  return isWritten(node) || (isAccess(parent) && isCall(parent.parent) && /^(?:push|add|set)$/.test(lastName(parent)));
-}
+/** How many nodes of one expression are looked at. The rest is in the bodies of long callbacks. */
+const MAX_NODES = 200;
+const MAX_SOURCES = 24;
+const MAX_CONTROLS = 8;
 
-/**
- * The names of the variables and fields whose value may tell whether a path is there: flags that hold a test of it,
- * values computed from it, those set in a branch that tests or sets it, and those that were destructured with it.
- */
-export function correlatedNames(source: Source, path: AccessPath): ReadonlySet<string> {
-  if (path.correlated) return path.correlated;
-  const found: ts.Identifier[] = [];
-  const takeChanges = (region: ts.Node): void => {
-    for (const name of within<ts.Identifier>(source, region, ts.SyntaxKind.Identifier))
-      if (isChanged(name)) found.push(name);
-  };
-  const cfgNodes = [...(path.tests ?? []), ...(path.optionalAccesses ?? [])];
-  for (const node of [
-    ...(path.binding?.references ?? cfgNodes.map((cfgNode) => cfgNode.ast)),
-    ...(path.binding?.declarations ?? []),
-  ])
-    found.push(...namesAssignedFrom(source, node));
-  for (const test of path.tests ?? []) if (test.holds) takeChanges(constructOf(test.ast));
-  for (const { ast: node, cfg } of path.writes ?? []) {
-    const block = ts.findAncestor(node, (outer) => ts.isBlock(outer) || ts.isCaseClause(outer));
-    const declares = ts.isVariableDeclaration(node.parent);
-    if (block && !declares && block.parent !== cfg.ast && contains(cfg.ast, block)) takeChanges(block);
-  }
+function collect(source: Source, root: ts.Node, { all, consulted }: Reads): void {
+  const { paths } = flowOf(source);
   const { bindingOf } = scopesOf(source);
-  const derived = found.flatMap((name) =>
-    name.text === path.name ? [] : (bindingOf(name)?.references.flatMap((use) => namesAssignedFrom(source, use)) ?? []),
-  );
-  const names = new Set([...found, ...derived].map((name) => name.text));
-  names.delete(path.name);
-  return (path.correlated = names);
+  let budget = MAX_NODES;
+  const visit = (node: ts.Node, isGiven: boolean): void => {
+    if (budget-- < 0 || ts.isTypeNode(node)) return;
+    const isPath =
+      isAccess(node) ||
+      isCall(node) ||
+      node.kind === ts.SyntaxKind.ThisKeyword ||
+      (ts.isIdentifier(node) && bindingOf(node));
+    const path = isPath ? paths.of(node as ts.Expression) : undefined;
+    if (path) all.add(path);
+    if (path && isGiven) consulted.add(path);
+    if (isCall(node) || ts.isNewExpression(node)) {
+      visit((isCall(node) && receiverOf(node)) || node.expression, true);
+      for (const argument of node.arguments ?? []) visit(argument, true);
+    } else if (ts.isPropertyAccessExpression(node)) visit(node.expression, false);
+    else {
+      const looksUp = ts.isElementAccessExpression(node) || operatorOf(node) === ts.SyntaxKind.InKeyword;
+      ts.forEachChild(node, (child) => visit(child, isGiven || looksUp));
+    }
+  };
+  visit(root, false);
 }
 
-export function mentionsAny(source: Source, node: ts.Node, names: ReadonlySet<string>): boolean {
-  return (
-    names.size > 0 && within<ts.Identifier>(source, node, ts.SyntaxKind.Identifier).some(({ text }) => names.has(text))
-  );
+const memos = perSource((source) => ({
+  direct: new NodeTable<Reads>(source),
+  transitive: new NodeTable<Reads[]>(source),
+  inputs: new Map<AccessPath, Reads>(),
+}));
+
+export function readsOf(source: Source, node: ts.Node): Reads {
+  const { direct } = memos(source);
+  let reads = direct.get(node);
+  if (!reads) {
+    direct.set(node, (reads = { all: new Set(), consulted: new Set() }));
+    collect(source, node, reads);
+  }
+  return reads;
+}
+
+/** What decides the value of a path: what is assigned or added to it, what it is destructured with, and the tests around those. */
+function inputsOf(source: Source, path: AccessPath): Reads {
+  const { inputs } = memos(source);
+  const known = inputs.get(path);
+  if (known) return known;
+  const reads: Reads = { all: new Set(), consulted: new Set() };
+  inputs.set(path, reads);
+  const addControls = (change: CfgNode): void => {
+    for (const { test, construct } of controlsOf(change, MAX_CONTROLS))
+      if (construct.end >= change.id && test.cfg === change.cfg) collect(source, test.ast, reads);
+  };
+  for (const write of path.writes ?? []) {
+    const { parent } = write.ast;
+    if (ts.isBindingElement(parent)) collect(source, ts.walkUpBindingElementsAndPatterns(parent), reads);
+    else if (write.value) collect(source, write.value, reads);
+    else if (ts.isBinaryExpression(parent)) collect(source, parent.right, reads);
+    if (!ts.isVariableDeclaration(parent) && !ts.isBindingElement(parent)) addControls(write);
+  }
+  for (const call of path.kind === 'this' ? [] : (path.methodCalls ?? [])) if (isStatement(call.ast)) addControls(call);
+  // A table is also changed by writes of its entries.
+  for (const child of path.kind === 'variable' ? (path.children?.values() ?? []) : [])
+    child.writes?.forEach(addControls);
+  return reads;
+}
+
+/** What an expression reads, and what the values that it reads were made from, nearest first. */
+export function sourcesOf(source: Source, node: ts.Node): readonly Reads[] {
+  const { transitive } = memos(source);
+  const known = transitive.get(node);
+  if (known) return known;
+  const found = [readsOf(source, node)];
+  const seen = new Set<AccessPath>();
+  for (const { all } of found) {
+    let looked = 0;
+    for (const path of all) {
+      if (found.length > MAX_SOURCES || looked++ > MAX_NODES) break;
+      if ((path.writes ?? path.methodCalls) && !seen.has(path) && seen.add(path)) found.push(inputsOf(source, path));
+    }
+  }
+  transitive.set(node, found);
+  return found;
+}
+
+/** The value of the expression may tell whether the path is there. */
+export function mayReveal(source: Source, node: ts.Node, path: AccessPath): boolean {
+  const { parent } = path;
+  const holder = path.kind === 'call' ? parent?.parent : parent;
+  return sourcesOf(source, node).some(({ all, consulted }) => all.has(path) || (!!holder && consulted.has(holder)));
 }

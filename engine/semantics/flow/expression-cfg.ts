@@ -1,14 +1,17 @@
 import ts from 'typescript';
 import { isAssignmentOperator, isIncrement, isTransparent, unwrap, type FunctionNode } from '../../syntax/nodes';
-import { calledName, isAccess, isCall, lastName, receiverOf } from './expressions';
+import type { Source } from '../../syntax/parse';
+import { behaviourOf } from '../symbols/api';
+import { assertedArgument, isBooleanCast, neverReturns } from './calls';
+import { isAccess, isCall } from './expressions';
+import { ANY, NULLISH, PRESENT } from './facts';
+import { predicateOf, presence, type Predicate } from './predicates';
 import type { AccessPath, AccessPaths } from './access-paths';
-import { equality, predicateOf, type Predicate } from './predicates';
-import type { CfgNode, CfgWriter } from './cfg';
+import type { CfgNode } from './cfg';
+import type { CfgWriter } from './cfg-writer';
 
 /** The routes on which a condition is true, and false. */
 export type Branches = [whenTrue: CfgNode[], whenFalse: CfgNode[]];
-
-const ASSERTION = /^(?:assert|ok|invariant|strict)$/;
 
 /** Writes the CFG nodes of expressions, in evaluation order. */
 export abstract class ExpressionCfgBuilder {
@@ -16,12 +19,14 @@ export abstract class ExpressionCfgBuilder {
   readonly consumers = new Map<ts.Node, CfgNode>();
 
   constructor(
+    protected readonly source: Source,
     protected readonly writer: CfgWriter,
     readonly paths: AccessPaths,
   ) {}
 
   protected abstract readonly visit: (node: ts.Node) => void;
   protected abstract closure(fn: FunctionNode): void;
+  protected abstract exit(kind: 'return' | 'throw', node: ts.Node, value: ts.Expression | undefined): void;
 
   protected expression(node: ts.Node): void {
     switch (node.kind) {
@@ -35,7 +40,7 @@ export abstract class ExpressionCfgBuilder {
         return this.binary(node as ts.BinaryExpression);
       case ts.SyntaxKind.ConditionalExpression: {
         const { condition, whenTrue, whenFalse } = node as ts.ConditionalExpression;
-        return this.either(this.condition(condition), whenTrue, whenFalse);
+        return this.either(() => this.condition(condition), whenTrue, whenFalse);
       }
       case ts.SyntaxKind.AwaitExpression:
       case ts.SyntaxKind.YieldExpression:
@@ -47,7 +52,7 @@ export abstract class ExpressionCfgBuilder {
         if (isIncrement(unary)) return this.write(unary.operand, this.value(unary.operand));
         // A stored `!x` tests `x` as much as an `if` does.
         if (unary.operator !== ts.SyntaxKind.ExclamationToken) return this.visit(unary.operand);
-        return void this.writer.join(this.condition(unary, true).flat());
+        return this.storedTest(unary);
       }
       case ts.SyntaxKind.DeleteExpression: {
         const { expression } = node as ts.DeleteExpression;
@@ -63,8 +68,6 @@ export abstract class ExpressionCfgBuilder {
   /** Evaluates an expression, and gives its path. */
   protected value(expression: ts.Expression): AccessPath | undefined {
     const node = unwrap(expression);
-    if (node.kind === ts.SyntaxKind.Identifier) return this.paths.ofName(node as ts.Identifier);
-    if (isAccess(node)) return this.paths.ofAccess(this.access(node), node);
     this.visit(node);
     return this.paths.of(node);
   }
@@ -79,6 +82,8 @@ export abstract class ExpressionCfgBuilder {
     if (path?.kind === 'this' || (!path && !consumedValue(node))) return path;
     const cfgNode = this.writer.add(kind, node, path);
     if (path) (kind === 'dereference' ? (path.dereferences ??= []) : (path.optionalAccesses ??= [])).push(cfgNode);
+    if (kind === 'dereference') this.writer.use(path);
+    else if (path) path.lastAsked = cfgNode.id;
     const taken = kind === 'dereference' && consumedValue(node);
     if (taken) this.consumers.set(taken, cfgNode);
     return path;
@@ -88,7 +93,9 @@ export abstract class ExpressionCfgBuilder {
     if (!path) return;
     const cfgNode = this.writer.add('write', target, path);
     cfgNode.value = value && unwrap(value);
+    path.writer = !path.writes || path.writer === cfgNode.cfg ? cfgNode.cfg : undefined;
     (path.writes ??= []).push(cfgNode);
+    if (value && !isCall(value)) this.writer.use(this.paths.of(value));
     const taken = cfgNode.value && consumedValue(cfgNode.value);
     if (taken) this.consumers.set(taken, cfgNode);
   }
@@ -114,14 +121,22 @@ export abstract class ExpressionCfgBuilder {
     if (this.writer.current !== before) this.writer.join([before, this.writer.current]);
   }
 
-  protected either([whenTrue, whenFalse]: Branches, then: ts.Node, otherwise: ts.Node | undefined): void {
-    this.writer.join(whenTrue);
-    this.visit(then);
-    const end = this.writer.current;
-    if (!otherwise) return void this.writer.join([end, ...whenFalse]);
-    this.writer.join(whenFalse);
-    this.visit(otherwise);
-    this.writer.join([end, this.writer.current]);
+  protected either(test: () => Branches, then: ts.Node, otherwise?: ts.Node): void {
+    const { writer } = this;
+    writer.branching(() => {
+      const [whenTrue, whenFalse] = test();
+      writer.join(whenTrue);
+      this.visit(then);
+      const end = writer.current;
+      if (!otherwise) return void writer.join([end, ...whenFalse]);
+      writer.join(whenFalse);
+      this.visit(otherwise);
+      writer.join([end, writer.current]);
+    });
+  }
+
+  private storedTest(node: ts.Expression): void {
+    this.writer.branching(() => this.writer.join(this.condition(node, true).flat()));
   }
 
   protected condition(expression: ts.Expression, weak = false): Branches {
@@ -130,7 +145,7 @@ export abstract class ExpressionCfgBuilder {
       return (node as ts.NumericLiteral).text === '0' ? [[], [this.writer.current]] : [[this.writer.current], []];
     if (ts.isPrefixUnaryExpression(node) && node.operator === ts.SyntaxKind.ExclamationToken)
       return this.condition(node.operand, weak).reverse() as Branches;
-    if (isCall(node) && node.arguments[0] && (node.expression as ts.Identifier).text === 'Boolean')
+    if (isCall(node) && node.arguments[0] && isBooleanCast(this.source, node))
       return this.condition(node.arguments[0], weak);
     const operator = ts.isBinaryExpression(node) ? node.operatorToken.kind : undefined;
     const and = operator === ts.SyntaxKind.AmpersandAmpersandToken;
@@ -142,33 +157,24 @@ export abstract class ExpressionCfgBuilder {
     }
     if (isEquality(operator)) this.operands(node as ts.BinaryExpression);
     else this.visit(node);
-    return this.branchOn(node, predicateOf(node), weak);
+    return this.branchOn(node, predicateOf(this.paths, node), weak);
   }
 
   /** Branches on a predicate whose subject has been evaluated. */
   protected branchOn(node: ts.Node, predicate: Predicate, weak: boolean): Branches {
-    const path = this.paths.of(predicate.subject);
-    const from = this.writer.current;
-    const branch = (answer: boolean): CfgNode[] => {
-      const cfgNode = this.writer.add('test', node, path, from);
-      cfgNode.predicate = predicate.key;
-      cfgNode.holds = answer;
-      cfgNode.nullness = answer ? predicate.ifHolds : predicate.ifFails;
-      cfgNode.value = predicate.comparedWith;
-      cfgNode.weak = weak;
-      if (path) (path.tests ??= []).push(cfgNode);
-      return [cfgNode];
-    };
-    return [branch(!predicate.negated), branch(predicate.negated)];
+    const { path, negated } = predicate;
+    const tests = this.writer.branch(node, path);
+    for (const test of tests) {
+      Object.assign(test, { predicate, holds: (test === tests[0]) !== negated, weak });
+      if (path) (path.tests ??= []).push(test);
+    }
+    if (path) path.lastAsked = tests[0].id;
+    return [[tests[0]], [tests[1]]];
   }
 
   /** Continues on the branch where the subject is not nullish, and returns the other branch. */
   protected assumePresent(subject: ts.Expression): CfgNode[] {
-    const [present, missing] = this.branchOn(
-      subject,
-      { subject, key: 'there', negated: false, ifHolds: 'present' },
-      true,
-    );
+    const [present, missing] = this.branchOn(subject, presence(this.paths, subject, PRESENT, ANY), true);
     this.writer.join(present);
     return missing;
   }
@@ -190,9 +196,13 @@ export abstract class ExpressionCfgBuilder {
       !('questionDotToken' in link && link.questionDotToken)
     )
       link = link.expression;
-    const skipped = optional && (isAccess(link) || isCall(link)) ? this.assumePresent(link.expression) : undefined;
-    for (const operand of operands) this.visit(operand);
-    if (skipped) this.writer.join([this.writer.current, ...skipped]);
+    if (!optional || !(isAccess(link) || isCall(link))) return operands.forEach(this.visit);
+    const holder = link.expression;
+    this.writer.branching(() => {
+      const skipped = this.assumePresent(holder);
+      operands.forEach(this.visit);
+      this.writer.join([this.writer.current, ...skipped]);
+    });
   }
 
   private call(call: ts.CallExpression): void {
@@ -205,16 +215,24 @@ export abstract class ExpressionCfgBuilder {
     if (called) called.calls++;
     // `new C` has no list of arguments.
     const operands = (call.arguments as readonly ts.Expression[] | undefined) ?? [];
-    const [first] = operands;
-    const name = calledName(call);
-    if (first && ASSERTION.test(name) && (!receiver || receiver.name === 'assert')) {
-      this.writer.join(this.condition(first, true)[0]);
-      this.operandsOfChain(call, operands.slice(1));
-    } else if (first && needsObject(call, name, receiver)) {
-      this.dereference(first);
-      this.operandsOfChain(call, operands.slice(1));
-    } else this.operandsOfChain(call, operands);
-    this.writer.add('call', call, receiver);
+    const asserted = isCall(call) ? assertedArgument(this.source, call) : undefined;
+    const needed = operands.length > 0 ? behaviourOf(this.source, call).dereferences : undefined;
+    if (!asserted && !needed) this.operandsOfChain(call, operands);
+    else
+      operands.forEach((operand, index) => {
+        if (operand === asserted) this.writer.branching(() => this.assertion(operand));
+        else if (needed?.includes(index)) this.dereference(operand);
+        else this.visit(operand);
+      });
+    const cfgNode = this.writer.add('call', call, receiver);
+    if (receiver) (receiver.methodCalls ??= []).push(cfgNode);
+    for (const operand of operands) if (!isCall(operand)) this.writer.use(this.paths.of(operand));
+    if (isCall(call) && neverReturns(this.source, call)) this.exit('throw', call, undefined);
+  }
+
+  private assertion(condition: ts.Expression): void {
+    this.writer.join(this.condition(condition, true)[0]);
+    this.writer.jumps++;
   }
 
   private operands({ left, right }: ts.BinaryExpression): void {
@@ -227,17 +245,17 @@ export abstract class ExpressionCfgBuilder {
     const operator = node.operatorToken.kind;
     switch (operator) {
       case ts.SyntaxKind.AmpersandAmpersandToken:
-        return this.either(this.condition(left), right, undefined);
+        return this.either(() => this.condition(left), right);
       case ts.SyntaxKind.BarBarToken:
-        return this.either(this.condition(left, true).reverse() as Branches, right, undefined);
+        return this.either(() => this.condition(left, true).reverse() as Branches, right);
       case ts.SyntaxKind.QuestionQuestionToken:
         this.visit(left);
-        return this.either(this.branchOn(left, equality(left, NULL, false, false), true), right, undefined);
+        return this.either(() => this.branchOn(left, presence(this.paths, unwrap(left), NULLISH), true), right);
       case ts.SyntaxKind.InKeyword:
         this.visit(left);
         return void this.dereference(right);
     }
-    if (isEquality(operator)) return void this.writer.join(this.condition(node, true).flat());
+    if (isEquality(operator)) return this.storedTest(node);
     if (!isAssignmentOperator(operator)) return this.operands(node);
     if (left.kind === ts.SyntaxKind.ObjectLiteralExpression || left.kind === ts.SyntaxKind.ArrayLiteralExpression) {
       this.dereference(right);
@@ -252,22 +270,10 @@ export abstract class ExpressionCfgBuilder {
   }
 }
 
-const NULL = ts.factory.createNull();
-
 const isEquality = (operator: ts.SyntaxKind | undefined = ts.SyntaxKind.Unknown): boolean =>
   operator >= ts.SyntaxKind.EqualsEqualsToken && operator <= ts.SyntaxKind.ExclamationEqualsEqualsToken;
 
 function consumedValue(node: ts.Expression): ts.Expression | undefined {
   const inner = node.kind === ts.SyntaxKind.AwaitExpression ? unwrap((node as ts.AwaitExpression).expression) : node;
   return isCall(inner) || isAccess(inner) ? inner : undefined;
-}
-
-/** Built-in functions that throw when their first argument is null or undefined. */
-function needsObject(call: ts.CallExpression, name: string, receiver: AccessPath | undefined): boolean {
-  if (name === 'call') return /^hasOwn(?:Property)?$/.test(lastName(receiverOf(call) ?? call));
-  if (receiver?.name === 'path' && !receiver.parent)
-    return /^(?:join|resolve|dirname|basename|extname|normalize|isAbsolute)$/.test(name);
-  if (receiver?.kind !== 'global') return false;
-  if (receiver.name === 'Object') return /^(?:keys|values|entries|hasOwn)$/.test(name);
-  return name === 'from' && (receiver.name === 'Array' || receiver.name === 'Buffer');
 }

@@ -1,12 +1,18 @@
 import ts from 'typescript';
-import { callTaking, isFunction, withWrappers } from '../../syntax/nodes';
-import type { Source } from '../../syntax/parse';
+import { callTaking, isFunction, unwrap, withWrappers } from '../../syntax/nodes';
+import { perSource, type Source } from '../../syntax/parse';
 import { flowOf } from './build-cfg';
-import { conditionOver, mentionsAny } from './correlation';
-import { callsNamed, contains, isCall, isCaught, receiverOf, within } from './expressions';
+import { isStatement } from './calls';
+import { controlsOf, dominates, nodesBefore, type CfgNode } from './cfg';
+import { readsOf, sourcesOf } from './correlation';
+import { contains, isAccess, isCall, isCaught, receiverOf } from './expressions';
+import { findSinks, type Missing, type Sink, type Sinks } from './nullness';
 import type { AccessPath } from './access-paths';
-import { findSinks, type Sinks, type Missing } from './nullness';
-import { dominates, type CfgNode } from './cfg';
+
+/** Where the value of a call or a member read goes, and what the code before it may already know of that value. */
+
+/** How many earlier nodes of one kind are looked at. */
+const LOOK_BACK = 16;
 
 /** The function that a node stands in, seen from outside all its callbacks. */
 export function outermostCallback(node: ts.Node): ts.Node {
@@ -15,120 +21,117 @@ export function outermostCallback(node: ts.Node): ts.Node {
   return outer;
 }
 
-/** `'key' in holder` or `holder.hasOwnProperty('key')` comes earlier. */
-function hasKeyTest(source: Source, { parent, name, keys }: AccessPath, region: ts.Node, cfgNode: CfgNode): boolean {
-  const before = source.text.slice(region.pos, cfgNode.ast.pos);
-  const key = keys?.[0]?.name ?? name;
-  const tests = before.match(/hasOwn\w*(?:\.call)?\([^)]{0,99}|\S{1,99} in [\w.]{1,99}/g) ?? [];
-  return (
-    !!parent && tests.some((test) => test.includes(key) && (test.startsWith('hasOwn') || test.endsWith(parent.name)))
-  );
-}
-
-/** The same expression was put in a variable earlier, and that was tested. */
-function hasTestedCopy(source: Source, value: ts.Expression, { cfg, id }: CfgNode): boolean {
-  const { paths } = flowOf(source);
-  const path = paths.of(value);
-  const copies = (cfgNode: CfgNode): boolean =>
-    cfgNode.kind === 'write' &&
-    cfgNode.id < id &&
-    cfgNode.value?.kind === value.kind &&
-    !!cfgNode.path?.tests &&
-    paths.of(cfgNode.value) === path;
-  return !!path && cfg.nodes.some(copies);
-}
-
-/** The path was tested, written or dereferenced before this CFG node, so it does not fail here. */
-export function isGuarded(source: Source, path: AccessPath | undefined, cfgNode: CfgNode): boolean {
-  if (!path) return false;
-  const region = outermostCallback(cfgNode.ast);
-  const earlier = (other: CfgNode): boolean => other.id < cfgNode.id && contains(region, other.ast);
-  if (path.tests?.some(earlier) || path.writes?.some(earlier)) return true;
-  if (path.kind !== 'call' && hasKeyTest(source, path, region, cfgNode)) return true;
-  if (path.optionalAccesses?.some((access) => earlier(access) && dominates(access, cfgNode, true))) return true;
-  return !!path.dereferences?.some((use) => earlier(use) && dominates(use, cfgNode, true));
-}
-
-/** An option that makes a lookup throw or create where it would have returned nothing. */
-const THROWING_OPTION = /\b(?:rejectOn\w+|(?:or)?(?:fail|throw)\w*|required?|upsert)\s*:\s*(?!false)\S/i;
-
-const hasThrowingOption = (value: ts.Expression): boolean =>
-  isCall(value) &&
-  value.arguments.some((option) => ts.isObjectLiteralExpression(option) && THROWING_OPTION.test(option.getText()));
-
-/** The sinks that the value of a call or a member read reaches if it is nullish. */
-export function sinksOfResult(source: Source, value: ts.Expression, missing?: Missing, escapes = false): Sinks {
+/** For each path, the writes that copy it into a variable that is tested. */
+const testedCopies = perSource((source) => {
   const { consumers, paths } = flowOf(source);
-  const consumer = consumers.get(value);
-  if (!consumer) {
-    const call = escapes ? callTaking(value) : undefined;
-    const index = call?.arguments.indexOf(withWrappers(value) as ts.Expression) ?? -1;
-    return call && !paths.of(value)?.tests ? { escape: { call, index, certain: !isCaught(call) } } : {};
+  const copies = new Map<AccessPath | undefined, CfgNode[]>();
+  for (const [value, consumer] of consumers) {
+    const path = consumer.kind === 'write' && consumer.path?.tests ? paths.of(value as ts.Expression) : undefined;
+    if (path && !copies.get(path)?.push(consumer)) copies.set(path, [consumer]);
   }
-  if (!consumer.reachable) return {};
-  const sinks =
-    consumer.kind === 'dereference'
-      ? { dereference: { at: consumer, certain: !isCaught(value) } }
-      : consumer.path
-        ? findSinks(source, consumer, consumer.path, missing, escapes)
-        : {};
-  return (sinks.dereference ?? sinks.escape) &&
-    !hasThrowingOption(value) &&
-    !isGuarded(source, paths.of(value), consumer) &&
-    !hasTestedCopy(source, value, consumer)
+  return copies;
+});
+
+/** The path was tested, written or dereferenced before this node, so it does not fail here. */
+export function isGuarded(source: Source, path: AccessPath | undefined, at: CfgNode): boolean {
+  if (!path) return false;
+  const region = outermostCallback(at.ast);
+  const earlier = (nodes: readonly CfgNode[] | undefined): CfgNode[] =>
+    nodesBefore(nodes, at, LOOK_BACK).filter(({ ast }) => contains(region, ast));
+  if ([path.tests, path.writes, testedCopies(source).get(path)].some((nodes) => earlier(nodes).length > 0)) return true;
+  return [...earlier(path.optionalAccesses), ...earlier(path.dereferences)].some((use) => dominates(use, at, true));
+}
+
+const callNodes = perSource((source) => {
+  const nodes = new Map<ts.Node, CfgNode>();
+  for (const cfg of flowOf(source).cfgs.values())
+    for (const node of cfg.nodes) if (node.kind === 'call') nodes.set(node.ast, node);
+  return nodes;
+});
+
+export const nodeOfCall = (source: Source, call: ts.Node): CfgNode | undefined => callNodes(source).get(call);
+
+const onTheSpot = (at: CfgNode): Sink => ({ at, certain: !isCaught(at.ast), direct: true, always: false, passed: [] });
+
+/** The sinks that the value of a call or a member read reaches if it is missing. */
+export function sinksOfResult(source: Source, value: ts.Expression, missing?: Missing): Sinks {
+  const { consumers, paths } = flowOf(source);
+  const { parent } = withWrappers(value);
+  const given = withWrappers(ts.isAwaitExpression(parent) ? parent : value) as ts.Expression;
+  const call = callTaking(given);
+  const consumer = consumers.get(value) ?? (call && nodeOfCall(source, call));
+  if (!consumer?.reachable) return {};
+  let sinks: Sinks = {};
+  if (consumer.kind === 'dereference') sinks = { dereference: onTheSpot(consumer) };
+  else if (consumer.kind === 'write') sinks = consumer.path ? findSinks(source, consumer, consumer.path, missing) : {};
+  else if (call) sinks = { escapes: [{ ...onTheSpot(consumer), call, index: call.arguments.indexOf(given) }] };
+  return (sinks.dereference ?? sinks.escapes ?? sinks.returned) && !isGuarded(source, paths.of(value), consumer)
     ? sinks
     : {};
 }
 
-/** One of these methods was called on the same receiver earlier in the function. */
-export function wasConsulted(
-  source: Source,
-  at: ts.Node,
-  receiver: ts.Expression | undefined,
-  methods: string[],
-): boolean {
+/** The collection that a call or a member read looks in, and the variable parts of what it looks for. */
+function partsOf(source: Source, lookup: ts.Expression): { table?: AccessPath; keys: AccessPath[] } {
   const { paths } = flowOf(source);
-  const path = receiver && paths.of(receiver);
-  const region = outermostCallback(at);
-  return (
-    !!path &&
-    callsNamed(source, ...methods).some((call) => {
-      const other = call.end <= at.pos && contains(region, call) ? receiverOf(call) : undefined;
-      return other && paths.of(other) === path;
-    })
+  const holder = isCall(lookup) ? receiverOf(lookup) : isAccess(lookup) ? lookup.expression : undefined;
+  const operands = isCall(lookup)
+    ? lookup.arguments
+    : ts.isElementAccessExpression(lookup)
+      ? [lookup.argumentExpression]
+      : [];
+  const read = operands.flatMap((operand) =>
+    [...readsOf(source, operand).all].filter(({ root }) => {
+      const scope = root.binding?.scope;
+      return !scope || !contains(operand, scope);
+    }),
   );
+  return { table: holder && paths.of(holder), keys: read.filter((key) => !read.some(({ parent }) => parent === key)) };
 }
 
-/** An earlier condition asks about one of the names in the expression, and so may be a test that it has a result. */
-export function mayHaveBeenTested(source: Source, expression: ts.Expression): boolean {
-  // What a call without arguments gives depends on its receiver, as with `queue.shift()`.
-  const inputsOf = (call: ts.CallExpression): readonly ts.Expression[] =>
-    call.arguments.length > 0 ? call.arguments : [receiverOf(call) ?? call];
-  const parts = isCall(expression) ? inputsOf(expression) : [expression];
-  const names = new Set(
-    parts.flatMap((part) => within<ts.Identifier>(source, part, ts.SyntaxKind.Identifier).map(({ text }) => text)),
-  );
-  const region = outermostCallback(expression);
-  for (let inner: ts.Node = expression; inner !== region; inner = inner.parent) {
-    const condition = conditionOver(inner);
-    if (condition && mentionsAny(source, condition, names)) return true;
-  }
-  for (
-    let cfgNode = flowOf(source).consumers.get(expression);
-    cfgNode;
-    cfgNode = cfgNode.dominator ?? cfgNode.cfg.createdAt
-  )
-    if (cfgNode.kind === 'test' && mentionsAny(source, cfgNode.ast, names)) return true;
-  return false;
+/** All that a call looks for is a field of some record, as in `load(order.customerId)`, which mostly names one that exists. */
+export function followsReference(source: Source, call: ts.CallExpression): boolean {
+  const { keys } = partsOf(source, call);
+  return keys.length > 0 && keys.every(({ kind, parent, root }) => kind === 'member' && parent === root);
+}
+
+/**
+ * Something earlier in the function may have shown that a lookup finds what it looks for: a test that consults its
+ * collection or all its keys, or a statement that changes the collection.
+ */
+export function mayBeKnown(source: Source, lookup: ts.Expression, at: CfgNode): boolean {
+  const { table, keys } = partsOf(source, unwrap(lookup));
+  const region = outermostCallback(lookup);
+  const collection = table?.kind === 'this' || table?.binding?.kind === 'import' ? undefined : table;
+  const changes = nodesBefore(collection?.methodCalls, at, LOOK_BACK);
+  if (changes.some(({ ast }) => ast.end <= lookup.pos && contains(region, ast) && isStatement(ast))) return true;
+  return controlsOf(at, 2 * LOOK_BACK).some(({ test }) => {
+    if (contains(test.ast, lookup)) return false;
+    const sources = sourcesOf(source, test.ast);
+    const isConsulted = (path: AccessPath): boolean => sources.some(({ consulted }) => consulted.has(path));
+    const size = collection?.children?.get('length') ?? collection?.children?.get('size');
+    if (size && sources.some(({ all }) => all.has(size))) return true;
+    if (keys.length > 0) return keys.every((key) => isConsulted(key) || (test.path === key && !!test.predicate?.key));
+    // With a fixed key, another lookup in the same collection says nothing unless it has that key too.
+    return !!table && isConsulted(table) && sharesConstant(test.ast, lookup);
+  });
+}
+
+function constantsIn(node: ts.Node, found = new Set<string>()): Set<string> {
+  if (ts.isStringLiteralLike(node)) found.add(node.text);
+  else if (!isFunction(node)) ts.forEachChild(node, (child) => void constantsIn(child, found));
+  return found;
+}
+
+function sharesConstant(test: ts.Node, lookup: ts.Expression): boolean {
+  const asked = constantsIn(test);
+  const wanted = ts.isPropertyAccessExpression(lookup) ? new Set([lookup.name.text]) : constantsIn(lookup);
+  return asked.size === 0 || wanted.size === 0 || [...wanted].some((text) => asked.has(text));
 }
 
 /** In JavaScript, a cast is parentheses after a `@type` comment. */
 function isPlainParentheses(node: ts.Node): boolean {
-  if (node.kind !== ts.SyntaxKind.ParenthesizedExpression) return false;
-  return !node
-    .getSourceFile()
-    .text.slice(node.pos, (node as ts.ParenthesizedExpression).expression.pos)
-    .includes('@type');
+  if (!ts.isParenthesizedExpression(node)) return false;
+  return !node.getSourceFile().text.slice(node.pos, node.expression.pos).includes('@type');
 }
 
 /** The author has told the compiler that the value is there. */

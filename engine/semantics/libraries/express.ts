@@ -26,7 +26,7 @@ export const express = defineLibrary({
     'Request#': { extends: 'node:http.IncomingMessage#' },
     'Request#query|body|params|cookies': { input: true },
     'Request#query.*': { input: true, nullable: 'undefined', when: 'the client leaves the parameter out' },
-    'Request#body.*': { input: true, nullable: 'undefined', when: 'the client leaves the field out' },
+    'Request#body.*': { input: true, json: true, nullable: 'undefined', when: 'the client leaves the field out' },
     'Request#cookies.*': { input: true, nullable: 'undefined', when: 'the client sends no such cookie' },
     'Request#params.*': { input: true, extends: STRING },
     'Request#get|header': {

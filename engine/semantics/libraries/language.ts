@@ -29,11 +29,14 @@ export const language = defineLibrary({
     'Array#push|unshift': { mutates: 'adds' },
     'Array#sort|reverse': { mutates: 'reorders' },
     'Array.from': { returns: ARRAY, dereferences: [0], callback: { runs: NOW, result: 'collected' } },
-    'Array.isArray': { pure: true },
+    'Array.isArray': { pure: true, narrows: 'present' },
+    'Number.isInteger|isFinite': { pure: true, narrows: 'present' },
+    Boolean: { pure: true, narrows: 'truthy' },
 
     'String#match': { recognisedBy: 'regexp', nullable: 'null', when: 'nothing matches', returns: ARRAY, pure: true },
     'String#replace|replaceAll': { recognisedBy: 'regexp', callback: { runs: NOW, result: 'collected' } },
     'String#split': { recognisedBy: 'string', returns: ARRAY, pure: true },
+    'String#split|match': { nonEmpty: true },
     'String#indexOf|lastIndexOf|search': { index: true, pure: true },
     'String#includes|startsWith|endsWith|localeCompare': { pure: true },
     'String#replace|replaceAll|trim|trimStart|trimEnd|toLowerCase|toUpperCase|slice|substring|substr|padStart|padEnd|concat|repeat|normalize|charAt':
@@ -50,7 +53,7 @@ export const language = defineLibrary({
     'decodeURIComponent|decodeURI': { returns: STRING, converts: 'text', parses: true, fails: 'a `%` is stray' },
     BigInt: { dereferences: [0], parses: true, fails: 'the text is not an integer' },
     RegExp: { returns: 'RegExp#', parses: true, fails: 'the text is not a valid pattern' },
-    'RegExp#exec': { nullable: 'null', when: 'nothing matches', returns: ARRAY },
+    'RegExp#exec': { nonEmpty: true, nullable: 'null', when: 'nothing matches', returns: ARRAY },
     'Date#toISOString': { returns: STRING, pure: true },
     'Math.*': { pure: true },
 
@@ -64,12 +67,14 @@ export const language = defineLibrary({
     'Object.keys|values|entries': { returns: ARRAY, dereferences: [0], pure: true, inspects: true },
     'Object.assign|fromEntries|getPrototypeOf|getOwnPropertyNames|defineProperty|hasOwn': { dereferences: [0] },
     'Object.getOwnPropertyDescriptor': { nullable: 'undefined', when: 'there is no such property', dereferences: [0] },
-    'JSON.parse': { parses: true, fails: 'the text is not JSON' },
+    'JSON.parse': { json: true, parses: true, fails: 'the text is not JSON' },
     'JSON.stringify': { returns: STRING, inspects: true },
 
     Promise: { callback: { runs: NOW, result: 'ignored', receives: ['Resolve#', 'Reject#'] } },
     'Resolve|Reject#': {},
     'Promise.all|allSettled|race|any|resolve|reject': { promise: true },
+    'Promise.allSettled|resolve': { neverRejects: true },
+    'Promise.all|allSettled': { nonEmpty: true },
     'Promise#then|catch|finally': {
       recognisedBy: 'function',
       promise: true,

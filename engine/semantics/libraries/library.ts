@@ -46,6 +46,22 @@ export interface Behaviour extends Wiring {
   /** The property, or the call's result once awaited, can be missing. `when` ends the sentence "It is null when". */
   nullable?: 'null' | 'undefined';
   when?: string;
+  /** With this option it throws where it would have given nothing. */
+  throwsWith?: string;
+  /** Being missing is an everyday outcome, and up to nobody who sends a request. */
+  often?: true;
+  /** The array that it gives always has a first item. */
+  nonEmpty?: true;
+  /** The value, or the call's result once awaited, is whatever some JSON text held. */
+  json?: true;
+  /** Its promise is always fulfilled. */
+  neverRejects?: true;
+  /** It is false for a first argument that is missing, or with `truthy` for any that is falsy and no other. */
+  narrows?: 'truthy' | 'present';
+  /** It gives back the function that it is given. */
+  wraps?: true;
+  /** Its first argument is the first value of some `state`, which is the first item that it gives, or of a `ref`. */
+  keeps?: 'state' | 'ref';
   /** It gives -1 when nothing is found. */
   index?: true;
   /** It throws, or its promise rejects, in ordinary use. Ends the sentence "It fails when". */

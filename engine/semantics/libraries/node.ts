@@ -39,7 +39,7 @@ export const node = defineLibrary({
     setImmediate: { callback: { ...LISTENER, detached: true } },
     setTimeout: { is: 'dom:setTimeout' },
     setInterval: { is: 'dom:setInterval' },
-    'timers.promises.setTimeout|setImmediate': { promise: true },
+    'timers.promises.setTimeout|setImmediate': { promise: true, neverRejects: true },
     'Buffer.from|byteLength': { dereferences: [0] },
 
     assert: { asserts: 'truthy' },

@@ -12,6 +12,8 @@ export const react = defineLibrary({
     useContext: {},
     'useEffect|useLayoutEffect|useInsertionEffect': { callback: { runs: 'later', result: 'cleanup' } },
     useMemo: { callback: { runs: 'now', result: 'collected' } },
-    useCallback: { callback: { runs: 'later' } },
+    useState: { keeps: 'state' },
+    useRef: { keeps: 'ref' },
+    useCallback: { wraps: true, callback: { runs: 'later' } },
   },
 });

@@ -8,7 +8,7 @@ export const sequelize = defineLibrary({
   api: {
     'Sequelize#define': { returns: 'Model' },
     'Sequelize#query|transaction|authenticate|sync|close': { promise: true },
-    'Model.findOne|findByPk': { promise: true, nullable: 'null', when: 'no row matches' },
+    'Model.findOne|findByPk': { promise: true, nullable: 'null', when: 'no row matches', throwsWith: 'rejectOnEmpty' },
     'Model.findAll': { promise: true, returns: ARRAY },
     'Model.count|findAndCountAll': { promise: true },
     'Model.create|bulkCreate|update|upsert|destroy|findOrCreate': WRITES,

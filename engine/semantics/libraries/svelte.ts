@@ -5,7 +5,7 @@ export const svelte = defineLibrary({
   name: 'svelte',
   modules: { svelte: '', '@sveltejs/kit': 'kit', '$app/paths': 'paths' },
   api: {
-    tick: { promise: true },
+    tick: { promise: true, neverRejects: true },
     'onMount|onDestroy': { callback: { runs: 'later' } },
     'kit.error|redirect': { neverReturns: true, throwsSignal: true },
     'kit.json|text|fail': { pure: true },

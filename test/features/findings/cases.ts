@@ -10,6 +10,8 @@ type Examples = Record<string, string | Record<string, string>>;
 interface Cases {
   /** Bugs that must be firm findings. */
   firm?: Examples;
+  /** Code that disagrees with itself, and must be reported as that and no more. */
+  contradictions?: Examples;
   /** Bugs that must be reported, if only as leads. */
   leads?: Examples;
   /** Look-alikes that this detector must not report, and no other may call firm. */
@@ -62,12 +64,16 @@ export function testExamples(detector: string, cases: Cases) {
     test.each(Object.entries<Examples[string]>(examples))(`${kind}: %s`, async (_, example) => {
       const files = typeof example === 'string' ? { 'main.js': example } : example;
       const marked = markedIn(files);
-      expect(marked.length > 0, 'bugs are marked, and look-alikes are not').toBe(kind === 'firm' || kind === 'leads');
+      expect(marked.length > 0, 'bugs are marked, and look-alikes are not').toBe(
+        kind !== 'harmless' && kind !== 'unproven',
+      );
 
       const findings = await findingsIn(files);
       const own = findings.filter((finding) => finding.detector === detector);
       expect(findings.filter(({ actionable, place }) => actionable && !marked.includes(place))).toEqual([]);
       if (kind === 'firm') expect(placesOf(own.filter(({ actionable }) => actionable))).toEqual(marked);
+      else if (kind === 'contradictions')
+        expect(own.map(({ place, tier }) => [place, tier])).toEqual(marked.map((place) => [place, 'contradiction']));
       else if (kind === 'unproven') expect(own, 'a look-alike that gives no lead is harmless').not.toEqual([]);
       else expect(placesOf(own)).toEqual(marked);
 

@@ -2,10 +2,17 @@ import { testCases } from './cases';
 
 testCases('check-then-use', {
   firm: {
-    'a stand-in for missing options that one line forgets': `
-      export function list(options) {
-        const size = (options || {}).size;
-        return [size, options.reverse]; // !
+    'a guard that does not leave, after a call whose name only sounds final': `
+      export function leave(player) {
+        document.exitPictureInPicture();
+        if (player == null) console.info('no player');
+        player.pause(); // !
+      }`,
+    'the result of a search, which one line tests and the next does not': `
+      export function price(plans, id) {
+        const plan = plans.find((each) => each.id === id);
+        if (plan) console.log(plan.name);
+        return plan.price; // !
       }`,
     'a guard that logs and does not return': `
       export function send(socket, data) {
@@ -30,13 +37,6 @@ testCases('check-then-use', {
         if (!job) throw new Error('No job ' + job.id); // !
         return job.run();
       }`,
-    'a line that was left outside the guard': `
-      export function stop(player) {
-        if (player) {
-          player.pause();
-        }
-        player.currentTime = 0; // !
-      }`,
     'a use in a synchronous array callback': `
       export function mine(user, posts) {
         if (!user) console.warn('no user');
@@ -55,7 +55,67 @@ testCases('check-then-use', {
         return user !== null || user.name !== ''; // !
       }`,
   },
+  contradictions: {
+    'a test of what a function always gives': {
+      'main.ts': `
+      const settings = (): { theme: string } => ({ theme: 'dark' });
+      export function describe() {
+        const current = settings();
+        if (!current) console.warn('no settings');
+        return current.theme; // !
+      }`,
+    },
+    'a branch for a parameter whose type is never missing': {
+      'main.ts': `
+      export function send(socket: Socket) {
+        if (!socket) console.warn('not connected');
+        socket.flush(); // !
+      }`,
+    },
+    'a line that was left outside the guard': `
+      export function stop(player) {
+        if (player) {
+          player.pause();
+        }
+        player.currentTime = 0; // !
+      }`,
+    'a stand-in for missing options that one line forgets': `
+      export function list(options) {
+        const size = (options || {}).size;
+        return [size, options.reverse]; // !
+      }`,
+  },
   harmless: {
+    'a guard inside the argument of a predicate': `
+      export const count = (cart) => (Number.isInteger(cart && cart.size) ? cart.size : 0);`,
+    'a copy whose original is tested': `
+      export function tags(post, draft) {
+        const list = post.tags;
+        if (!draft && !list) console.log('untagged');
+        if (!post.tags) throw new Error('tags are required');
+        return Object.keys(list);
+      }`,
+    'a loop over the keys of a stand-in, kept in a constant': `
+      export function sum(sheet) {
+        const cells = Object.keys(sheet.cells || {});
+        let total = 0;
+        for (const cell of cells) total += sheet.cells[cell].value;
+        return total;
+      }`,
+    'a stand-in whose member decides about the use': `
+      export const now = (host) => ((host.clock || {}).now ? host.clock.now() : 0);`,
+    "a compiler's optional chain, a loop over a stand-in, and a framework's error": `
+      import { error } from '@sveltejs/kit';
+      export function signalOf(options) {
+        if ((options === null || options === undefined ? undefined : options.signal) != null) return options.signal;
+      }
+      export function each(table, use) {
+        for (const key of Object.keys(table ?? {})) use(table[key]);
+      }
+      export function load(page) {
+        if (!page) error(404);
+        return page.title;
+      }`,
     'a default given in the missing branch': `
       export function connect(options) {
         if (!options) options = {};
@@ -102,20 +162,6 @@ testCases('check-then-use', {
       }`,
   },
   unproven: {
-    "a compiler's optional chain, a loop over a stand-in, and a framework's error": `
-      import { error } from '@sveltejs/kit';
-      export function signalOf(options) {
-        if ((options === null || options === undefined ? undefined : options.signal) != null) return options.signal;
-      }
-      export function each(table, use) {
-        for (const key of Object.keys(table ?? {})) use(table[key]);
-      }
-      export function load(page) {
-        if (!page) error(404);
-        return page.title;
-      }`,
-    'a stand-in whose member decides about the use': `
-      export const now = (host) => ((host.clock || {}).now ? host.clock.now() : 0);`,
     'a test for the empty string': `
       export function words(text) {
         if (!text) console.warn('empty text');

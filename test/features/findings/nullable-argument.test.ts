@@ -2,6 +2,15 @@ import { testCases } from './cases';
 
 testCases('nullable-argument', {
   firm: {
+    'null that two functions hand on, one of them in another file': {
+      'label.js': `
+        const read = (tag) => tag.text;
+        export const label = (prefix, tag) => prefix + read(tag);`,
+      'main.js': `
+        import { label } from './label.js';
+        function heading(tag) { return label('#', tag); }
+        export const empty = () => heading(null); // !`,
+    },
     'null for options that are read': `
       function render(text, options) {
         return options.upper ? text.toUpperCase() : text;

@@ -2,15 +2,23 @@ import { testCases } from './cases';
 
 testCases('nullable-platform-result', {
   firm: {
+    'an Express request header': `
+      import express from 'express';
+      express().use((incoming, outgoing, next) => {
+        incoming.token = incoming.get('Authorization').split(' ')[1]; // !
+        next();
+      });`,
+    'a query parameter, whatever the comments say': `
+      // The schema is validated elsewhere.
+      import { Router } from 'express';
+      Router().get('/find', (ask, reply) => {
+        const { term } = ask.query;
+        reply.json(term.split(' ')); // !
+      });`,
     'a response header': `
       export async function isJson(url) {
         const response = await fetch(url);
         return response.headers.get('content-type').includes('json'); // !
-      }`,
-    'an Express request header': `
-      export function token(req, res, next) {
-        req.token = req.get('Authorization').split(' ')[1]; // !
-        next();
       }`,
     'a stored item': `
       export const recent = () => localStorage.getItem('recent').split(','); // !`,
@@ -24,6 +32,15 @@ testCases('nullable-platform-result', {
       export const ask = () => prompt('Your name?').trim(); // !`,
   },
   leads: {
+    'a field taken out of the body': `
+      export function tag(req, res) {
+        const { tags } = req.body;
+        res.json(tags.map((name) => name.trim())); // !
+      }`,
+    "a field of a request's body": `
+      export function login(req, res) {
+        res.json({ email: req.body.email.toLowerCase() }); // !
+      }`,
     "a property of the request's headers": `
       export function token(req, res) {
         res.end(req.headers.authorization.slice(7)); // !
@@ -39,7 +56,34 @@ testCases('nullable-platform-result', {
         return saved !== undefined ? saved.trim() : 'light'; // !
       }`,
   },
+  unproven: {
+    'a query parameter behind a middleware': `
+      import express from 'express';
+      import { requireTerm } from 'checks';
+      express().get('/', requireTerm, (req, res) => res.send(req.query.term.trim()));`,
+    'a header that the caller has asked about': {
+      'main.ts': `
+      import type { Request } from 'express';
+      function localeOf(request: Request) { return request.get('X-Locale').toLowerCase(); }
+      export const greet = (request: Request) => (request.get('X-Locale') ? localeOf(request) : 'en');`,
+    },
+  },
   harmless: {
+    'a default in a pattern': `
+      export function tag(req, res) {
+        const { tags = [] } = req.body;
+        res.json(tags.map((name) => name.trim()));
+      }`,
+    'a body that a schema has parsed': `
+      export function login(req, res, schema) {
+        const body = schema.parse(req.body);
+        res.json({ email: body.email.toLowerCase() });
+      }`,
+    'a type test': `
+      export function login(req, res) {
+        if (typeof req.body.email !== 'string') return res.sendStatus(400);
+        res.json({ email: req.body.email.toLowerCase() });
+      }`,
     "a ctx that is not Koa's": `
       export const modelOf = (ctx) => ctx.query.model.name;`,
     'the same call tested in the condition': `

@@ -2,6 +2,22 @@ import { testCases } from './cases';
 
 testCases('nullable-project-result', {
   firm: {
+    'a written type that allows null': {
+      'main.ts': `
+      import { registry } from 'plugins';
+      const pluginOf = (id: string): Promise<{ title: string } | undefined> => registry.load(id);
+      export const titleOf = async (id: string) => (await pluginOf(id)).title; // !`,
+    },
+    'a failure that a handler only logs, and a pattern that takes the result apart': `
+      const client = { session: () => fetch('/session').then((reply) => reply.json()).catch((error) => { console.warn(error); }) };
+      export const start = (show) => client.session().then(({ name }) => show(name)); // !`,
+    'a search behind two functions that hand it on': `
+      function scan(rows, id) {
+        for (const row of rows) if (row.id === id) return row;
+      }
+      const inner = (rows, id) => scan(rows, id);
+      function outer(rows, id) { return rows.length > 9 ? outer(rows.slice(1), id) : inner(rows, id); }
+      export const nameOf = (rows, id) => outer(rows, id).name; // !`,
     'a finder that returns null': `
       function findUser(users, id) {
         for (const user of users) if (user.id === id) return user;
@@ -69,6 +85,32 @@ testCases('nullable-project-result', {
       }`,
   },
   unproven: {
+    'a key that another function has shown to be there': `
+      export class Shelf {
+        stateOf(code) { return code in this.books ? 'here' : 'out'; }
+        book(code) { return this.books.hasOwnProperty(code) ? this.books[code] : null; }
+        pages(code) {
+          const state = this.stateOf(code);
+          return state === 'here' ? this.book(code).pages : 0;
+        }
+      }`,
+    'a constant key that is registered at start-up': `
+      const themes = new Map([['day', {}]]);
+      function theme(name) {
+        const found = themes.get(name);
+        if (!found) return;
+        return { ...found };
+      }
+      const DEFAULT = 'day';
+      export const colour = () => theme(DEFAULT).colour;`,
+    'nothing only in a state that the caller knows': `
+      class Track {
+        words() {
+          if (this.title == null) return undefined;
+          return this.title.split(' ');
+        }
+      }
+      export const count = () => new Track('a b').words().length;`,
     'a key from the same collection, and a constructor without new': `
       function Command(input) {
         if (!(this instanceof Command)) return new Command(input);

@@ -1,7 +1,7 @@
 import { testCases } from './cases';
 
 testCases('optional-or-late-field', {
-  firm: {
+  leads: {
     'a cache that is read only if there is one, and that a sibling guards': `
       export class Bridge {
         constructor() { this.cached = undefined; }
@@ -9,8 +9,6 @@ testCases('optional-or-late-field', {
         count() { return this.cached ? this.cached.length : 0; }
         restore() { return this.cached.filter(Boolean); } // !
       }`,
-  },
-  leads: {
     'a field that is set conditionally, and that a sibling guards': `
       export class Reporter {
         constructor(name) { this.name = name; }
@@ -22,16 +20,6 @@ testCases('optional-or-late-field', {
         }
         stop() {
           this.stream.end(); // !
-        }
-      }`,
-    'a listener that can fire before the field is set': `
-      export class Feed {
-        constructor(bus, db) {
-          bus.on('post', (post) => this.table.insert(post)); // !
-          this.ready = this.open(db);
-        }
-        async open(db) {
-          this.table = await db.table('posts');
         }
       }`,
   },

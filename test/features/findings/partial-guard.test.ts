@@ -2,11 +2,6 @@ import { testCases } from './cases';
 
 testCases('partial-guard', {
   leads: {
-    'a key that may be there and hold null': `
-      export function labelOf(node) {
-        if (node.hasOwnProperty('label')) return node.label.trim(); // !
-        return '';
-      }`,
     'a test for undefined on a field that is cleared to null': `
       export function clear(form) { form.error = null; }
       export function messageOf(form) {

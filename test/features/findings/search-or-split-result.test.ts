@@ -3,10 +3,23 @@ import { testCases } from './cases';
 testCases('search-or-split-result', {
   firm: {
     'a record that the store may not have': `
-      export async function nameOf(users, id) {
-        const user = await users.findOne({ id });
+      import mongoose from 'mongoose';
+      const User = mongoose.model('User');
+      export async function nameOf(id) {
+        const user = await User.findOne({ id });
         return user.name; // !
       }`,
+    'a client that another file makes': {
+      'db.js': `
+        import { PrismaClient } from '@prisma/client';
+        export const db = new PrismaClient();`,
+      'main.js': `
+        import { db } from './db.js';
+        export async function titleOf(id) {
+          const { title } = await db.post.findUnique({ where: { id } }); // !
+          return title;
+        }`,
+    },
   },
   leads: {
     'a find result': `
@@ -39,6 +52,15 @@ testCases('search-or-split-result', {
       }`,
   },
   harmless: {
+    "the project's own findOne, which throws": {
+      'orders.ts': `
+        export class Orders {
+          async findOne(id: string): Promise<{ total: number }> { return this.load(id); }
+        }`,
+      'main.ts': `
+        import { Orders } from './orders';
+        export const totalOf = async (orders: Orders, id: string) => (await orders.findOne(id)).total;`,
+    },
     'a pattern that always matches': `
       export const indentOf = (line) => line.match(/^\\s*/)[0].length;`,
     'a lookup that is told to throw': `
@@ -78,6 +100,11 @@ testCases('search-or-split-result', {
       }`,
   },
   unproven: {
+    'a search that only its name suggests': `
+      export async function nameOf(users, id) {
+        const user = await users.findOne({ id });
+        return user.name;
+      }`,
     'a function that may assert': {
       'main.ts': `
       import { allow } from 'policies';

@@ -2,6 +2,12 @@ import { testCases } from './cases';
 
 testCases('unset-variable', {
   firm: {
+    'null under the opposite of an earlier condition': `
+      export function run(quiet) {
+        const log = null;
+        if (quiet) console.debug('quiet'); else console.debug('loud');
+        if (!quiet) log.write('start'); // !
+      }`,
     'a variable that is declared and never given its list': `
       export function ids(rows) {
         let found;
@@ -50,7 +56,15 @@ testCases('unset-variable', {
         }`,
     },
   },
+  contradictions: {
+    'a default of null': `
+      const suffix = (name = null) => name.split('.').at(-1); // !
+      export const png = suffix('logo.png');`,
+  },
   harmless: {
+    'an optional separator for a list that is named like a module': {
+      'main.ts': `export const trail = (path: string[], glue?: string) => path.join(glue);`,
+    },
     'every branch sets it or leaves': `
       export function parser(kind, parsers) {
         let chosen;

@@ -9,6 +9,8 @@ testCases('use-then-check', {
         if (!user) throw new Error('No such user');
         return db.rename(before, name);
       }`,
+  },
+  contradictions: {
     'a log line above the guard': `
       export function close(session) {
         console.log('closing', session.id); // !

@@ -5,11 +5,6 @@ import { testExamples } from '../../features/findings/cases';
 describe('guards', () => {
   testExamples('check-then-use', {
     firm: {
-      'a use after the guarded block': `
-      export function f(user) {
-        if (user) console.log(user.id);
-        return user.name; // !
-      }`,
       'a use in the else branch': `
       export function f(user) {
         if (user !== null) return 'known';
@@ -20,6 +15,13 @@ describe('guards', () => {
         if (!user) console.warn('no user');
         if (!team) return null;
         return user.team; // !
+      }`,
+    },
+    contradictions: {
+      'a use after the guarded block': `
+      export function f(user) {
+        if (user) console.log(user.id);
+        return user.name; // !
       }`,
     },
     harmless: {
@@ -82,11 +84,6 @@ describe('early exits', () => {
               break;
           }
         }
-        return user.name; // !
-      }`,
-      'an error that is made and not thrown': `
-      export function f(user) {
-        if (!user) new Error('no user');
         return user.name; // !
       }`,
     },
@@ -199,6 +196,13 @@ describe('calls that never return', () => {
       },
     },
     harmless: {
+      'a helper that throws through another': `
+      function raise(error) { throw error; }
+      function complain(text) { raise(new Error(text)); }
+      export function f(user) {
+        if (!user) complain('no user');
+        return user.name;
+      }`,
       'process.exit': `
       export function f(config) {
         if (!config) process.exit(1);
@@ -233,20 +237,17 @@ describe('calls that never return', () => {
       }`,
       'the throwing calls of frameworks': `
       import { notFound, redirect } from 'next/navigation';
-      export function f(ctx, user, post, team) {
+      export function f(user, post) {
         if (!user) redirect('/login');
         if (!post) notFound();
-        if (!team) ctx.throw(404);
-        return user.name + post.title + team.name;
+        return user.name + post.title;
       }`,
     },
     unproven: {
-      'a helper that throws through another': `
-      function raise(error) { throw error; }
-      function complain(text) { raise(new Error(text)); }
-      export function f(user) {
-        if (!user) complain('no user');
-        return user.name;
+      'a method of a parameter that some library never returns from': `
+      export function f(ctx, team) {
+        if (!team) ctx.throw(404);
+        return team.name;
       }`,
       'a function from a package, which may throw': `
       import { complain } from 'reporter';

@@ -1,35 +1,44 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import {
-  calledName,
-  callsNamed,
-  isCall,
-  isCaught,
-  lastName,
-  operatorOf,
-  receiverOf,
-} from '../../../semantics/flow/expressions';
-import { unwrap } from '../../../syntax/nodes';
+import { isAccess, isCall, isCaught, lastName, operatorOf, seenThrough } from '../../../semantics/flow/expressions';
+import { isGuarded, nodeOfCall } from '../../../semantics/flow/results';
+import type { Behaviour } from '../../../semantics/libraries/library';
+import { apiOf, behaviourOf } from '../../../semantics/symbols/api';
+import { callTaking, unwrap, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
-import { ifCallee } from '../callee-claims';
+import { scopesOf } from '../../../syntax/scopes';
 import { defineDetector, quote, SCORE } from '../detector';
-import { memberRead, outsideCollection } from '../request-values';
-
-const EFFECTS: Record<string, string> = {
-  String: 'it becomes the text "undefined"',
-  encodeURIComponent: 'it becomes the text "undefined"',
-  parse: 'parsing it throws',
-  parseInt: 'it becomes NaN',
-  parseFloat: 'it becomes NaN',
-  Number: 'it becomes NaN',
-  from: 'converting it throws',
-};
+import { apiOfMember } from '../library-values';
 
 /** The result is given a default, or looked at, before anything relies on it. */
 function isResultChecked(source: Source, call: ts.CallExpression): boolean {
-  if (operatorOf(call.parent) !== undefined && operatorOf(call.parent) !== ts.SyntaxKind.EqualsToken) return true;
+  const operator = operatorOf(withWrappers(call).parent);
+  if (operator !== undefined && operator !== ts.SyntaxKind.EqualsToken) return true;
   const path = flowOf(source).consumers.get(call)?.path;
-  return !!path?.tests || (!!path && source.text.includes(`NaN(${path.name})`));
+  // `Number.isNaN(n)` is a test of a call, which `n` is only an argument of.
+  return (
+    !!path?.tests ||
+    !!path?.binding?.references.some((use) => {
+      const consumer = callTaking(use);
+      return consumer && flowOf(source).paths.of(consumer)?.tests;
+    })
+  );
+}
+
+function effectOf(source: Source, call: ts.CallExpression, missing: string): string | undefined {
+  const { converts, parses } = behaviourOf(source, call);
+  if (converts === 'text') return `it becomes the text "${missing}"`;
+  if (converts === 'number') return missing === 'null' || isResultChecked(source, call) ? undefined : 'it becomes NaN';
+  return parses && missing === 'undefined' && !isCaught(call) ? 'parsing it throws' : undefined;
+}
+
+/** What the library files say of a value, directly or through a variable that holds it. */
+function behaviourOfValue(source: Source, value: ts.Expression): Behaviour | undefined {
+  const found = seenThrough(source, value);
+  if (isCall(found)) return behaviourOf(source, found);
+  if (isAccess(found)) return apiOfMember(source, found.expression, lastName(found))[0]?.behaviour;
+  const element = ts.isIdentifier(found) ? scopesOf(source).bindingOf(found)?.declarations[0]?.parent : undefined;
+  return element && ts.isBindingElement(element) && !element.initializer ? apiOf(source, found)?.behaviour : undefined;
 }
 
 export const absentValueConverted = defineDetector({
@@ -41,43 +50,20 @@ export const absentValueConverted = defineDetector({
   leavesAlone: 'A default; a `try`',
   *check(source) {
     const { paths } = flowOf(source);
-    for (const call of callsNamed(source, ...Object.keys(EFFECTS))) {
-      const name = calledName(call);
-      const value = call.arguments[0] && unwrap(call.arguments[0]);
-      const read = value && memberRead(source, value);
-      const collection = read && outsideCollection(source, read.from);
-      if (
-        !value ||
-        !collection ||
-        isCaught(call) ||
-        paths.of(value)?.tests ||
-        paths
-          .of(value)
-          ?.writes?.some(
-            (write) => !ts.isVariableDeclaration(write.ast.parent) && !ts.isBindingElement(write.ast.parent),
-          )
-      )
-        continue;
-      const owner = lastName(receiverOf(call) ?? call);
-      if ((name === 'parse' && owner !== 'JSON') || (name === 'from' && owner !== 'Buffer')) continue;
-      if (EFFECTS[name]?.endsWith('NaN') && isResultChecked(source, call)) continue;
-      const when = collection === 'env' ? 'is not set' : 'is not sent';
+    for (const call of source.all<ts.CallExpression>(ts.SyntaxKind.CallExpression)) {
+      const { converts, parses } = behaviourOf(source, call);
+      const value = (converts ?? parses) && call.arguments[0] && unwrap(call.arguments[0]);
+      const { nullable, when, promise, callback } = (value && behaviourOfValue(source, value)) ?? {};
+      const effect = nullable && !promise && !callback && effectOf(source, call, nullable);
+      const at = effect && nodeOfCall(source, call);
+      if (!value || !at) continue;
+      const path = paths.of(value);
+      if (path?.tests || (path?.writes?.length ?? 0) > 1 || (path?.parent && isGuarded(source, path, at))) continue;
       yield {
         at: value,
         score: SCORE.lead,
-        reason: `When ${quote(value)} ${when}, ${EFFECTS[name]}. Give it a default.`,
+        reason: `${quote(value)} is ${nullable} when ${when}, and ${effect}. Give it a default.`,
       };
-    }
-    for (const { operatorToken, right } of source.typed
-      ? []
-      : source.all<ts.BinaryExpression>(ts.SyntaxKind.BinaryExpression)) {
-      const condition =
-        operatorToken.kind === ts.SyntaxKind.PlusEqualsToken &&
-        isCall(right) &&
-        ifCallee(source, right, { kind: 'nullable' });
-      if (!condition) continue;
-      const reason = `${quote(right)} can give nothing, and adding that yields the text "undefined" or NaN.`;
-      yield { at: right, score: SCORE.lead, reason, when: [condition] };
     }
   },
 });

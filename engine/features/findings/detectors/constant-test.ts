@@ -1,31 +1,32 @@
 import ts from 'typescript';
-import {
-  calledName,
-  callsNamed,
-  isLogical,
-  isTested,
-  lastName,
-  operatorOf,
-  receiverOf,
-} from '../../../semantics/flow/expressions';
+import { flowOf } from '../../../semantics/flow/build-cfg';
+import { calledName, isLogical, isTested, operatorOf } from '../../../semantics/flow/expressions';
+import { constantOf } from '../../../semantics/flow/predicates';
+import { namesWith } from '../../../semantics/libraries/api';
+import { ARRAY } from '../../../semantics/libraries/library';
+import { behaviourOf } from '../../../semantics/symbols/api';
 import { unwrap, withWrappers } from '../../../syntax/nodes';
-import { defineDetector, quote, SCORE } from '../detector';
+import type { Source } from '../../../syntax/parse';
+import { defineDetector, quote, SCORE, type Report } from '../detector';
 
-const TYPE_NAMES = /^(?:undefined|object|boolean|number|bigint|string|symbol|function|unknown)$/;
+/** What `typeof` gives for each kind of value. Internet Explorer also gave "unknown". */
+const TYPE_NAMES = new Set<string>(
+  [undefined, null, true, 0, 0n, '', Symbol(), Symbol].map((value) => typeof value),
+).add('unknown');
 
 function comparisonFault(a: ts.Expression, b: ts.Expression, strict: boolean): string | undefined {
   if (ts.isIdentifier(b) && b.text === 'NaN') return 'nothing equals NaN. Use Number.isNaN';
   if (strict && (ts.isArrayLiteralExpression(b) || ts.isObjectLiteralExpression(b)))
     return 'a new array or object equals nothing else';
   if (ts.isTypeOfExpression(a)) {
-    if (ts.isStringLiteral(b) && !TYPE_NAMES.test(b.text)) return `\`typeof\` never gives ${JSON.stringify(b.text)}`;
+    if (ts.isStringLiteral(b) && !TYPE_NAMES.has(b.text)) return `\`typeof\` never gives ${JSON.stringify(b.text)}`;
     if (ts.isIdentifier(b) && b.text === 'undefined') return '`typeof` gives text, so it needs "undefined" in quotes';
   }
   const negated = ts.isPrefixUnaryExpression(a) && a.operator === ts.SyntaxKind.ExclamationToken;
   return negated && strict && ts.isLiteralExpression(b) ? '`!` applies first and gives a boolean' : undefined;
 }
 
-function faultOf(node: ts.BinaryExpression): string | undefined {
+function faultOf(source: Source, node: ts.BinaryExpression): string | undefined {
   const operator = node.operatorToken.kind;
   const { left, right } = node;
   if (operator >= ts.SyntaxKind.EqualsEqualsToken && operator <= ts.SyntaxKind.ExclamationEqualsEqualsToken) {
@@ -40,18 +41,46 @@ function faultOf(node: ts.BinaryExpression): string | undefined {
   const unequal = (side: ts.Node): boolean =>
     operatorOf(side) === ts.SyntaxKind.ExclamationEqualsEqualsToken &&
     ts.isLiteralExpression((side as ts.BinaryExpression).right);
-  if (
-    unequal(left) &&
-    unequal(right) &&
-    left.left.getText() === (right as ts.BinaryExpression).left.getText() &&
-    left.getText() !== right.getText()
-  )
+  const { paths } = flowOf(source);
+  const subject = unequal(left) && unequal(right) && ts.isBinaryExpression(right) ? paths.of(left.left) : undefined;
+  const isSameSubject = subject && subject.kind !== 'call' && subject === paths.of((right as ts.BinaryExpression).left);
+  if (isSameSubject && constantOf(left.right)?.key !== constantOf((right as ts.BinaryExpression).right)?.key)
     return 'every value differs from one of the two. Use &&';
   const compares =
     operatorOf(left) === ts.SyntaxKind.EqualsEqualsEqualsToken || operatorOf(left) === ts.SyntaxKind.EqualsEqualsToken;
   return compares && ts.isStringLiteral(right) && right.text !== '' && isTested(node)
     ? 'the text after || is not compared with anything'
     : undefined;
+}
+
+/** An array or an index where its truth is asked. */
+function* testedResults(source: Source): Generator<Report> {
+  for (const call of source.all<ts.CallExpression>(ts.SyntaxKind.CallExpression)) {
+    const { returns, nullable, promise, callback, ...known } = behaviourOf(source, call);
+    // Without a callback an index makes a lead at most, for which the name is enough.
+    const index = known.index ?? (!callback && namesWith('index').has(calledName(call)));
+    if (
+      (!index && (returns !== ARRAY || nullable || promise)) ||
+      !isTested(call) ||
+      call.flags & ts.NodeFlags.OptionalChain
+    )
+      continue;
+    const { parent } = withWrappers(call);
+    // `a && a.filter(…) && …` is a chain of guards, and `!a.indexOf(b)` an old way to ask whether `a` starts with `b`.
+    if ((isLogical(parent) && !isTested(parent)) || (index && !callback && ts.isPrefixUnaryExpression(parent)))
+      continue;
+    const reason = index
+      ? `${quote(call)} is -1 when nothing is found, which is truthy, and 0 for the first place, which is not. Compare it with -1.`
+      : `${quote(call)} is an array, which is truthy even when empty, so this test always has the same outcome. Test its length.`;
+    // A redundant test of an array is harmless, unless the array is a selection that was meant to be tested for items.
+    const isSelection = callback?.result === 'tested' || known.dereferences;
+    yield {
+      at: call,
+      score: index && !callback ? SCORE.strongLead : SCORE.firm,
+      tier: index || isSelection ? undefined : 'contradiction',
+      reason,
+    };
+  }
 }
 
 export const constantTest = defineDetector({
@@ -64,34 +93,10 @@ export const constantTest = defineDetector({
   leavesAlone: '`x !== x`',
   *check(source) {
     for (const node of source.all<ts.BinaryExpression>(ts.SyntaxKind.BinaryExpression)) {
-      const fault = faultOf(node);
+      const fault = faultOf(source, node);
       if (fault)
         yield { at: node, score: SCORE.certain, reason: `${quote(node)} always has the same outcome: ${fault}.` };
     }
-    for (const call of callsNamed(source, 'keys', 'values', 'entries', 'filter', 'indexOf', 'findIndex')) {
-      const receiver = receiverOf(call);
-      const { parent } = withWrappers(call);
-      // `!a.indexOf(b)` is an old way to ask whether `a` starts with `b`, and `a && a.filter(…) && …` a chain of guards.
-      if (
-        !receiver ||
-        !isTested(call) ||
-        (isLogical(parent) && !isTested(parent)) ||
-        call.flags & ts.NodeFlags.OptionalChain
-      )
-        continue;
-      const name = calledName(call);
-      if (name === 'indexOf' || name === 'findIndex') {
-        if (ts.isPrefixUnaryExpression(parent) && name === 'indexOf') continue;
-        const reason = `${quote(call)} is -1 when nothing is found, which is truthy, and 0 for the first place, which is not. Compare it with -1.`;
-        yield { at: call, score: name === 'indexOf' ? SCORE.strongLead : SCORE.firm, reason };
-      } else if (
-        name === 'filter' ? call.arguments[0] && ts.isArrowFunction(call.arguments[0]) : lastName(receiver) === 'Object'
-      )
-        yield {
-          at: call,
-          score: SCORE.firm,
-          reason: `${quote(call)} is an array, which is truthy even when empty, so this test always has the same outcome. Test its length.`,
-        };
-    }
+    yield* testedResults(source);
   },
 });

@@ -1,6 +1,7 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
 import { isCall, nullishName, ownNodes, receiverOf, within } from '../../../semantics/flow/expressions';
+import { TRUTHY } from '../../../semantics/flow/facts';
 import { apiOf, behaviourOf, calledApi } from '../../../semantics/symbols/api';
 import { callTaking, isFunction, unwrap } from '../../../syntax/nodes';
 import { perSource, type Source } from '../../../syntax/parse';
@@ -54,7 +55,7 @@ function isError(source: Source, argument: ts.Expression | undefined): boolean {
   const { scope, declarations } = binding;
   const call = isFunction(scope) && scope.parameters[0]?.name === declarations[0] ? callTaking(scope) : undefined;
   const { paths } = flowOf(source);
-  const isTested = paths.of(argument)?.tests?.some(({ predicate }) => predicate === 'truthy');
+  const isTested = paths.of(argument)?.tests?.some(({ predicate }) => predicate?.ifHolds === TRUTHY && !predicate.key);
   return !!call && !!isTested && behaviourOf(source, call).callback?.runs !== 'now';
 }
 

@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import type { Cfg } from '../../../semantics/flow/cfg';
+import { showsPresence, type Cfg } from '../../../semantics/flow/cfg';
 import { contains, isCall, nullishName } from '../../../semantics/flow/expressions';
 import { findSinks } from '../../../semantics/flow/nullness';
 import { sinksOfResult } from '../../../semantics/flow/results';
@@ -45,7 +45,7 @@ function inCallback(source: Source, { ast: fn, nodes }: Cfg): Report | undefined
   if (api?.described && !isKnown) return undefined;
   const { paths } = flowOf(source);
   const failure = paths.ofName(error);
-  const failed = failure.tests?.find(({ nullness, cfg }) => nullness === 'present' && cfg.ast === fn);
+  const failed = failure.tests?.find((test) => showsPresence(test) && test.cfg.ast === fn);
   const isUnread = isKnown && failure.binding?.references.length === 0;
   const branch = failed && branchWhenTruthy(failed.ast);
   const when = branch ? ifGoesOn(source, branch) : undefined;

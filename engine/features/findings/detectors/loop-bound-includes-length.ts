@@ -1,10 +1,14 @@
 import ts from 'typescript';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import {
+  calledName,
   contains,
   isAccess,
   isLogical,
   isTested,
+  nullishName,
   operatorOf,
+  receiverOf,
   seenThrough,
   within,
 } from '../../../semantics/flow/expressions';
@@ -38,17 +42,28 @@ function upward(source: Source, condition: ts.Expression): Overrun | undefined {
   return list && ts.isIdentifier(index) ? { index, list, bound } : undefined;
 }
 
+function isSame(source: Source, a: ts.Expression, b: ts.Expression): boolean {
+  const { paths } = flowOf(source);
+  return !!paths.of(a) && paths.of(a) === paths.of(b);
+}
+
+/** `i` for `i--`, `--i` and `i -= 1`. */
+function decremented(step: ts.Expression): ts.Expression | undefined {
+  if (ts.isPrefixUnaryExpression(step) || ts.isPostfixUnaryExpression(step))
+    return step.operator === ts.SyntaxKind.MinusMinusToken ? step.operand : undefined;
+  return ts.isBinaryExpression(step) && operatorOf(step) === ts.SyntaxKind.MinusEqualsToken ? step.left : undefined;
+}
+
 /** `for (let i = a.length; i >= 0; i--)`, but not `for (let i = a.length; i--; )`. */
 function downward(source: Source, loop: Loop): Overrun | undefined {
   if (!ts.isForStatement(loop) || !loop.initializer || !ts.isVariableDeclarationList(loop.initializer))
     return undefined;
-  const cfgNode = loop.incrementor?.getText(source.tree).replace(/\s/g, '');
+  const counter = loop.incrementor && decremented(loop.incrementor);
   for (const bound of loop.initializer.declarations) {
     const { name: index, initializer } = bound;
     const list = initializer && measured(source, initializer);
     if (!list || !ts.isIdentifier(index)) continue;
-    if ([`${index.text}--`, `--${index.text}`, `${index.text}-=1`].includes(cfgNode ?? ''))
-      return { index, list, bound };
+    if (counter && isSame(source, counter, index)) return { index, list, bound };
   }
   return undefined;
 }
@@ -59,7 +74,7 @@ function isChecked(read: ts.Node): boolean {
   const operator = operatorOf(parent) ?? 0;
   const compared =
     operator >= ts.SyntaxKind.EqualsEqualsToken && operator <= ts.SyntaxKind.ExclamationEqualsEqualsToken;
-  if (compared) return /^(?:undefined|null)$/.test((parent as ts.BinaryExpression).right.getText());
+  if (compared) return !!nullishName((parent as ts.BinaryExpression).right);
   if (isAccess(parent) && parent.questionDotToken) return true;
   return isTested(node) || (isLogical(parent) && parent.left === node) || ts.isTypeOfExpression(parent);
 }
@@ -77,7 +92,7 @@ function expectsTheEnd(source: Source, loop: Loop, { index, list }: Overrun, rea
     return !ts.isNumericLiteral(left === use ? right : left);
   });
   const resized = within<ts.CallExpression>(source, loop.statement, ts.SyntaxKind.CallExpression).some(
-    ({ expression }) => expression.getText(source.tree) === `${list.getText(source.tree)}.push`,
+    (call) => calledName(call) === 'push' && isSame(source, receiverOf(call) ?? call, list),
   );
   const tested = reads.some((read) => {
     const { parent } = withWrappers(read);
@@ -105,10 +120,7 @@ export const loopBoundIncludesLength = defineDetector({
         loop.statement,
         ts.SyntaxKind.ElementAccessExpression,
       ).filter(
-        ({ expression, argumentExpression: key }) =>
-          ts.isIdentifier(key) &&
-          key.text === index.text &&
-          unwrap(expression).getText(source.tree) === list.getText(source.tree),
+        ({ expression, argumentExpression: key }) => isSame(source, key, index) && isSame(source, expression, list),
       );
       if (!reads[0] || expectsTheEnd(source, loop, overrun, reads)) continue;
       const effect = reads.some((read) => isAccess(withWrappers(read).parent))

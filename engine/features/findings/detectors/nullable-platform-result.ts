@@ -1,70 +1,85 @@
 import ts from 'typescript';
-import {
-  calledName,
-  callsNamed,
-  isCall,
-  lastName,
-  nullishName,
-  receiverOf,
-  seenThrough,
-} from '../../../semantics/flow/expressions';
-import { sinksOfResult, isAsserted, mayHaveBeenTested, wasConsulted } from '../../../semantics/flow/results';
-import { callTaking } from '../../../syntax/nodes';
+import { flowOf } from '../../../semantics/flow/build-cfg';
+import { nodesBefore, type CfgNode } from '../../../semantics/flow/cfg';
+import { readsOf, sourcesOf } from '../../../semantics/flow/correlation';
+import { isCall, nullishName, receiverOf, seenThrough } from '../../../semantics/flow/expressions';
+import { outermostCallback } from '../../../semantics/flow/results';
+import { behaviourOf } from '../../../semantics/symbols/api';
+import { callTaking, isFunction } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
-import { scopesOf } from '../../../syntax/scopes';
-import { crashReport, subjectOf } from '../crash-reports';
-import { sinksOfMember, memberValues } from '../member-values';
-import { defineDetector, POSSIBLY_NULL, SCORE } from '../detector';
-import { isRequest, memberRead, outsideCollection } from '../request-values';
+import { crashReports, subjectOf } from '../crash-reports';
+import { defineDetector, POSSIBLY_NULL, SCORE, type Report } from '../detector';
+import { libraryReports, libraryValues, type LibraryValue } from '../library-values';
+import { memberValues, sinksOfMember } from '../member-values';
 
-type Api = [score: number, missing: 'null' | 'undefined', when: string];
+const LOOK_BACK = 64;
 
-const DOM = ['querySelector', 'getElementById', 'closest', 'getAttribute', 'getSelection', 'elementFromPoint'];
-
-/** What a receiver is called, and what it was made from. */
-function namesOf(source: Source, receiver: ts.Expression): string {
-  const value = seenThrough(source, receiver);
-  return `${lastName(receiver)} ${isCall(value) || ts.isNewExpression(value) ? calledName(value) : lastName(value)}`;
+/** An earlier statement hands the request, or the collection that is read, to a function that may check it. */
+function isHandedOn(source: Source, read: ts.Node, at: CfgNode): boolean {
+  const { paths } = flowOf(source);
+  const holders = readsOf(source, read).all;
+  const isHolder = (argument: ts.Expression): boolean => {
+    const path = paths.of(argument);
+    return !!path && holders.has(path);
+  };
+  return nodesBefore(at.cfg.nodes, at, LOOK_BACK).some(
+    ({ kind, ast }) =>
+      kind === 'call' &&
+      isCall(ast) &&
+      ast.end <= read.pos &&
+      !behaviourOf(source, ast).logs &&
+      ast.arguments.some(isHolder),
+  );
 }
 
-function apiOf(source: Source, call: ts.CallExpression): Api | undefined {
-  const name = calledName(call);
-  const receiver = receiverOf(call);
-  if (name === 'prompt') {
-    const global = receiver ? lastName(receiver) === 'window' : !scopesOf(source).bindingOf(call.expression);
-    return global ? [SCORE.firm, 'null', 'the user cancels'] : undefined;
+/** Other code sees the request first and may refuse it: a check, a decorator, a middleware or a caller. */
+function mayBeScreened(source: Source, { node, sinks }: LibraryValue): boolean {
+  const read = ts.isBindingElement(node) ? (node.parent.parent.initializer ?? node) : node;
+  const at = (sinks.dereference ?? sinks.escapes?.[0])?.at;
+  if (at && isHandedOn(source, read, at)) return true;
+  const inputs = sourcesOf(source, read).flatMap(({ all }) => [...all]);
+  const request = inputs.find(({ binding }) => binding?.kind === 'parameter')?.binding;
+  const handler = request?.scope;
+  if (!handler || !isFunction(handler)) return false;
+  if (ts.canHaveDecorators(handler) && ts.getDecorators(handler)) return true;
+  const route = callTaking(handler);
+  if (route)
+    return route.arguments.some(
+      (argument) =>
+        argument.pos < handler.pos && !ts.isStringLiteralLike(argument) && !ts.isTemplateExpression(argument),
+    );
+  const name = ts.isVariableDeclaration(handler.parent) ? handler.parent.name : handler.name;
+  return !!name && ts.isIdentifier(name) && flowOf(source).paths.ofName(name).calls > 0;
+}
+
+/** `new FormData(form)` has the fields of the project's own markup. */
+function isOwnForm(source: Source, { node, api }: LibraryValue): boolean {
+  const form = api.id === 'dom:FormData#get' && isCall(node) ? receiverOf(node) : undefined;
+  return !!form && ts.isNewExpression(seenThrough(source, form));
+}
+
+function scoreOf(source: Source, value: LibraryValue): number {
+  const { input, often } = value.api.behaviour;
+  if (often) return SCORE.firm;
+  if (input) return isOwnForm(source, value) || mayBeScreened(source, value) ? SCORE.lead : SCORE.firm;
+  // The project's own markup and deployment decide the rest.
+  return value.api.library === 'dom' ? SCORE.weakLead : SCORE.lead;
+}
+
+function* emptyRefs(source: Source): Generator<Report> {
+  for (const { node, from, key } of memberValues(source)) {
+    const ref = key === 'current' ? seenThrough(source, from) : undefined;
+    if (!ref || !isCall(ref) || behaviourOf(source, ref).keeps !== 'ref' || !ref.arguments.every(nullishName)) continue;
+    const sinks = sinksOfMember(source, node, 'null');
+    // An effect or a handler runs once the element is there, unless it waits first.
+    const use = sinks.dereference?.at;
+    const isInRender = use && outermostCallback(ref) === use.cfg.ast;
+    if (!use || !(isInRender || nodesBefore(use.cfg.nodes, use, LOOK_BACK).some(({ kind }) => kind === 'await')))
+      continue;
+    const because = `${subjectOf(sinks, node)} is null before the element mounts and after it unmounts`;
+    yield* crashReports(source, sinks, { score: SCORE.weakLead, because, evidence: [[ref, 'the ref starts empty']] });
   }
-  if (!receiver) return undefined;
-  if (DOM.includes(name)) return [SCORE.weakLead, 'null', 'the page has no such element or value'];
-  const names = namesOf(source, receiver);
-  const [key] = call.arguments;
-  if (!key || call.arguments.length > 1) return undefined;
-  if (name === 'getItem')
-    return /\b(?:local|session|Async)Storage\b/.test(names)
-      ? [SCORE.firm, 'null', 'nothing is stored under that key']
-      : undefined;
-  if (ts.isStringLiteralLike(key) && /^host$/i.test(key.text)) return undefined;
-  if (isRequest(source, receiver) && lastName(receiver) !== 'ctx')
-    return [lastName(receiver) === 'req' ? SCORE.firm : SCORE.lead, 'undefined', 'the client omits that header'];
-  if (name !== 'get') return undefined;
-  if (/\b[hH]eaders\b/.test(names) && !/\bMap\b/.test(names)) return [SCORE.firm, 'null', 'that header is absent'];
-  return /[sS]earchParams\b|\b[fF]ormData\b/.test(names) ? [SCORE.firm, 'null', 'that parameter is absent'] : undefined;
 }
-
-/** `JSON.parse(null)` is null, so parsing a stored item only moves the crash. */
-function throughParsing(call: ts.CallExpression): ts.CallExpression {
-  const consumer = callTaking(call);
-  return consumer && calledName(consumer) === 'parse' && lastName(receiverOf(consumer) ?? consumer) === 'JSON'
-    ? consumer
-    : call;
-}
-
-const COLLECTIONS = {
-  headers: [SCORE.firm, 'that header is absent'],
-  query: [SCORE.firm, 'the URL lacks that parameter'],
-  cookies: [SCORE.strongLead, 'that cookie is not set'],
-  env: [SCORE.lead, 'that variable is not set'],
-} as const;
 
 export const nullablePlatformResult = defineDetector({
   name: 'nullable-platform-result',
@@ -72,62 +87,11 @@ export const nullablePlatformResult = defineDetector({
   pattern: 'null_reference',
   typescriptCodes: POSSIBLY_NULL,
   summary: 'A header, query parameter, stored item or other optional platform value is used unchecked.',
-  details: '`prompt` counts too. DOM lookups, refs and environment variables are leads.',
+  details: 'A lead behind a middleware, and for DOM lookups, refs and environment variables.',
   leavesAlone: 'A `has`, a `set` or a test of the same call before it',
   *check(source) {
-    for (const call of callsNamed(source, 'get', 'header', 'getItem', 'prompt', ...DOM)) {
-      const api = apiOf(source, call);
-      if (!api) continue;
-      const [score, missing, when] = api;
-      const value = throughParsing(call);
-      const sinks = sinksOfResult(source, value, missing, true);
-      if (
-        !(sinks.dereference ?? sinks.escape) ||
-        wasConsulted(source, call, receiverOf(call), ['has', 'set', 'append', 'setItem', 'hasAttribute'])
-      )
-        continue;
-      if (value !== call && wasConsulted(source, call, receiverOf(call), ['getItem'])) continue;
-      const excused = isAsserted(value) || isAsserted(call) || mayHaveBeenTested(source, call);
-      const because = `${subjectOf(sinks, value)} is ${missing} when ${when}`;
-      const report = crashReport(source, sinks, {
-        score: excused ? Math.min(score, SCORE.lead) : score,
-        because,
-        evidence: [[call, 'the value comes from here']],
-      });
-      if (report) yield report;
-    }
-    for (const { node, from, key } of source.text.includes('useRef') ? memberValues(source) : []) {
-      const ref = key === 'current' ? seenThrough(source, from) : undefined;
-      if (!ref || !isCall(ref) || calledName(ref) !== 'useRef' || !ref.arguments.every(nullishName)) continue;
-      const sinks = sinksOfMember(source, node);
-      const because = `${subjectOf(sinks, node)} is null before the element mounts and after it unmounts`;
-      const report = crashReport(source, sinks, {
-        score: SCORE.weakLead,
-        because,
-        evidence: [[ref, 'the ref starts empty']],
-      });
-      if (report) yield report;
-    }
-    // A schema or a validating middleware may have made the values certain.
-    const validates = /validat|schema|celebrate/i.test(source.text);
-    for (const { node, from, key } of /\.(?:query|headers|cookies|env)\b/.test(source.text)
-      ? memberValues(source)
-      : []) {
-      const collection = outsideCollection(source, from);
-      if (!collection || collection === 'body' || !key || key === 'host' || key in Map.prototype || key === 'append')
-        continue;
-      const sinks = sinksOfMember(source, node);
-      if (!sinks.dereference) continue;
-      const [score, when] = COLLECTIONS[collection];
-      const ofReply = collection === 'headers' && !isRequest(source, memberRead(source, from)?.from ?? from);
-      const excused = isAsserted(node) || ofReply || (collection === 'query' && (validates || source.typed));
-      const because = `${subjectOf(sinks, node)} is undefined when ${when}`;
-      const report = crashReport(source, sinks, {
-        score: excused ? SCORE.lead : score,
-        because,
-        evidence: [[node, 'the value comes from here']],
-      });
-      if (report) yield report;
-    }
+    for (const value of libraryValues(source))
+      if (value.kind === 'platform') yield* libraryReports(source, value, scoreOf(source, value));
+    yield* emptyRefs(source);
   },
 });

@@ -1,125 +1,101 @@
 import ts from 'typescript';
+import type { AccessPath } from '../../../semantics/flow/access-paths';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import { calledName, calleeKey, isAccess, isCall, lastName, receiverOf } from '../../../semantics/flow/expressions';
-import { findSinks } from '../../../semantics/flow/nullness';
-import { sinksOfResult, isAsserted, mayHaveBeenTested } from '../../../semantics/flow/results';
 import { admitsMissing, type CfgNode } from '../../../semantics/flow/cfg';
+import { calledName, isAccess, isCall, lastName, receiverOf, seenThrough } from '../../../semantics/flow/expressions';
+import { findSinks, type Missing, type Sinks } from '../../../semantics/flow/nullness';
+import { constantOf } from '../../../semantics/flow/predicates';
+import { followsReference, sinksOfResult } from '../../../semantics/flow/results';
+import { calledApi } from '../../../semantics/symbols/api';
 import { callTaking, isFunction, withWrappers } from '../../../syntax/nodes';
 import { perSource, type Source } from '../../../syntax/parse';
 import { ifCallee } from '../callee-claims';
-import { crashReport, subjectOf } from '../crash-reports';
-import { isEnumerated } from '../enumerated-keys';
+import { crashReports, subjectOf, usedIn } from '../crash-reports';
 import { defineDetector, POSSIBLY_NULL, quote, SCORE, type Report } from '../detector';
+import { isEnumerated } from '../enumerated-keys';
+import { handlerOf } from '../guards';
+import { isVouchedFor } from '../library-values';
 
-const LOOKUP_NAME = /^_?(?:get|find|load|read|fetch|lookup|resolve|query|select)/;
-
-/** For each callee, a place where this file tests its result for being there. */
+/** For each callee, a place where this file has a branch for the case that it gives nothing. */
 const checkedCallees = perSource((source) => {
-  const checked = new Map<string, ts.Node>();
-  for (const [call, consumer] of flowOf(source).consumers) {
-    if (
-      !isCall(call) ||
-      consumer.kind !== 'write' ||
-      calledName(call) in String.prototype ||
-      calledName(call) in Array.prototype
-    )
+  const { consumers, paths } = flowOf(source);
+  const checked = new Map<AccessPath | undefined, CfgNode>();
+  for (const [call, { kind, path }] of consumers) {
+    if (!isCall(call) || kind !== 'write' || path?.writes?.length !== 1 || calledName(call) in String.prototype)
       continue;
-    const follows = (test: CfgNode): boolean =>
-      admitsMissing(test) && !test.weak && test.cfg === consumer.cfg && test.id > consumer.id;
-    const test = consumer.path?.writes?.length === 1 ? consumer.path.tests?.find(follows) : undefined;
-    if (test) checked.set(calleeKey(call), test.ast);
+    const test = path.tests?.find((each) => admitsMissing(each) && handlerOf(each));
+    if (test && !calledApi(source, call)?.described) checked.set(paths.of(call.expression), test);
   }
+  checked.delete(undefined);
   return checked;
 });
 
-function* results(source: Source): Generator<Report> {
-  for (const call of flowOf(source).consumers.keys()) {
-    if (!isCall(call)) continue;
-    let condition = ifCallee(source, call, { kind: 'nullable', awaited: true });
-    const checked = checkedCallees(source).get(calleeKey(call));
-    if (!condition && !checked) continue;
-    // Without `await`, what is used is the promise.
-    const awaited = ts.isAwaitExpression(withWrappers(call).parent);
-    let sinks = sinksOfResult(source, call);
-    for (const only of ['null', 'undefined'] as const) {
-      const consumer = flowOf(source).consumers.get(call);
-      if (
-        sinks.dereference ||
-        !consumer?.path?.tests?.some(({ predicate: question }) => question === (only === 'null' ? 'undefined' : 'null'))
-      )
-        continue;
-      sinks = sinksOfResult(source, call, only);
-      condition = ifCallee(source, call, { kind: 'nullable', awaited: true, only });
-    }
-    const { parent } = withWrappers(sinks.dereference?.at.ast ?? call);
-    if (!sinks.dereference || (!awaited && isAccess(parent) && /^(?:then|catch|finally)$/.test(lastName(parent))))
-      continue;
-    const subject = subjectOf(sinks, call);
-    const evidence: Report['evidence'] =
-      sinks.dereference.at.ast.end > call.end + 1 ? [[call, 'the value comes from here']] : undefined;
-    // With a fixed key, the author knows what the function will find.
-    const fixedKey = call.arguments.some(
-      (key) => ts.isStringLiteralLike(key) || (ts.isTemplateExpression(key) && key.head.text !== ''),
-    );
-    const listedKey = call.arguments.some((key) => ts.isIdentifier(key) && isEnumerated(flowOf(source).paths.of(key)));
-    const excused =
-      isAsserted(call) ||
-      fixedKey ||
-      listedKey ||
-      isAsserted(sinks.dereference.at.ast) ||
-      mayHaveBeenTested(source, call);
-    if (condition) {
-      const because = `${subject} can be null or undefined`;
-      const report = crashReport(source, sinks, {
-        score: excused ? SCORE.weakLead : SCORE.firm,
-        because,
-        evidence,
-        when: [condition],
-      });
-      if (report) yield report;
-    }
-    if (checked && !excused && !source.typed && !sinks.dereference.at.path?.tests) {
-      const because = `${subject} may be missing, as another caller in this file checks for`;
-      const report = crashReport(source, sinks, {
-        score: SCORE.lead,
-        because,
-        evidence: [[checked, 'the same result is tested here']],
-      });
-      if (report) yield report;
-    }
-  }
+/** With a fixed key, or one from a list of keys, the author knows what the function will find. */
+function hasKnownKey(source: Source, call: ts.CallExpression): boolean {
+  return call.arguments.some((argument) => {
+    const key = seenThrough(source, argument);
+    if (ts.isTemplateExpression(key)) return key.head.text !== '';
+    if (constantOf(key)) return ts.isStringLiteralLike(key) || call.arguments.length === 1;
+    return ts.isIdentifier(argument) && isEnumerated(source, flowOf(source).paths.of(argument));
+  });
 }
 
-/** `load(id, (error, record) => …)` and `load(id).then((record) => …)`: no error does not mean that there is a record. */
-function* deliveries(source: Source): Generator<Report> {
-  const { cfgs, paths } = flowOf(source);
-  for (const { ast: fn, nodes: cfgNodes } of cfgs.values()) {
-    const call = isFunction(fn) ? callTaking(fn) : undefined;
-    if (!call || !isFunction(fn) || !cfgNodes[0]) continue;
-    const chained = calledName(call) === 'then' && call.arguments[0] === fn ? receiverOf(call) : undefined;
-    const producer = chained && isCall(chained) ? chained : call;
-    const name = fn.parameters[chained ? 0 : 1]?.name;
-    if (
-      !name ||
-      !ts.isIdentifier(name) ||
-      (!chained && !/^(?:e|err\w*)$/.test(fn.parameters[0]?.name.getText(source.tree) ?? ''))
-    )
-      continue;
-    const condition =
-      chained && isCall(chained) ? ifCallee(source, chained, { kind: 'nullable', awaited: true }) : undefined;
-    const single =
-      LOOKUP_NAME.test(calledName(producer)) &&
-      !/s$|All|List|Range|File|dir|^(?:find|fetch|query|resolve)$/.test(calledName(producer));
-    if (!condition && !single) continue;
-    const sinks = findSinks(source, cfgNodes[0], paths.ofName(name));
-    if (!sinks.dereference) continue;
-    const because = `${quote(name)} is missing if ${quote(producer.expression)} finds nothing`;
-    const evidence: Report['evidence'] = [[name, 'the result arrives here']];
-    const proved = condition && crashReport(source, sinks, { score: SCORE.firm, because, evidence, when: [condition] });
-    const guessed = single && !source.typed && crashReport(source, sinks, { score: SCORE.weakLead, because, evidence });
-    if (proved) yield proved;
-    if (guessed) yield guessed;
-  }
+/** A test for null alone, or for undefined alone, leaves the other. */
+function sinksOf(source: Source, call: ts.CallExpression): [Sinks, only: Missing] {
+  const sinks = sinksOfResult(source, call);
+  if (usedIn(sinks) || !flowOf(source).consumers.get(call)?.path?.tests) return [sinks, undefined];
+  const ifNull = sinksOfResult(source, call, 'null');
+  return usedIn(ifNull) ? [ifNull, 'null'] : [sinksOfResult(source, call, 'undefined'), 'undefined'];
+}
+
+function* results(source: Source, call: ts.CallExpression): Generator<Report> {
+  const awaited = ts.isAwaitExpression(withWrappers(call).parent) || undefined;
+  const checked = source.typed ? undefined : checkedCallees(source).get(flowOf(source).paths.of(call.expression));
+  if (!checked && !ifCallee(source, call, { kind: 'nullable', awaited })) return;
+  const [sinks, only] = sinksOf(source, call);
+  const used = usedIn(sinks);
+  const member = used && withWrappers(used).parent;
+  // A promise that is chained is there, whatever it gives.
+  if (!member || (!awaited && isAccess(member) && lastName(member) in Promise.prototype)) return;
+  const excused = hasKnownKey(source, call) || isVouchedFor(source, call, sinks);
+  // Two guesses in a row are not worth a claim.
+  if (!sinks.dereference && (excused || !awaited)) return;
+  const subject = subjectOf(sinks, call);
+  const condition = ifCallee(source, call, { kind: 'nullable', awaited, only });
+  if (condition)
+    yield* crashReports(source, sinks, {
+      score: excused ? SCORE.weakLead : followsReference(source, call) ? SCORE.strongLead : SCORE.firm,
+      because: `${subject} can be ${only ?? 'null or undefined'}`,
+      evidence: used.end > call.end + 1 ? [[call, 'the value comes from here']] : undefined,
+      when: [condition],
+    });
+  if (checked && !excused && sinks.dereference && !sinks.dereference.at.path?.tests)
+    yield* crashReports(source, sinks, {
+      score: SCORE.lead,
+      because: `${subject} may be missing, as another caller in this file checks for`,
+      evidence: [[checked.ast, 'the same result is tested here']],
+    });
+}
+
+/** `load(id).then((record) => …)` and `load(id).then(({ name }) => …)`. */
+function deliveries(source: Source, fn: ts.Node, start: CfgNode): Report[] {
+  const link = callTaking(fn);
+  const call = link && link.arguments[0] === fn && calledName(link) === 'then' ? receiverOf(link) : undefined;
+  const { name, initializer } = (isFunction(fn) && fn.parameters[0]) || {};
+  const condition =
+    call && isCall(call) && name && !initializer && ifCallee(source, call, { kind: 'nullable', awaited: true });
+  if (!condition) return [];
+  const score = hasKnownKey(source, call) ? SCORE.weakLead : SCORE.firm;
+  const because = `${quote(call)} can give null or undefined`;
+  if (!ts.isIdentifier(name))
+    return [{ at: name, score, reason: `${because}, and taking it apart then throws a TypeError.`, when: [condition] }];
+  const sinks = findSinks(source, start, flowOf(source).paths.ofName(name));
+  return crashReports(source, sinks, {
+    score,
+    because,
+    evidence: [[name, 'the result arrives here']],
+    when: [condition],
+  });
 }
 
 export const nullableProjectResult = defineDetector({
@@ -128,9 +104,11 @@ export const nullableProjectResult = defineDetector({
   pattern: 'null_reference',
   typescriptCodes: POSSIBLY_NULL,
   summary: 'A project function can return nothing, and its caller does not check.',
+  details: 'A failure where the function is declared so, swallows an error, or ends a search with nothing.',
   leavesAlone: 'A branch that the arguments rule out; a method to override',
   *check(source) {
-    yield* results(source);
-    yield* deliveries(source);
+    const { consumers, cfgs } = flowOf(source);
+    for (const call of consumers.keys()) if (isCall(call)) yield* results(source, call);
+    for (const [fn, { nodes }] of cfgs) if (isFunction(fn) && nodes[0]) yield* deliveries(source, fn, nodes[0]);
   },
 });

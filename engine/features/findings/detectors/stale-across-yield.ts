@@ -2,7 +2,7 @@ import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
 import { contains, isCall, nullishName, receiverOf } from '../../../semantics/flow/expressions';
 import type { AccessPath } from '../../../semantics/flow/access-paths';
-import { admitsMissing, dominates, nodesBetween, type CfgNode } from '../../../semantics/flow/cfg';
+import { admitsMissing, dominates, nodesBetween, showsPresence, type CfgNode } from '../../../semantics/flow/cfg';
 import { behaviourOf, calledApi } from '../../../semantics/symbols/api';
 import { callTaking } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
@@ -42,7 +42,7 @@ function* vanishing(source: Source, path: AccessPath): Generator<Report> {
     path.kind === 'call' && path.parent?.name === 'get'
       ? path.parent.parent?.children?.get('has')?.children?.get(path.name)
       : path;
-  const proofs = asked?.tests?.filter(({ nullness }) => nullness === 'present' || nullness?.startsWith('not-'));
+  const proofs = asked?.tests?.filter(showsPresence);
   const removal = proofs && removalOf(source, path);
   for (const use of removal ? (path.dereferences ?? []) : []) {
     const test = proofs?.findLast((cfgNode) => dominates(cfgNode, use, true));

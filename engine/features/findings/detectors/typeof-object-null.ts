@@ -1,31 +1,26 @@
-import ts from 'typescript';
-import { flowOf } from '../../../semantics/flow/build-cfg';
-import { constructOf } from '../../../semantics/flow/correlation';
-import { calledName, isCall, seenThrough } from '../../../semantics/flow/expressions';
+import type ts from 'typescript';
 import type { AccessPath } from '../../../semantics/flow/access-paths';
+import { nullnessOf } from '../../../semantics/flow/analysis';
+import { dominates, indexAfter, kindsOnBranch, type CfgNode } from '../../../semantics/flow/cfg';
+import { NULL, TRUTHY } from '../../../semantics/flow/facts';
 import { findSinks } from '../../../semantics/flow/nullness';
-import { dominates, type CfgNode } from '../../../semantics/flow/cfg';
+import { apiOf, behaviourOf } from '../../../semantics/symbols/api';
 import type { Source } from '../../../syntax/parse';
-import { crashReport } from '../crash-reports';
+import { crashReports } from '../crash-reports';
 import { defineDetector, POSSIBLY_NULL, quote, SCORE, type Report } from '../detector';
+import { isDeclaredPresent, soleWrite, storedCall } from '../guards';
 
-/** A written type that has no room for null. */
-function excludesNull(source: Source, path: AccessPath): boolean {
-  const type = (path.root.binding?.declarations[0]?.parent as ts.ParameterDeclaration | undefined)?.type;
-  return source.typed && !/\b(?:any|unknown|null)\b/.test(type?.getText(source.tree) ?? '');
-}
-
-function isParsedJson(source: Source, { root }: AccessPath): boolean {
-  const [declared] = root.binding?.declarations ?? [];
-  const value = declared && seenThrough(source, declared);
-  return !!value && isCall(value) && calledName(value) === 'parse' && value.getText(source.tree).startsWith('JSON.');
-}
-
-/** The test is there to refuse a bad request, so null is input that it was meant to stop. One that throws loses little. */
-function validates({ ast: node }: CfgNode): boolean {
-  const construct = constructOf(node);
-  const rejects = ts.isIfStatement(construct) && /^\{?\s*.*\.status\(4/.test(construct.thenStatement.getText());
-  return rejects && node.getText().includes('!=');
+/** The place that shows that the value can be null: the JSON that it was parsed from, or a later test for null. */
+function proofOfNull(source: Source, test: CfgNode, path: AccessPath, use: CfgNode): [ts.Node, string] | undefined {
+  const call = storedCall(soleWrite(path.root, test));
+  if (call && behaviourOf(source, call).json) return [call, 'the value is parsed here, and JSON has null'];
+  const subject = test.predicate?.subject;
+  if (subject && apiOf(source, subject)?.behaviour.json)
+    return [subject, 'the client sends this as JSON, which has null'];
+  const late = path.writes ? undefined : path.tests?.[indexAfter(path.tests, use.id)];
+  return late?.cfg === test.cfg && late.predicate?.ifHolds === NULL
+    ? [late.ast, 'null is expected here, too late']
+    : undefined;
 }
 
 export const typeofObjectNull = defineDetector({
@@ -34,55 +29,28 @@ export const typeofObjectNull = defineDetector({
   pattern: 'null_reference',
   typescriptCodes: POSSIBLY_NULL,
   summary: 'A test for typeof "object" lets null through to a dereference.',
-  details: 'Firm for parsed JSON and request validation.',
+  details: 'Firm for JSON, and where a later test expects null.',
   leavesAlone: 'A type or an earlier test that excludes null',
   *check(source) {
-    for (const path of flowOf(source).paths.all) {
-      for (const test of path.kind !== 'global' ? (path.tests ?? []) : []) {
-        if (test.nullness !== 'object') continue;
-        const sinks = findSinks(source, test, path, 'null');
-        const use = sinks.dereference?.at;
-        if (use && !dominates(test, use, true)) continue;
-        const asksNull = (cfgNode: CfgNode): boolean => /^(?:truthy|null|nullish|there)$/.test(cfgNode.predicate);
-        const before = (cfgNode: CfgNode): boolean =>
-          cfgNode.id < test.id && (cfgNode.cfg === test.cfg || dominates(cfgNode, test, true));
-        if (
-          path.tests?.some((cfgNode) => asksNull(cfgNode) && before(cfgNode)) ||
-          path.dereferences?.some((cfgNode) => dominates(cfgNode, test, true))
-        )
-          continue;
-        const parsed = isParsedJson(source, path);
-        if (!parsed && excludesNull(source, path)) continue;
-        if (!use) {
-          const excluded =
-            path.tests?.some((cfgNode) => asksNull(cfgNode) && cfgNode.cfg === test.cfg) || path.optionalAccesses;
-          if (
-            excluded ||
-            source.typed ||
-            path.root.binding?.kind !== 'parameter' ||
-            !ts.isIfStatement(constructOf(test.ast))
-          )
-            continue;
-          yield {
-            at: test.ast,
-            score: SCORE.weakLead,
-            reason: `${quote(test.ast)} takes null for an object, and nothing here rules null out.`,
-          };
-          continue;
-        }
-        const late = path.tests?.find(
-          (cfgNode) => cfgNode.nullness === 'null' && cfgNode.cfg === test.cfg && cfgNode.id > use.id && !path.writes,
-        );
-        const evidence: Report['evidence'] = [[test.ast, 'null passes this test']];
-        if (late) evidence.push([late.ast, 'null is expected here, too late']);
-        const because = `${quote(use.ast)} can be null here, as \`typeof null\` is "object"`;
-        const report = crashReport(source, sinks, {
-          score: parsed || late || validates(test) ? SCORE.firm : SCORE.strongLead,
-          because,
-          evidence,
-        });
-        if (report) yield report;
-      }
+    for (const test of nullnessOf(source).origins.keys()) {
+      const { path } = test;
+      if (!path || kindsOnBranch(test) !== (NULL | TRUTHY)) continue;
+      const { dereference } = findSinks(source, test, path, 'null');
+      if (!dereference || !dominates(test, dereference.at, true)) continue;
+      const proof = proofOfNull(source, test, path, dereference.at);
+      const isParameter = path.binding?.kind === 'parameter';
+      // The compiler knows that `typeof null` is "object", so it has refused this unless the type is vague.
+      if (!proof && source.typed && (!isParameter || isDeclaredPresent(source, path, 'null'))) continue;
+      const evidence: Report['evidence'] = [[test.ast, 'null passes this test']];
+      yield* crashReports(
+        source,
+        { dereference },
+        {
+          score: proof ? SCORE.firm : SCORE.strongLead,
+          because: `${quote(dereference.at.ast)} can be null here, as \`typeof null\` is "object"`,
+          evidence: proof ? [proof, ...evidence] : evidence,
+        },
+      );
     }
   },
 });

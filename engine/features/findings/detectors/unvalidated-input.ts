@@ -1,129 +1,79 @@
 import ts from 'typescript';
-import { flowOf } from '../../../semantics/flow/build-cfg';
-import { calledName, callsNamed, isCall, lastName, receiverOf, soleValue } from '../../../semantics/flow/expressions';
 import type { AccessPath } from '../../../semantics/flow/access-paths';
-import { isAsserted, outermostCallback, mayHaveBeenTested } from '../../../semantics/flow/results';
-import { callTaking, unwrap } from '../../../syntax/nodes';
+import { flowOf } from '../../../semantics/flow/build-cfg';
+import { runsSynchronously } from '../../../semantics/flow/calls';
+import { controlsOf } from '../../../semantics/flow/cfg';
+import { readsOf } from '../../../semantics/flow/correlation';
+import { calledName, isAccess, isCall, lastName } from '../../../semantics/flow/expressions';
+import { isAsserted } from '../../../semantics/flow/results';
+import { behaviourOf } from '../../../semantics/symbols/api';
+import { callTaking, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
-import { crashReport, subjectOf, suitsPrimitive } from '../crash-reports';
-import { sinksOfMember, memberValues } from '../member-values';
-import { defineDetector, quote, SCORE, type Report } from '../detector';
-import { outsideCollection } from '../request-values';
+import { crashReports, subjectOf } from '../crash-reports';
+import { defineDetector, quote, SCORE } from '../detector';
+import { storedCall } from '../guards';
+import { memberValues, sinksOfMember } from '../member-values';
+
+const MAX_CONTROLS = 16;
+
+const WHY = {
+  error: 'not everything that is thrown has it',
+  parsed: 'the parsed text need not have it',
+  item: 'nothing checks that every item of the list has it',
+};
 
 /** Where a variable's object comes from, if its shape is up to somebody else. */
-function originOf(source: Source, { binding }: AccessPath): 'error' | 'parsed' | 'message' | undefined {
+function originOf(source: Source, { binding, writes }: AccessPath): keyof typeof WHY | undefined {
   const declaration = binding?.declarations[0]?.parent;
   if (!binding || !declaration) return undefined;
   if (binding.kind === 'catch') return 'error';
   if (ts.isParameter(declaration)) {
     const consumer = callTaking(declaration.parent);
-    if ((consumer && calledName(consumer) === 'catch') || (/^err(?:or)?$/.test(binding.name) && !declaration.type))
-      return 'error';
-    const untyped = !source.typed || /^(?:any|KeyValue|Record<string, any>)$/.test(declaration.type?.getText() ?? '');
-    return untyped && /^(?:data|payload|msg|message|body|packet|response|json)$/.test(binding.name)
-      ? 'message'
-      : undefined;
+    if (consumer && calledName(consumer) === 'catch') return 'error';
+    const isUntyped = !source.typed || declaration.type?.kind === ts.SyntaxKind.AnyKeyword;
+    return isUntyped && runsSynchronously(source, declaration.parent) ? 'item' : undefined;
   }
-  const value = soleValue(binding);
-  const call = value && ts.isAwaitExpression(value) ? unwrap(value.expression) : value;
-  if (!call || !isCall(call)) return undefined;
-  return calledName(call) === 'json' || (calledName(call) === 'parse' && lastName(receiverOf(call) ?? call) === 'JSON')
-    ? 'parsed'
-    : undefined;
+  const call = writes?.length === 1 ? storedCall(writes[0]) : undefined;
+  return call && behaviourOf(source, call).json && !isAsserted(call) ? 'parsed' : undefined;
 }
 
-const WHY = {
-  error: 'not everything that is thrown has it',
-  parsed: 'the parsed text need not have it',
-  message: 'the sender need not include it',
-};
-
-const TEXT_METHODS = [
-  'toString',
-  'trim',
-  'toLowerCase',
-  'toUpperCase',
-  'split',
-  'localeCompare',
-  'toFixed',
-  'toISOString',
-  'startsWith',
-];
-
-/** Untyped code that converts a field of a record which it was handed: the commonest place for a null to surface. */
-function* textFields(source: Source): Generator<Report> {
-  const { paths, consumers } = flowOf(source);
-  const seen = new Set<ts.Node>();
-  for (const call of callsNamed(source, ...TEXT_METHODS)) {
-    const field = receiverOf(call);
-    const path = field && consumers.has(field) ? paths.of(field) : undefined;
-    if (
-      !field ||
-      !path ||
-      path.kind === 'call' ||
-      path.root.binding?.kind !== 'parameter' ||
-      CERTAIN_FIELD.test(path.name)
-    )
-      continue;
-    const sinks = sinksOfMember(source, field);
-    const region = outermostCallback(call);
-    if (!sinks.dereference || seen.has(region) || mayHaveBeenTested(source, field)) continue;
-    seen.add(region);
-    const because = `${quote(field)} may be null or undefined, as nothing checks what the caller put in \`${path.root.name}\``;
-    const report = crashReport(source, sinks, { score: SCORE.weakLead, because });
-    if (report) yield report;
-  }
-}
-
-/** Fields that the platform always fills. */
-const CERTAIN_FIELD = /^(?:path|pathname|url|originalUrl|method|href|protocol|tagName|nodeName|type|length)$/;
-
-/** Parsed queries and dictionaries made with `Object.create(null)` have no `hasOwnProperty`. */
-function* borrowedMethods(source: Source): Generator<Report> {
-  for (const call of callsNamed(source, 'hasOwnProperty')) {
-    const object = receiverOf(call);
-    const path = object && flowOf(source).paths.of(object);
-    const enumerated =
-      path?.binding?.kind === 'parameter' && path.tests?.some(({ predicate: question }) => question === 'there');
-    if (!object || !(enumerated || /^(?:query|body|cookies)$/.test(outsideCollection(source, object) ?? ''))) continue;
-    const reason = `${quote(object)} comes from outside and may have no prototype, and calling its \`hasOwnProperty\` then throws a TypeError. Use Object.hasOwn.`;
-    yield { at: object, score: SCORE.weakLead, reason };
-  }
+/** A method that only text has is called on it, which is the commonest place for a null field to surface. */
+function isUsedAsText(used: ts.Node): boolean {
+  const { parent } = withWrappers(used);
+  const name = isAccess(parent) && isCall(parent.parent) ? lastName(parent) : '';
+  return name in String.prototype && !(name in Array.prototype);
 }
 
 export const unvalidatedInput = defineDetector({
   name: 'unvalidated-input',
   tier: 'lead',
   pattern: 'null_reference',
-  summary: 'A field of a request, a message, a reply or a caught error is assumed to be there.',
-  leavesAlone: 'A default, a type test or a schema',
+  summary: 'A field of parsed JSON, of a caught error or of an untyped item is assumed to be there.',
+  leavesAlone: 'A default, a type test or a test of another field',
   *check(source) {
-    if (!source.typed) yield* textFields(source);
-    yield* borrowedMethods(source);
     const { paths } = flowOf(source);
     const reported = new Set<AccessPath>();
     for (const { node, from, key } of memberValues(source)) {
-      const holder = key && key !== 'constructor' && key !== 'length' ? paths.of(from) : undefined;
-      if (!holder || holder.root.kind !== 'variable' || reported.has(holder)) continue;
-      const inBody = holder.name === 'body' && outsideCollection(source, from) === 'body';
-      const origin = inBody ? 'message' : holder === holder.root ? originOf(source, holder) : undefined;
-      if (!origin || isAsserted(node)) continue;
-      const sinks = sinksOfMember(source, node);
-      const used = sinks.dereference?.at;
-      if (!used || holder.tests?.some(({ predicate: question }) => question.includes('instanceof'))) continue;
+      const holder = key && !(key in Error.prototype) && key !== 'length' ? paths.of(from) : undefined;
+      const origin =
+        holder?.kind === 'variable' && !reported.has(holder) && !isAsserted(node) && originOf(source, holder);
+      const { dereference } = origin ? sinksOfMember(source, node) : {};
+      if (!origin || !dereference || (origin === 'item' && !isUsedAsText(dereference.at.ast))) continue;
       // A test of a sibling, such as a type or a code, often says which fields there are.
-      const sorted = [...(holder.children?.values() ?? [])].some(({ tests }) =>
-        tests?.some((test) => test.id < used.id && test.predicate.startsWith('=')),
+      const isSorted = controlsOf(dereference.at, MAX_CONTROLS).some(
+        ({ test }) => (test.path !== holder || test.predicate?.key) && readsOf(source, test.ast).all.has(holder),
       );
-      if (sorted && !suitsPrimitive(used.ast)) continue;
+      if (isSorted) continue;
       reported.add(holder);
-      const because = `${subjectOf(sinks, node)} may be undefined, as ${WHY[origin]}`;
-      const report = crashReport(source, sinks, {
-        score: inBody ? SCORE.lead : SCORE.weakLead,
-        because,
-        evidence: [[holder.root.binding?.declarations[0] ?? from, `${quote(from)} arrives here`]],
-      });
-      if (report) yield report;
+      yield* crashReports(
+        source,
+        { dereference },
+        {
+          score: SCORE.weakLead,
+          because: `${subjectOf({ dereference }, node)} may be undefined, as ${WHY[origin]}`,
+          evidence: [[holder.binding?.declarations[0] ?? from, `${quote(from)} arrives here`]],
+        },
+      );
     }
   },
 });

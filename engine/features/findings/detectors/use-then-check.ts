@@ -1,57 +1,34 @@
 import ts from 'typescript';
-import { flowOf } from '../../../semantics/flow/build-cfg';
-import { constructOf } from '../../../semantics/flow/correlation';
-import { contains, isAccess, isCall, isCaught, isLogical, lastName, within } from '../../../semantics/flow/expressions';
-import type { AccessPath } from '../../../semantics/flow/access-paths';
-import { mayChange } from '../../../semantics/flow/nullness';
-import { admitsMissing, dominates, reachingWrites, nodesBetween, type CfgNode } from '../../../semantics/flow/cfg';
-import { withWrappers } from '../../../syntax/nodes';
+import { calleeOf } from '../../../semantics/effects/callee-refs';
+import { nullnessOf } from '../../../semantics/flow/analysis';
+import { admitsFalsy, nodesBefore, type CfgNode } from '../../../semantics/flow/cfg';
+import { isCaught } from '../../../semantics/flow/expressions';
+import { behaviourOf } from '../../../semantics/symbols/api';
 import type { Source } from '../../../syntax/parse';
+import { ifCallee } from '../callee-claims';
 import { actionOn, suitsPrimitive } from '../crash-reports';
-import { defineDetector, POSSIBLY_NULL, quote, SCORE } from '../detector';
+import { defineDetector, POSSIBLY_NULL, quote, SCORE, type Report } from '../detector';
+import { handlerOf, soleWrite, storedCall } from '../guards';
 
-function isUnchanged(source: Source, path: AccessPath, use: CfgNode, test: CfgNode): boolean {
-  const loop = ts.findAncestor(test.ast, (node) =>
-    contains(node, use.ast) ? 'quit' : ts.isIterationStatement(node, false),
-  );
-  const later = loop ? use.cfg.nodes.filter((cfgNode) => cfgNode.id > test.id && contains(loop, cfgNode.ast)) : [];
-  return ![...nodesBetween(use, test), ...later].some((cfgNode) => {
-    if (cfgNode.kind === 'write') return cfgNode.path && path.dependsOn(cfgNode.path);
-    if (cfgNode.kind !== 'call' && cfgNode.kind !== 'await') return false;
-    return (
-      (cfgNode.kind === 'await' && path.parent) ||
-      (path.root.kind === 'this' && cfgNode.path === path) ||
-      mayChange(source, cfgNode, path)
-    );
-  });
-}
-
-/** The author has written down what to do when the value is missing. */
-function isHandled(source: Source, test: CfgNode): boolean {
-  const construct = constructOf(test.ast);
-  if (
-    !ts.isIfStatement(construct) ||
-    (isLogical(test.ast.parent) && !ts.isPrefixUnaryExpression(test.ast.parent) && test.predicate === 'truthy')
-  )
-    return false;
-  const negated = test.next && contains(construct.thenStatement, test.next.ast);
-  const exits = [ts.SyntaxKind.ReturnStatement, ts.SyntaxKind.ThrowStatement, ts.SyntaxKind.ContinueStatement];
-  const asksMissing = /^!|[^!=]===? ?(?:null|['"]?undefined)/.test(withNegation(test.ast).getText(source.tree));
-  if (!asksMissing) return construct.elseStatement !== undefined;
-  return !!negated || exits.some((kind) => within(source, construct.thenStatement, kind).length > 0);
-}
-
-const withNegation = (node: ts.Node): ts.Node => (ts.isPrefixUnaryExpression(node.parent) ? node.parent : node);
-
-/** The value plainly exists, so the test is the mistake, and a harmless one. */
-function isMadeHere(path: AccessPath, use: CfgNode): boolean {
-  const made = ({ value }: CfgNode): boolean =>
-    !!value &&
-    (ts.isNewExpression(value) ||
-      ts.isObjectLiteralExpression(value) ||
-      ts.isArrayLiteralExpression(value) ||
-      isLogical(value));
-  return !!reachingWrites(path, use)?.every(made);
+/** A result is fetched, used, and only then given a branch for the case that there is none. */
+function failure(source: Source, test: CfgNode, use: CfgNode): Report | undefined {
+  const write = test.path && soleWrite(test.path, use);
+  const call = storedCall(write);
+  if (!call || !write?.value || isCaught(use.ast)) return undefined;
+  const isNullable = !!behaviourOf(source, call).nullable;
+  if (!isNullable && !(handlerOf(test) && ts.isAwaitExpression(write.value))) return undefined;
+  const fallible = ifCallee(source, call, { kind: 'fallible' });
+  if (!fallible && typeof calleeOf(source, call) === 'number') return undefined;
+  return {
+    at: use.ast,
+    score: SCORE.firm,
+    reason: `${quote(use.ast)} is tested for being there only after this. When ${quote(call)} gives nothing, ${actionOn(use.ast)} throws a TypeError first.`,
+    evidence: [
+      [call, 'the value comes from here'],
+      [test.ast, 'the case that it is missing is handled here, too late'],
+    ],
+    when: fallible && [fallible],
+  };
 }
 
 export const useThenCheck = defineDetector({
@@ -60,44 +37,26 @@ export const useThenCheck = defineDetector({
   pattern: 'null_reference',
   typescriptCodes: POSSIBLY_NULL,
   summary: 'A value is dereferenced, and only later tested for being there.',
+  details: 'A failure where the value is the result of a search or a request. Otherwise a contradiction.',
   leavesAlone: 'A write or `await` between them; a lone `?.`',
   *check(source) {
-    for (const path of flowOf(source).paths.all) {
-      const { dereferences: uses, tests } = path;
-      if (!uses || !tests || path.kind === 'call' || path.kind === 'global') continue;
-      const reported = new Set<CfgNode>();
-      for (const test of tests) {
-        if (!admitsMissing(test) || test.weak || !test.reachable) continue;
-        const use = uses.find((cfgNode) => cfgNode.cfg === test.cfg && dominates(cfgNode, test));
-        if (!use || reported.has(use) || isCaught(use.ast) || !isUnchanged(source, path, use, test)) continue;
-        const earlier = [...tests, ...(path.optionalAccesses ?? [])].some(
-          (other) => other.id < use.id && (other.cfg === use.cfg || dominates(other, use, true)),
-        );
-        if (earlier || isMadeHere(path, use)) continue;
-        const allUses = uses.filter((cfgNode) => cfgNode.cfg === test.cfg && cfgNode.id < test.id);
-        const mayBeEmptyText = test.nullness === 'falsy' && allUses.every(({ ast: node }) => suitsPrimitive(node));
-        const user = withWrappers(use.ast).parent;
-        // `list && list.length` after `list.length` shows that the test is not about empty text.
-        const guardsMember =
-          isLogical(test.ast.parent) &&
-          isAccess(user) &&
-          lastName(user) !== '' &&
-          test.ast.parent.right.getText().startsWith(`${test.ast.getText()}.`);
-        if (mayBeEmptyText && !guardsMember && !isHandled(source, test)) continue;
-        reported.add(use);
-        const lookedUp = path.writes?.some(({ value }) => value && (isCall(value) || ts.isAwaitExpression(value)));
-        const inOneCondition = contains(constructOf(test.ast), use.ast);
-        const firm =
-          isHandled(source, test) ||
-          inOneCondition ||
-          (!source.typed && (lookedUp || ts.isIfStatement(test.ast.parent)));
-        yield {
-          at: use.ast,
-          score: firm && !mayBeEmptyText ? SCORE.firm : SCORE.lead,
-          reason: `${quote(use.ast)} is tested for being there only after this. If it can be missing, ${actionOn(use.ast)} throws a TypeError first; if not, the test is dead.`,
-          evidence: [[test.ast, 'the test comes here']],
-        };
-      }
+    for (const [test, use] of nullnessOf(source).lateTests) {
+      const { path } = test;
+      if (test.weak || !path || path.kind === 'call' || path.kind === 'global' || use.cfg !== test.cfg) continue;
+      // A test before the use is the business of check-then-use.
+      if (nodesBefore(path.tests, use, 1)[0]?.cfg === use.cfg) continue;
+      // A test for truth may be about empty text, which is safe to use.
+      const mayBeEmpty = admitsFalsy(test) && suitsPrimitive(use.ast);
+      const report = mayBeEmpty ? undefined : failure(source, test, use);
+      if (report) yield report;
+      if (mayBeEmpty && !handlerOf(test)) continue;
+      yield {
+        at: use.ast,
+        score: mayBeEmpty ? SCORE.weakLead : SCORE.strongLead,
+        tier: mayBeEmpty ? 'lead' : 'contradiction',
+        reason: `${quote(use.ast)} is used here, and tested for being there only later. Either that test is redundant, or it belongs before this use.`,
+        evidence: [[test.ast, 'the test comes here']],
+      };
     }
   },
 });

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { append } from '../../../base/multimap';
 import type { Task } from '../../../base/task';
 import type { Listing } from '../../../project/discover';
+import { mayBeApi, targetOfApi } from '../../../semantics/effects/library-summaries';
 import { keyOfQuestion, type Question } from '../../../semantics/effects/questions';
 import { solve, type Answer, type Resolve, type Target } from '../../../semantics/effects/solve';
 import type { ForeignCallee, FunctionSummary } from '../../../semantics/effects/summary';
@@ -113,6 +114,12 @@ export class Callees {
         ?.functions.find(({ name }) => name.endsWith(`.${method}`) && plainName(name) === plainName(receiver + method));
       if (home && guessed) targets.push({ file: home.path, summary: guessed, doubtful: true });
       known.set(reference, targets.every((target) => target !== undefined) ? targets : []);
+    });
+    const foreign = callees.flatMap(([reference, method], index) =>
+      found[index]?.length === 0 && mayBeApi(method) ? reference : [],
+    );
+    (await this.lookup.apis(file, foreign)).forEach((api, index) => {
+      if (api?.described) known.set(foreign[index] ?? 0, [targetOfApi(file, api)]);
     });
   }
 

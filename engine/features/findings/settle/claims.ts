@@ -62,7 +62,8 @@ function findingOf(
   const reason = [claim.reason, ...rulings.flatMap(({ ending }) => ending ?? [])].join(' ');
   return {
     detector,
-    pattern: patternOf(detector),
+    // Nothing shows that a contradiction can fail, so it has none of the patterns of a failure.
+    pattern: claim.tier === 'contradiction' ? 'logic_error' : patternOf(detector),
     line,
     column,
     endColumn,

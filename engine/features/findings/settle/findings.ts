@@ -3,7 +3,7 @@ import type { Task } from '../../../base/task';
 import { SETTINGS_FILE } from '../../../project/settings';
 import type { IndexedFile } from '../../../store/indexed-file';
 import type { Snapshot } from '../../../store/snapshot';
-import { DETECTORS, isDetectorName } from '../catalog';
+import { DETECTORS, isDetectorName, patternOf } from '../catalog';
 import type { Finding } from '../finding';
 import type { FileClaims } from '../claims';
 import { ClaimSettler, FINDING_LAYERS } from './claims';
@@ -28,7 +28,7 @@ export const settingsProblems = ({ settings }: Snapshot): string[] =>
 function problemsOf(
   snapshot: Snapshot,
   file: IndexedFile,
-  { failures = [], unknownIgnores = [] }: FileClaims,
+  { failures = [], abandoned = [], unknownIgnores = [] }: FileClaims,
 ): string[] {
   const disabledDetectors = snapshot.settings.disabledIn(file.path);
   const problem = file.problemWith('claims');
@@ -39,6 +39,7 @@ function problemsOf(
     ...failures
       .filter(([name]) => !disabledDetectors.has(name))
       .map(([name, cause]) => `The detector ${name} did not finish on ${file.path}: ${cause}.`),
+    ...abandoned.map((line) => `The function at ${file.path}:${line} is too large to follow missing values through.`),
     ...unknownIgnores.map(([line, name]) => `${file.path}:${line} ignores "${name}", which is not a detector.`),
     ...settingsProblems(snapshot),
   ];
@@ -50,8 +51,8 @@ function distinct(findings: Finding[]): Finding[] {
   const seen = new Set<string>();
   return findings
     .sort((a, b) => b.score - a.score || a.line - b.line || order(a) - order(b))
-    .filter(({ line, column, pattern }) => {
-      const place = `${line}:${column} ${pattern}`;
+    .filter(({ line, column, detector }) => {
+      const place = `${line}:${column} ${patternOf(detector)}`;
       return !seen.has(place) && seen.add(place);
     });
 }
