@@ -43,11 +43,11 @@ ${CATEGORY_LIST}
 
 # Score
 
-The score is the probability that this is a real defect that the maintainers would fix. It is not the severity.
+The score is the probability that this is a real defect that the maintainers would fix. It is neither the severity nor how often it fails: a rare trigger that real use can produce scores as high as a common one.
 
 - 0.9 to 1: the shown code fails whenever this path runs.
-- 0.7 to 0.89: every step of the path is in the shown code or is ordinary use, and your attempt to disprove it failed.
-- 0.3 to 0.69: the path is concrete, but one step rests on something you cannot see. Report it, and name that step.
+- 0.7 to 0.89: every step of the path is in the shown code or is ordinary use, and your attempt to disprove it failed. That includes a value which its own type, or a test elsewhere in the file, says can be absent.
+- 0.3 to 0.69: the path is concrete, but you can name the unseen code that may well rule it out, or the behaviour may be intended. Report it, and name that doubt.
 - Below 0.3: leave it out.
 
 # Answer

@@ -41,7 +41,7 @@ export const LOOKUPS_JSON_SCHEMA = {
   },
 };
 
-export const LOOKUP_FORMS = `Where code that you cannot see would prove or disprove a suspicion, list the suspicion as a finding, and put up to ${MAX_LOOKUPS} of these in "lookups": {"kind":"definition","symbol":"<name or Owner.member>"}, {"kind":"callers","symbol":"<name>"}, {"kind":"lines","file":"<path>","from":<number>,"to":<number>}, {"kind":"search","text":"<exact text>"}. You are then asked again with the results, at most twice. Each round costs the user a call, so ask only for what could change your answer.`;
+export const LOOKUP_FORMS = `Where code that you cannot see would prove or disprove a suspicion, list the suspicion as a finding, and put up to ${MAX_LOOKUPS} of these in "lookups": {"kind":"definition","symbol":"<name or Owner.member>"}, {"kind":"callers","symbol":"<name>"}, {"kind":"lines","file":"<path>","from":<number>,"to":<number>}, {"kind":"search","text":"<exact text>"}. You are then asked again with the results, at most twice. Each round costs the user a call, so ask only where the result would move a finding across 0.7, never to confirm one or to explore.`;
 
 export function describeLookup(lookup: Lookup): string {
   if (lookup.kind === 'search') return `search for ${quoted(lookup.text)}`;
