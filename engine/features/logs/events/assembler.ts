@@ -1,8 +1,14 @@
 import { MAX_LINE_LENGTH } from '../read/lines';
 import { MAX_MESSAGE_LENGTH, openEntry, type Entry } from './entry';
-import { isFailure } from './levels';
+import { isRecord, recordsIn } from './exported';
+import { readHeader } from './header';
+import {
+  announcesError, CARET, goesOn, indentOf, isBare, isHead, LAST_WORDS, lastCodeOf, LOCATION, mayBeginError, NATIVE_FRAME, NPM_REPORT,
+} from './line-shapes';
 import { endsInQuote, isLogfmt } from './logfmt';
+import { isCodeFrame, isPlaceless, looseFrame, prefixedFrame } from './loose-frames';
 import { ERROR_HEAD, isFrame } from './stack';
+import { isInBlock, roleOf } from './test-reports';
 import { unwrap, type Unwrapped } from './wrappers';
 
 /** What is still open of one program's output. */
@@ -19,43 +25,6 @@ const MAX_HELD = 24;
 const MAX_BODY_LENGTH = 64 * 1024;
 /** How many lines of other writers may stand between two lines of one event. */
 const MAX_GAP = 200;
-
-const CONTINUATION =
-  /^(?:[}\])]+[,;]?\s*(?:$|[{[])|[Cc]aused [Bb]y\b|\[(?:cause|errors)\]|\.\.\. \d+ |Require stack:|Emitted '\w+' event |From previous event:|- (?:\/|[A-Z]:\\)|\(Use `node --trace-)/;
-const MAY_CONTINUE = Uint8Array.from({ length: 128 }, (_, code) => Number(Buffer.from('}])Cc[.REF-(').includes(code)));
-/** An indented line that is an event of its own: a padded level, a request, or the output of the `debug` package. */
-const STANDS_ALONE =
-  /^\s*(?:(?:FATAL|ERROR|WARN(?:ING)?|INFO|DEBUG|TRACE|LOG)\s|\[?\d{4}-\d\d-\d\d[T ]\d|[\w:-]+ .{0,300} \+\d+m?s$|(?:<-- |--> |xxx |-x- )?(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) \/)/;
-const LOCATION = /^(?:node:[\w/]+|(?:file:|[A-Za-z]:|\/).{0,500}\.\w+):\d+$/;
-const CARET = /^\s*\^+\s*$/;
-/** V8 prints its own stack when it runs out of memory. */
-const NATIVE_FRAME = /^ ?\d{1,2}: (?:0x[\da-f]{4}|[\dA-F]{16})|^-+ Native stack trace -+$/;
-const NPM_REPORT = /^npm (?:ERR!|error)(?: |$)/;
-const LAST_WORDS = /^(?:Node\.js|Bun) v\d+\.\d+\.\d+/;
-
-function indentOf(text: string): number {
-  let indent = 0;
-  for (let at = 0; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-
-    if (code !== 32 && code !== 9) return indent;
-    indent += code === 9 ? 4 : 1;
-  }
-  return -1;
-}
-
-const lastCodeOf = (text: string): number => (text === '' ? 0 : text.charCodeAt(text.length - 1));
-
-const isBare = (entry: Entry): boolean => entry.format === 'console' && entry.status === undefined;
-const isHead = ({ message }: Entry): boolean => /Error|Exception/.test(message) && ERROR_HEAD.test(message);
-
-/** A line that an error's stack may follow as its explanation. */
-const announcesError = (entry: Entry): boolean =>
-  isFailure(entry.level) || entry.level === 'warn' || (entry.status ?? 0) >= 500 || lastCodeOf(entry.message) === 58;
-
-const mayBeginError = (entry: Entry): boolean =>
-  announcesError(entry) ||
-  (/Error|Exception|:\d+$/.test(entry.message) && (isHead(entry) || LOCATION.test(entry.message)));
 
 function append(entry: Entry, text: string, endLine: number): void {
   if (entry.body.length < MAX_BODY_LENGTH) entry.body += `\n${text.slice(0, MAX_BODY_LENGTH)}`;
@@ -75,10 +44,16 @@ export class Assembler {
     this.writers.set('', this.last.writer);
   }
 
-  add(text: string, line: number): void {
+  add(text: string, line: number, endLine: number): void {
     // The last piece of a split line is no line of its own, so only the runtime's wrapper may come off it.
     const outer = this.splitLines > 0 ? unwrap(text, true) : undefined;
     const source = outer && this.writers.get(outer.writer)?.partial ? outer : unwrap(text);
+    const records = source.fields && !isRecord(source.fields) ? recordsIn(source.fields) : undefined;
+    if (records?.length && records[0] !== source.fields) {
+      // Each record is shorter than the text that held it.
+      for (const record of records) this.add(JSON.stringify(record), line, endLine);
+      return;
+    }
     // The journal prints a message's further lines indented, without their prefix.
     const inherits = source.wrapper === undefined && (text === '' || text.charCodeAt(0) <= 32);
     const writer = inherits ? this.last.writer : this.writerOf(source.writer);
@@ -89,7 +64,7 @@ export class Assembler {
     } else if (writer.partial) {
       this.extendPartial(writer.partial, source.text, line);
       this.endPartial(writer);
-    } else this.addLines(writer, source, line, line);
+    } else this.addLines(writer, source, line, endLine);
   }
 
   end(): void {
@@ -107,7 +82,7 @@ export class Assembler {
     writer.partial = undefined;
     this.splitLines--;
     if (source.text.length > MAX_LINE_LENGTH) this.onOverlong(line);
-    this.addLines(writer, { ...unwrap(source.text), wrapper: source.wrapper }, line, endLine);
+    this.addLines(writer, { ...unwrap(source.text), wrapper: source.wrapper, raw: source.raw }, line, endLine);
   }
 
   private writerOf(name: string): Writer {
@@ -149,13 +124,16 @@ export class Assembler {
     if (lastCodeOf(source.text) <= 32) source.text = source.text.trimEnd();
     const { text } = source;
     const indent = indentOf(text);
-    // The brackets around an exported array of records are no events.
-    if (indent < 0 || (line === 1 && text === '[')) return;
+    if (indent < 0 || (text.charCodeAt(indent) === 96 && /^\s*`{3,}[\w-]*$/.test(text))) return;
     const { current } = writer;
     const near = current !== undefined && line - current.endLine <= MAX_GAP;
-    if (near && !source.fields && this.continues(writer, current, text, indent, endLine)) return;
+    const role = source.fields || current?.inQuote ? undefined : roleOf(text);
+    // An error's own message may hold a numbered list.
+    const opens = role !== undefined && (role !== 'heading' || current?.role !== undefined || !(near && !current.hasFrames && isHead(current)));
+    if (near && !source.fields && !opens && this.continues(writer, current, text, indent, endLine)) return;
 
     const entry = openEntry(source, line, endLine, indent);
+    if (opens) entry.role = role;
     if ((!near || entry.message.length < text.length) && isFrame(entry.message)) {
       // Some loggers give every line of a stack a header.
       if (near) return this.addFrame(writer, current, entry.message, endLine);
@@ -168,7 +146,7 @@ export class Assembler {
         writer.held.length < MAX_HELD &&
         isBare(entry) &&
         !current.hasFrames &&
-        (writer.held.length > 0 || mayBeginError(current))
+        (writer.held.length > 0 || (current.role === undefined && mayBeginError(current)))
       )
         writer.held.push(current);
       else {
@@ -191,10 +169,11 @@ export class Assembler {
       return true;
     }
     if (current.thrownAt !== undefined && current.message === '') {
-      current.message = text.trim().slice(0, MAX_MESSAGE_LENGTH);
+      if (!isCodeFrame(text)) current.message = text.trim().replace(/^⨯ /, '').slice(0, MAX_MESSAGE_LENGTH);
       current.endLine = line;
       return true;
     }
+    if (this.continuesStack(writer, current, text, line)) return true;
     if (lastCodeOf(text) === 94 && CARET.test(text) && this.startCrash(writer, current, line)) return true;
     if (indent === 0 && (current.hasFrames || current.thrownAt !== undefined) && LAST_WORDS.test(text)) {
       current.crashed = true;
@@ -214,14 +193,38 @@ export class Assembler {
       return true;
     }
 
-    // Most lines begin with a letter or a digit that no continuation does.
-    if (indent === 0 && !MAY_CONTINUE[text.charCodeAt(0) & 127]) return false;
-    const belongs =
-      indent > current.indent + (current.body === '' ? 1 : 0)
-        ? !STANDS_ALONE.test(text)
-        : CONTINUATION.test(indent > 0 ? text.trimStart() : text);
+    const belongs = (current.role !== undefined && isInBlock(current, text, indent)) || goesOn(current, text, indent);
     if (belongs) append(current, text, line);
     return belongs;
+  }
+
+  /** Adds a line that is part of a stack only by what stands above it. */
+  private continuesStack(writer: Writer, current: Entry, text: string, line: number): boolean {
+    const last = lastCodeOf(text);
+    const prefixed = last === 41 || last === 123 || (last >= 48 && last <= 57) ? text.includes(' at ') && prefixedFrame(text, current.text) : undefined;
+    if (prefixed && !ERROR_HEAD.test(text.slice(0, text.indexOf(' at ')))) {
+      const bare = current.text.trim().split(/\s+/).slice(prefixed.words).join(' ');
+      const header = readHeader(bare, false);
+      if (!current.hasFrames && current.message.length > bare.length) {
+        current.message = bare.slice(header.length, MAX_MESSAGE_LENGTH);
+        current.level ??= header.level;
+      }
+      this.addFrame(writer, current, prefixed.frame, line);
+      return true;
+    }
+    if (current.level === 'info' && !current.hasFrames) return false;
+    if (current.hasFrames && (isPlaceless(text) || isCodeFrame(text))) {
+      current.endLine = line;
+      return true;
+    }
+    const frame = looseFrame(text);
+    if (frame === undefined && !(text.includes('|') && isCodeFrame(text))) return false;
+    const failing = current.hasFrames || current.role !== undefined || current.thrownAt !== undefined || writer.held.length > 0 || mayBeginError(current);
+    // A path and a line alone are how Node begins the report of a new crash.
+    if (!failing || (frame !== undefined && LOCATION.test(text) && !/:\d+:\d+$/.test(text))) return false;
+    if (frame === undefined) current.endLine = line;
+    else this.addFrame(writer, current, frame, line);
+    return true;
   }
 
   /** Node prints an uncaught error below its place, its line of source and a caret. */

@@ -4,13 +4,21 @@ import { readHeader } from './header';
 import { readRequest } from './http';
 import { parseObject, salvageObject, type Fields } from './json';
 import { isLogfmt, parseLogfmt } from './logfmt';
+import { looseFrame } from './loose-frames';
+import type { Role } from './test-reports';
 import type { Unwrapped } from './wrappers';
 
 /** An event while its lines are being gathered. */
 export interface Entry {
   line: number;
   endLine: number;
+  /** Its first line as the file has it, and as the program wrote it. */
+  raw: string;
+  text: string;
   format: string;
+  role?: Role;
+  /** It has a time, or is a record with a message. */
+  formed: boolean;
   wrapper?: string;
   /** As declared by the program. */
   level?: Level;
@@ -34,13 +42,15 @@ export const MAX_MESSAGE_LENGTH = 1000;
 
 const MAX_REQUEST_LENGTH = 5000;
 
-const INLINE_FRAME = /(?:\\n\s{1,20}|\s\s)at [^\n]{1,500}?:\d+:\d+/;
+const INLINE_FRAME =
+  /(?:\\n\s{0,20}|\s\s)at [^\n]{1,500}?:\d+:\d+| at (?:(?:async |new )?\S{1,200}(?: \[as \S+\])? \((?:[^()]{1,300}:\d+|<anonymous>)\)|\S{1,300}:\d+:\d+ at )/;
 const STRUCTURE = /[{=]|:\d+:\d/;
 const PRETTY_PID = /^[A-Z]+ \([\w./ -]+\):/;
 const WINSTON = /^[a-z]+: /;
 
 export function applyFields(entry: Entry, fields: Fields, lead?: string): void {
-  const { level, message, status, trace } = meaningOf(fields, lead);
+  const { level, message, status, trace, known } = meaningOf(fields, lead);
+  entry.formed ||= known;
   entry.level ??= level;
   entry.status = status;
   entry.message = message;
@@ -59,11 +69,20 @@ function formatOf(text: string, stamped: boolean): string {
 
 /** True if the message is mere words, with no record or stack in it. */
 function applyText(entry: Entry, { text, stamped }: Unwrapped): boolean {
-  const { length, level } = readHeader(text, stamped);
+  const { length, level, place } = readHeader(text, stamped);
+  entry.formed ||= length > 0;
+  entry.thrownAt = place;
   const message = length === 0 && entry.indent === 0 ? text : text.slice(length).trim();
   entry.level = level;
   entry.message = message;
   if (level) entry.format = formatOf(text, stamped);
+  // Next names the place on a line of its own, above the error.
+  const above = level === 'error' && message.includes(') @ ') ? looseFrame(message) : undefined;
+  if (above !== undefined) {
+    entry.thrownAt = /[^\s(]\S*:\d+(?=:\d+\)?$)/.exec(above)?.[0];
+    entry.message = '';
+    return true;
+  }
   if (!STRUCTURE.test(message)) return true;
   const brace = message.indexOf('{"');
   const fields = brace < 0 ? undefined : parseObject(message.slice(brace));
@@ -91,7 +110,11 @@ export function openEntry(source: Unwrapped, line: number, endLine: number, inde
   const entry: Entry = {
     line,
     endLine,
+    raw: source.raw,
+    text: source.text,
     format: 'console',
+    role: undefined,
+    formed: source.stamped,
     wrapper: source.wrapper,
     level: undefined,
     wrapperLevel: source.level,

@@ -11,6 +11,8 @@ export type Basis = 'declared' | 'status' | 'stack' | 'crash' | 'none';
 export interface LogEvent {
   line: number;
   endLine: number;
+  /** Its first line, in which its time can be looked up. */
+  raw: string;
   level: Level;
   basis: Basis;
   status?: number;
@@ -24,7 +26,7 @@ export interface LogEvent {
 const HEAD_LINES = 40;
 const FIRST_FRAME = /(?:^|\s)at [^\n]{0,600}?(?::\d|<anonymous>)|@[^\s@]{1,500}:\d+:\d/;
 const ERROR_FIELD = /^\s*"?(?:err|error|reason)"?: ['"](.{1,500})['"],?$/;
-const NAMED_ERROR = /^(?:Uncaught )?(?:[A-Z][\w$]{0,80})?(?:Error|Exception)(?: \[\w+\])?:/;
+const NAMED_ERROR = /^(?:Uncaught |(?:[A-Z][\w$]{0,80})?(?:Error|Exception)(?: \[\w+\])?:)/;
 
 /** The first error that the lines name, with the first of its causes if it has no message of its own. */
 function errorHead(body: string, structured: boolean): string {
@@ -94,7 +96,7 @@ export class EventReader {
       // An error's name may stand alone, with its message on the next line.
       const head =
         isHead && /: ./.test(message) ? '' : errorHead(isHead && !structured ? message + body : body, structured);
-      if (head !== '') message = withError(message, head);
+      if (head !== '' && entry.format !== 'test report') message = withError(message, head);
       const start = body.search(FIRST_FRAME);
       traced ||= start >= 0 && (entry.hasFrames || /:\d+:\d/.test(body));
       if (start >= 0) stack = this.stacks.read(body.slice(body.lastIndexOf('\n', start) + 1));
@@ -110,6 +112,6 @@ export class EventReader {
       stack = frame && stackOfOne(frame);
     }
     if (message.length > MAX_MESSAGE_LENGTH) message = message.slice(0, MAX_MESSAGE_LENGTH);
-    return { line, endLine, level, basis, status, message: message || (thrownAt ?? ''), traced, stack };
+    return { line, endLine, raw: entry.raw, level, basis, status, message: message || (thrownAt ?? ''), traced, stack };
   }
 }

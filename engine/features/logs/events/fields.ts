@@ -1,7 +1,9 @@
 import { withoutColour } from '../read/lines';
 import type { Level } from '../report';
+import { messageIn, payloadOf } from './exported';
 import { isFields, type Fields } from './json';
-import { levelOf } from './levels';
+import { isFailure, levelOf } from './levels';
+import { nestedErrors } from './nested-errors';
 import { withUsualNames } from './odd-records';
 
 /** What a structured record says, under whichever names its logger uses. */
@@ -11,6 +13,8 @@ export interface Meaning {
   status?: number;
   /** The error as Node would print it, causes included. */
   trace: string;
+  /** False if none of these was found, and the message is a list of the record's values. */
+  known: boolean;
 }
 
 const MAX_CAUSES = 8;
@@ -71,11 +75,11 @@ function requestOf(fields: Fields): { status?: number; route?: string } {
   const request = inner(holder.req) ?? inner(holder.request) ?? holder;
   const response = inner(holder.res) ?? inner(holder.response) ?? holder;
   const method = text(request.method ?? request.requestMethod);
-  const url = text(request.url ?? request.path ?? request.uri ?? request.requestUrl);
+  const url = text(request.url ?? request.path ?? request.uri ?? request.requestUrl ?? request.requestPath);
   const route = method && url ? `${method} ${url}` : text(fields.request);
   // A bare `status` is as often an order's or a job's.
   const bare = route !== undefined || url !== undefined || response !== fields ? response.status : undefined;
-  const given = response.statusCode ?? response.status_code ?? bare;
+  const given = response.statusCode ?? response.status_code ?? response.responseStatusCode ?? bare;
   const status = typeof given === 'string' || typeof given === 'number' ? Number(given) : 0;
   return { status: status >= 100 && status < 600 ? status : undefined, route };
 }
@@ -89,40 +93,35 @@ function summary(fields: Fields): string {
     .join(' ');
 }
 
+export const levelIn = (fields: Fields): Level | undefined =>
+  levelOf(fields.level ?? fields.severity ?? fields.lvl ?? fields.levelname ?? fields.severityText) ??
+  levelOf(fields['log.level'] ?? inner(fields.log)?.level ?? fields.logLevel ?? fields.log_level ?? fields.loglevel) ??
+  levelOf(fields['@l'] ?? fields['@level'] ?? fields.level_name ?? fields.Level ?? fields.LogLevel) ??
+  namedLevel(fields.at ?? fields.status);
+
 /** `lead` is the text before the object, in a line such as `paid {"order":7}`. */
 export function meaningOf(record: Fields, lead?: string): Meaning {
   const fields = withUsualNames(record);
-  const level =
-    levelOf(fields.level ?? fields.severity ?? fields.lvl ?? fields.levelname ?? fields.severityText) ??
-    levelOf(
-      fields['log.level'] ?? inner(fields.log)?.level ?? fields.logLevel ?? fields.log_level ?? fields.loglevel,
-    ) ??
-    levelOf(fields['@l'] ?? fields['@level'] ?? fields.level_name ?? fields.Level ?? fields.LogLevel) ??
-    namedLevel(fields.at ?? fields.status);
-  const payload = inner(fields.jsonPayload) ?? inner(fields.message) ?? fields;
-  const own =
-    text(payload.msg ?? payload.message ?? payload.short_message ?? payload.textPayload ?? payload['@m']) ??
-    text(
-      payload['@message'] ??
-        payload.Message ??
-        payload.body ??
-        payload.event ??
-        payload.desc ??
-        payload.log ??
-        payload.text,
-    );
+  const given = messageIn(fields);
+  const payload =
+    typeof given === 'string' ? fields : (inner(fields.jsonPayload) ?? inner(given) ?? (lead ? undefined : payloadOf(fields)) ?? fields);
+  const level = payload === fields ? levelIn(fields) : (levelIn(payload) ?? levelIn(fields));
+  const own = text(payload === fields ? given : (messageIn(payload) ?? payload.stringValue));
   let message = withoutColour(lead && own && !lead.includes(own) ? `${lead} ${own}` : lead || own || '');
   let trace = traceOf(payload);
+  // Searching a whole record is slow, so it is done only where a stack is likely and none was found.
+  if ((level === undefined || isFailure(level)) && !trace.includes('at ')) trace = nestedErrors(fields) || trace;
   const lineEnd = message.indexOf('\n');
   if (lineEnd >= 0) {
-    trace ||= message;
+    if (!trace.includes('at ')) trace = message;
     message = message.trimStart().split(/\r?\n/, 1)[0] ?? '';
   }
   const { status, route } = requestOf(payload.res ? payload : fields);
   if (route && status && !message.includes(route)) message = `${route} ${status} ${message}`.trimEnd();
   // Without a level, the name of the field is all that says that its text is an error.
   if (trace && !level && !trace.includes('\n') && !/error/i.test(trace)) trace = `error: ${trace}`;
-  return { level, message: message || (trace ? '' : summary(payload)), status, trace };
+  const known = message !== '' || trace !== '';
+  return { level, message: known ? message : summary(payload), status, trace, known };
 }
 
 export function loggerOf(fields: Fields): string {

@@ -6,6 +6,8 @@ import { mayBeTime, TIME } from './times';
 export interface Header {
   length: number;
   level?: Level;
+  /** Where a browser's console says that an uncaught error was thrown. */
+  place?: string;
 }
 
 const ANY_CASE = LEVEL_NAMES.flatMap((name) => [name, name.toUpperCase(), name.replace(/^./, (c) => c.toUpperCase())]);
@@ -40,10 +42,10 @@ const MARKED_LEVEL = sticky(
   String.raw`[[<(] *${NAME} *[\]>)]:?|${CAPITALS}(?![\w.=/-])[:!]?|(?!Error:)${NAME} *[:|](?!//)|npm (ERR|WARN|error|warn|notice)\b!?`,
 );
 /** After a time, a level needs no mark. */
-const BARE_LEVEL = sticky(String.raw`(info|warn|warning|error|debug|fatal|trace|verbose)(?=\s)`);
+const BARE_LEVEL = sticky(String.raw`(info|warn|warning|error|debug|fatal|trace|verbose|(?:Info|Warning|Error|Debug)(?=\s\s|\t))(?=\s)`);
 /** Request and process ids, or the name of a service, when a level follows them. */
 const BEFORE_LEVEL = sticky(
-  String.raw`(?:(?:[\w.:#-]{0,40}\d[\w.:#-]{0,40}|undefined)\s+){1,3}(?=${CAPITALS}\b)|[\w.-]{1,40}(?=\s*\|\s*${CAPITALS}\b|(?: -)? +${CAPITALS}[ :])|\w{1,30}[-.][\w.-]{1,30}(?= (?:error|warn|info|debug): )`,
+  String.raw`(?:(?:[\w.:#-]{0,40}[\d@][\w.:#-]{0,40}|[A-Z_]{2,20}|undefined|-)\s+){1,4}?(?=${CAPITALS}\b)|[\w.-]{1,40}(?=\s*\|\s*${CAPITALS}\b|(?: -)? +${CAPITALS}[ :])|\w{1,30}[-.][\w.-]{1,30}(?= (?:error|warn|info|debug): )`,
 );
 const STAMP = sticky(TIME);
 const BRACKETED = sticky(
@@ -57,8 +59,15 @@ const NEST = sticky(String.raw`\[Nest\] \d+ +-`);
 const NODE_WARNING = /^\(node:\d+\) (?=(?:\[\w+\] )?\w*Warning:)/;
 /** Kubernetes' own tools and sidecars: the level's initial, the date, the time, a thread and a place. */
 const KLOG = /^[IWEF]\d{4} [\d:.]{8,15} +\d+ [\w.-]{1,80}:\d+\] /;
-const KLOG_LEVELS: Record<string, Level> = { I: 'info', W: 'warn', E: 'error', F: 'fatal' };
-const MAX_PARTS = 10;
+const KLOG_LEVELS: Record<string, Level> = { V: 'trace', D: 'debug', I: 'info', W: 'warn', E: 'error', F: 'fatal' };
+/** The marks of a CI service, and the symbols that command-line tools use for a level. */
+const SYMBOL = /^\s?(?:##\[(\w+)\]|::(error|warning|notice|debug)(?: [^:]{0,300})?::|([⨯⚠])\ufe0f? +)/;
+const THROWN_AT = /^(\S{1,300}:\d+) (?=Uncaught )/;
+/** Ids, such as a host's or a process's, before the time. */
+const BEFORE_TIME = sticky(String.raw`(?:(?:[\w.:/@#-]{0,80}\d[\w.:/@#-]{0,80}|-) +){1,5}?(?=${TIME}[\s:|])`);
+/** Android's header: a process, a thread, the level's initial and a tag. */
+const INITIAL = sticky(String.raw`\d+ +\d+ ([VDIWEF]) [^:]{1,60}:(?= )`);
+const MAX_PARTS = 12;
 
 function endOf(pattern: RegExp, text: string, at: number): number {
   pattern.lastIndex = at;
@@ -72,7 +81,7 @@ function afterGap(text: string, from: number): number {
   for (; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code <= 32) continue;
-    if (separated || !(code === 124 || ((code === 45 || code === 58) && text.charCodeAt(at + 1) <= 32))) break;
+    if (separated || !(code === 124 || ((code === 45 || code === 58 || code === 44) && text.charCodeAt(at + 1) <= 32))) break;
     separated = true;
   }
   return at;
@@ -84,6 +93,14 @@ export function readHeader(text: string, stamped: boolean): Header {
   if (warning) return { length: warning[0].length, level: 'warn' };
   const klog = text.length > 30 && text.charCodeAt(5) === 32 && text.charCodeAt(4) <= 57 && KLOG.exec(text);
   if (klog) return { length: klog[0].length, level: KLOG_LEVELS[text.charAt(0)] };
+  const opening = text.charCodeAt(text.charCodeAt(0) === 32 ? 1 : 0);
+  const symbol = (opening === 35 || opening === 58 || opening > 127) && SYMBOL.exec(text);
+  if (symbol) {
+    const named = symbol[3] ? (symbol[3] === '⨯' ? 'error' : 'warn') : levelOf(symbol[1] ?? symbol[2]);
+    return { length: symbol[0].length < text.length ? symbol[0].length : 0, level: named ?? 'info' };
+  }
+  const thrown = text.includes(' Uncaught ') && THROWN_AT.exec(text);
+  if (thrown) return { length: thrown[0].length, level: 'error', place: thrown[1] };
   let level: Level | undefined;
   // A bracket before the message belongs to the message, unless a time or a level shows that there is a header.
   let proven = stamped;
@@ -108,7 +125,12 @@ export function readHeader(text: string, stamped: boolean): Header {
     if (end) proven = true;
     else if (first === 91 || first === 40) end = endOf(BRACKETED, text, at);
     else if (level) end = first >= 65 && first <= 90 ? 0 : endOf(COMPONENT, text, at);
-    else if (proven) end = endOf(BEFORE_LEVEL, text, at);
+    else {
+      INITIAL.lastIndex = at;
+      const initial = proven && first <= 57 ? INITIAL.exec(text) : null;
+      if (initial) [level, end] = [KLOG_LEVELS[initial[1] ?? ''], INITIAL.lastIndex];
+      else end = (proven && endOf(BEFORE_LEVEL, text, at)) || (part < 3 ? endOf(BEFORE_TIME, text, at) : 0);
+    }
     if (!end && proven && text.charCodeAt(at - 1) === 124) end = endOf(BETWEEN_BARS, text, at);
     if (!end) break;
     at = afterGap(text, end);

@@ -24,13 +24,14 @@ export const ERROR_HEAD = /(?:^|[\s"'[(])((?:[A-Za-z][\w.$]{0,80})?(?:Error|Exce
 
 const V8_FRAME =
   /^[\s'"]*at (?:.{0,600}?(?:[A-Za-z>\]]|\?[\w=&.-]{1,100}):\d+|.{0,200}(?:<anonymous>|\((?:native|index \d+|Unknown Source|Native Method)\)))/;
-const GECKO_FRAME = /^\s*([\w$.<>/*]{0,200})@((?:[a-z-]+:\/\/|\/)\S{1,500}?):(\d+):(\d+)$/;
-const POSITION = /^at (?:async )?(.+?):(\d+)(?::(\d+))?(\)|$|[\s"'\\,])/;
+const GECKO_FRAME =
+  /^\s*(?:[\w .]{1,40}\*)?((?:global|module|eval) code|[\w$.<>/[\]]{0,200})@((?:[a-z-]+:\/\/|\/)\S{1,500}?)(?: line \d+ > \w+)?:(\d+):(\d+)$/;
+const POSITION = /^at (?:async )?(.+?):(\d+)(?::(\d+))?(\)|$|[\s"'`\\,<])/;
 const FOREIGN =
   /(?:^|[\\/])node_modules[\\/]|^(?:node|bun|ext|deno):|^internal[\\/]|[\\/]\.yarn[\\/]|^(?:file:\/\/)?\/var\/runtime\//;
 const CAUSE = /^(?:\[(?:cause|errors)\]|caused by\b|"?cause"?:)/i;
 const BREAK =
-  /\r\n?|\n|(?:\\r)?\\n(?=\s+at |\s*[Cc]aused by|['"])|(?<=\S)[ \t]+(?=at \S+(?: \[as \S+\]| \S+)?(?: \(|:\d+:\d))/;
+  /\r\n?|\n|(?:\\r)?\\n(?=\s*at |\s*[Cc]aused by|['"])|(?<=\S)[ \t]+(?=at \S+(?: \[as \S+\]| \S+)?(?: \(|:\d+:\d))/;
 
 export function isFrame(text: string): boolean {
   if (text === '') return false;
@@ -45,26 +46,30 @@ export const isForeign = (path: string): boolean => FOREIGN.test(path);
 function parseFrame(text: string): LoggedFrame | undefined {
   const gecko = text.startsWith('at ') ? null : GECKO_FRAME.exec(text);
   if (gecko)
-    return { path: gecko[2] ?? '', line: Number(gecko[3]), column: Number(gecko[4]), function: gecko[1] || undefined };
+    return { path: gecko[2] ?? '', line: Number(gecko[3]), column: Number(gecko[4]), function: gecko[1]?.includes(' ') ? undefined : gecko[1] || undefined };
   const match = POSITION.exec(text);
   if (!match) return undefined;
   const [, before = '', line, column, closer] = match;
   // Evaluated code has no file, so its frame is put where `eval` was called.
   const head = before.includes('(eval at ') ? before.slice(before.lastIndexOf('(eval at ') + 9) : before;
-  const open = closer === ')' ? head.indexOf(' (') : -1;
+  const open = closer !== ')' ? -1 : head.includes(' (') ? head.indexOf(' (') + 1 : head.indexOf('(');
   return {
-    path: open < 0 ? head : head.slice(open + 2),
+    path: open < 0 ? head : head.slice(open + 1),
     line: Number(line),
     column: column === undefined ? undefined : Number(column),
-    function: open < 0 ? undefined : head.slice(0, Math.min(open, 100)),
+    function: open < 0 ? undefined : head.slice(0, Math.min(open, 100)).trimEnd() || undefined,
   };
 }
 
 const isOwn = ({ path, line }: LoggedFrame): boolean =>
   line > 0 && line < 1e9 && !isForeign(path) && dialectOf(path.replace(/\?.*/, '')) !== undefined;
 
+const nameOf = ({ path }: LoggedFrame): string => path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+
+/** Consoles and test runners name a frame twice, once in short and without its column. */
 const sameFrame = (a: LoggedFrame, b?: LoggedFrame): boolean =>
-  a.path === b?.path && a.line === b.line && a.column === b.column;
+  a.line === b?.line &&
+  (a.column === undefined || b.column === undefined ? nameOf(a) === nameOf(b) : a.path === b.path && a.column === b.column);
 
 /** Reads V8, Firefox and Safari stacks, also where a logger has escaped, quoted or flattened them. */
 export function parseStack(trace: string): Stack {
@@ -80,8 +85,11 @@ export function parseStack(trace: string): Stack {
     started = true;
     const frame = isForeign(text) ? undefined : parseFrame(text);
     // Runaway recursion repeats its frames.
-    if (!frame || !isOwn(frame) || list.some((other) => sameFrame(frame, other))) continue;
-    if (list.length < MAX_FRAMES) list.push(frame);
+    if (!frame || !isOwn(frame)) continue;
+    const twin = list.findIndex((other) => sameFrame(frame, other));
+    if (twin >= 0) {
+      if (list[twin]?.column === undefined && frame.column !== undefined) list[twin] = frame;
+    } else if (list.length < MAX_FRAMES) list.push(frame);
     else stack.omitted++;
   }
   // Some loggers print one stack twice.
@@ -103,7 +111,7 @@ const MENTION =
 
 /** A place such as `src/orders.js:12`, named outside any stack. `whole` says that the text is nothing else. */
 export function mentionedFrame(text: string, whole = false): LoggedFrame | undefined {
-  const match = (whole ? /^(.+):(\d+)$/ : MENTION).exec(text);
+  const match = (whole ? /^(.+?):(\d+)(?::(\d+))?$/ : MENTION).exec(text);
   const frame = match && { path: match[1] ?? '', line: Number(match[2]), column: Number(match[3]) || undefined };
   return frame && isOwn(frame) ? frame : undefined;
 }

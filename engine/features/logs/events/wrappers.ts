@@ -1,5 +1,7 @@
 import { withoutColour } from '../read/lines';
 import type { Level } from '../report';
+import { messageIn } from './exported';
+import { levelIn } from './fields';
 import { parseObject, type Fields } from './json';
 import { levelOf } from './levels';
 import { mayBeTime, TIME } from './times';
@@ -7,6 +9,8 @@ import { mayBeTime, TIME } from './times';
 /** A line as its program wrote it, without what a container runtime or a process manager put around it. */
 export interface Unwrapped {
   text: string;
+  /** The line as the file has it. */
+  raw: string;
   /** Tells apart the writers whose lines are interleaved. */
   writer: string;
   wrapper?: string;
@@ -30,7 +34,12 @@ const PREFIX =
   /^(?:(\d{1,4}\|[\w.:@ -]{1,40}|PM2 +)\||([a-z][\w.-]{0,80}) +\||\[(pod\/[^\]]{1,200}|\d{1,2})\]|([@\w/-]{1,60}:(?:dev|start|serve|build|test)):)(?: |$)/;
 /** Stern's pod and container. Kubernetes makes the end of a pod's name from letters that spell no word. */
 const POD = /^[a-z][a-z\d-]{0,60}-[b-df-hj-np-tv-z\d]{8,10}-[b-df-hj-np-tv-z\d]{5} [a-z][a-z\d-]{0,62}(?: |$)/;
-const MAX_LAYERS = 4;
+/** Columns such as a job and a step, parted by tabs, before the time. */
+const COLUMNS = new RegExp(String.raw`^((?:[^\t]{1,200}\t){1,3})\ufeff?(?=${TIME}(?: |$))`);
+/** A message that is a whole line of a log, with its own time, level or fields. */
+const WHOLE_LINE = new RegExp(String.raw`^(?:\{"|\[?${TIME}\]?\s|\[?(?:FATAL|ERROR|WARN|INFO|DEBUG)\b)`);
+const MARKDOWN = /^(?:>(?: |$)|`{1,3}(?!`|[\w-]*$)(?=[^`]*`*$))/;
+const MAX_LAYERS = 5;
 
 /** Collectors give every line of standard output "info", whatever it says. */
 const declaredPriority = (severity: unknown): Level | undefined =>
@@ -50,8 +59,10 @@ function peelObject(line: Unwrapped): boolean {
   if (!fields) return false;
   const { log, stream } = fields;
   if (typeof log === 'string' && (stream !== undefined || fields.kubernetes || fields.container_id)) {
-    // Docker ends a whole line with a newline, and splits at 16 KB. Collectors drop the newline.
-    line.partial = !log.endsWith('\n') && (fields.time !== undefined ? !fields.kubernetes : log.length > 4000);
+    const tag = fields._p ?? fields.logtag;
+    // Docker ends a whole line with a newline, and splits at 16 KB. Collectors drop the newline, and may keep CRI's tag.
+    const byDocker = fields.time !== undefined && !fields.kubernetes && line.text.startsWith('{"log"');
+    line.partial = tag === undefined ? !log.endsWith('\n') && (byDocker || (log.length > 4000 && !fields.kubernetes)) : tag === 'P';
     return peel(line, 'docker', stream, printed(log));
   }
   if (fields.MESSAGE !== undefined && (fields.PRIORITY !== undefined || fields.__REALTIME_TIMESTAMP !== undefined)) {
@@ -65,6 +76,11 @@ function peelObject(line: Unwrapped): boolean {
   if (typeof fields.message === 'string' && fields.level === undefined) {
     if (typeof fields.app_name === 'string') return peel(line, 'pm2', fields.app_name, printed(fields.message));
     if (fields.ingestionTime) return peel(line, 'cloudwatch', fields.logStreamName, printed(fields.message));
+  }
+  const message = fields.msg === undefined ? messageIn(fields) : undefined;
+  if (typeof message === 'string' && WHOLE_LINE.test(message) && !(fields.stack ?? fields.err ?? fields.error ?? fields.exception)) {
+    line.level = levelIn(fields);
+    return peel(line, 'export', undefined, printed(message));
   }
   line.fields = fields;
   return false;
@@ -107,6 +123,15 @@ function peelPrefix(line: Unwrapped): boolean {
     line.level = declaredPriority(Number(priority[1]) % 8);
     return peel(line, 'syslog', priority[2], line.text.slice(priority[0].length));
   }
+  // Markdown's marks for a quotation and for code.
+  const marks = line.text.charCodeAt(0) === 62 || line.text.charCodeAt(0) === 96 ? MARKDOWN.exec(line.text) : null;
+  if (marks) {
+    line.text = line.text.slice(marks[0].length).replace(/(?<=^[^`]*)`+$/, '');
+    return true;
+  }
+  const columns = line.text.includes('\t') && !line.stamped ? COLUMNS.exec(line.text) : null;
+  if (columns && !columns[0].split('\t').some((column) => /^[A-Za-z]+$/.test(column) && levelOf(column)))
+    return peel(line, 'columns', columns[1], line.text.slice(columns[0].length));
   if (!mayHavePrefix(line.text)) return false;
   const match = PREFIX.exec(line.text);
   if (!match) {
@@ -123,6 +148,7 @@ function peelPrefix(line: Unwrapped): boolean {
 export function unwrap(text: string, outerOnly = false): Unwrapped {
   const line: Unwrapped = {
     text,
+    raw: text,
     writer: '',
     wrapper: undefined,
     stamped: false,

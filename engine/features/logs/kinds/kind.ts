@@ -15,6 +15,9 @@ export interface Shape {
 /** One kind of event, and every time that it happened. */
 export interface Kind extends Shape {
   first: LogEvent;
+  /** Its latest event. `unread` is that event while its time has not been looked up. */
+  last: { line: number; time?: string; unread?: LogEvent };
+  firstTime?: string;
   wording: Wording;
   count: number;
   /** Start lines, in order. */

@@ -1,6 +1,7 @@
 import { detached } from '../detached';
 import type { LogEvent } from '../events/event';
 import { isRoute } from '../events/http';
+import { timeIn } from '../events/times';
 import { LEVELS } from '../report';
 import { keyOf, proofOf, slotsOf, type Kind } from './kind';
 import { mergeKinds, Templates } from './merge';
@@ -39,6 +40,7 @@ export class KindTable {
   private floor = -1;
   private spareOccurrences: number;
   private stackText = 0;
+  private readonly unread: Kind[] = [];
 
   constructor(private readonly allOccurrences: boolean) {
     this.spareOccurrences = allOccurrences ? MAX_OCCURRENCES : 0;
@@ -69,6 +71,14 @@ export class KindTable {
     return this.merged();
   }
 
+  /** Looks up the time of each kind's latest event, which is too slow to do for every event. */
+  readTimes(): void {
+    for (const { last } of this.unread.splice(0)) {
+      last.time = last.unread && timeOf(last.unread);
+      last.unread = undefined;
+    }
+  }
+
   private kindOf(event: LogEvent, origin: number, repeated: boolean): Kind | undefined {
     if (this.kinds.size >= MAX_KINDS) this.makeRoom();
     // The words of a request that succeeded are those of its address.
@@ -89,6 +99,8 @@ export class KindTable {
         const kind = {
           ...shape,
           first: kept(event),
+          firstTime: timeOf(event),
+          last: { line: 0, time: undefined, unread: undefined },
           wording: keptWording(wording),
           count: 0,
           occurrences: [],
@@ -111,13 +123,18 @@ export class KindTable {
 
   private record(kind: Kind, event: LogEvent): void {
     kind.count++;
-    const { occurrences } = kind;
+    const { occurrences, last } = kind;
+    if (event.line >= last.line) {
+      if (!last.unread) this.unread.push(kind);
+      last.line = event.line;
+      last.unread = event;
+    }
     const grows = occurrences.length < FIRST_OCCURRENCES || (this.spareOccurrences > 0 && this.spareOccurrences-- > 0);
     // The events of interleaved writers end out of order.
     if (event.line < (occurrences[occurrences.length - 1] ?? 0)) {
       occurrences.splice(occurrences.findLastIndex((line) => line < event.line) + 1, 0, event.line);
       if (!grows) occurrences.pop();
-      if (event.line < kind.first.line) kind.first = kept(event);
+      if (event.line < kind.first.line) Object.assign(kind, { first: kept(event), firstTime: timeOf(event) });
     } else if (grows) occurrences.push(event.line);
     if (event.stack) this.countStack(kind, event.stack.json, 1);
   }
@@ -133,9 +150,11 @@ export class KindTable {
   }
 
   private merged(): Kind[] {
+    this.readTimes();
     const grown = new Set<Kind>();
     const kinds = mergeKinds([...this.kinds.values()], (into, from) => {
-      if (from.first.line < into.first.line) into.first = from.first;
+      if (from.first.line < into.first.line) Object.assign(into, { first: from.first, firstTime: from.firstTime });
+      if (from.last.line > into.last.line) into.last = from.last;
       into.count += from.count;
       into.variants += from.variants;
       for (let i = 0, { length } = from.occurrences; i < length; i++)
@@ -178,8 +197,14 @@ export class KindTable {
   }
 }
 
+function timeOf({ raw, message }: LogEvent): string | undefined {
+  const time = timeIn(raw, message);
+  return time && detached(time);
+}
+
 const kept = (event: LogEvent): LogEvent => ({
   ...event,
+  raw: '',
   message: detached(event.message),
   stack: event.stack && { site: detached(event.stack.site), json: event.stack.json },
 });

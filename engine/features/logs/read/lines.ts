@@ -1,5 +1,7 @@
 export const MAX_LINE_LENGTH = 1024 * 1024;
 
+export type TakeLine = (text: string, line: number, endLine: number) => void;
+
 // eslint-disable-next-line no-control-regex -- colour codes, cursor moves and terminal links
 const ESCAPES = /\x1b(?:\[[0-?]{0,40}[ -/]?[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))/g;
 
@@ -10,10 +12,14 @@ export class LineSplitter {
   count = 0;
   private partial = '';
   private separator?: string;
+  /** Whether the overlong line that is being read goes to `takePiece`. Undefined for any other line. */
+  private inPieces?: boolean;
 
   constructor(
     private readonly take: (text: string, line: number) => void,
     private readonly onOverlong: (line: number) => void,
+    /** Is offered the start of an overlong line, and if it accepts that, gets the rest. */
+    private readonly takePiece?: (text: string, line: number, first: boolean) => boolean,
   ) {}
 
   write(coloured: string): void {
@@ -31,15 +37,23 @@ export class LineSplitter {
       start = end + 1;
     }
     if (this.partial.length <= MAX_LINE_LENGTH + 1) this.partial += text.slice(start);
+    if (this.inPieces) this.takePiece?.(this.partial, this.count + 1, false);
+    else if (this.partial.length > MAX_LINE_LENGTH)
+      this.inPieces ??= this.takePiece?.(this.partial, this.count + 1, true);
+    if (this.inPieces) this.partial = '';
   }
 
   end(): void {
-    if (this.partial !== '' && this.partial !== '\ufeff') this.emit(withoutColour(this.partial));
+    if (this.inPieces || (this.partial !== '' && this.partial !== '\ufeff')) this.emit(withoutColour(this.partial));
   }
 
   private emit(whole: string): void {
     this.partial = '';
     this.count++;
+    const { inPieces } = this;
+    this.inPieces = undefined;
+    if (inPieces) return void this.takePiece?.(whole, this.count, false);
+    if (whole.length > MAX_LINE_LENGTH && this.takePiece?.(whole, this.count, true)) return;
     let end = whole.length;
     while (end > 0 && whole.charCodeAt(end - 1) === 13) end--;
     if (end > MAX_LINE_LENGTH) {

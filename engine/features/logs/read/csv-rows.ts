@@ -1,0 +1,79 @@
+import { parse } from 'csv-parse/sync';
+import { messageIn } from '../events/exported';
+import { MAX_LINE_LENGTH, type TakeLine } from './lines';
+
+/** A title or Excel's `sep=` may stand above the header. */
+const MAX_HEADER_LINE = 5;
+const BATCH_LENGTH = 64 * 1024;
+const COLUMN_NAME = /^[@_]?[A-Za-z][\w.@ /()-]{0,60}$|^$/;
+
+const cellsOf = (text: string, delimiter: string): string[][] | undefined => {
+  try {
+    return parse(text, { delimiter, record_delimiter: '\n', relax_quotes: true, relax_column_count: true });
+  } catch {
+    return undefined;
+  }
+};
+
+/** "Log Message" and "@message" are the field `message`, and "Level" is `level`. */
+const fieldOf = (name: string): string =>
+  /(?:^|[ @._])(message|level|severity)$/i.exec(name)?.[1]?.toLowerCase() ??
+  (/^[A-Z][a-z]+$|^[A-Z]+$/.test(name) ? name.toLowerCase() : name);
+
+function headerOf(text: string): { delimiter: string; fields: string[] } | undefined {
+  for (const delimiter of text.length < 4000 ? [',', ';', '\t'] : []) {
+    const names = (text.includes(delimiter) && cellsOf(text, delimiter)?.[0]?.map((name) => name.trim())) || [];
+    const fields = names.map(fieldOf);
+    const named = messageIn(Object.fromEntries(fields.map((field) => [field, field]))) !== undefined;
+    if (named && names.every((name) => COLUMN_NAME.test(name) && name.split(' ').length <= 3)) return { delimiter, fields };
+  }
+  return undefined;
+}
+
+/** Turns the rows of a table with a column of messages into records. Any other text passes through. */
+export class CsvRows {
+  header?: { delimiter: string; fields: string[] };
+  private rows: { text: string; line: number; endLine: number }[] = [];
+  private length = 0;
+  private inQuote = false;
+
+  constructor(
+    private readonly takeRecord: TakeLine,
+    private readonly pass: (text: string, line: number) => void,
+  ) {}
+
+  add(text: string, line: number): void {
+    if (!this.header) {
+      if (line <= MAX_HEADER_LINE) this.header = headerOf(text);
+      if (!this.header) this.pass(text, line);
+      return;
+    }
+    const open = this.inQuote ? this.rows.at(-1) : undefined;
+    if (open) Object.assign(open, { text: `${open.text}\n${text}`, endLine: line });
+    else if (text !== '') this.rows.push({ text, line, endLine: line });
+    // A quote opens a cell only at its start.
+    if (open || text.startsWith('"') || text.includes(`${this.header.delimiter}"`))
+      this.inQuote = (text.split('"').length % 2 === 0) !== this.inQuote;
+    this.length += text.length + 1;
+    if (this.length > (this.inQuote ? MAX_LINE_LENGTH : BATCH_LENGTH)) this.end();
+  }
+
+  /** Starting the parser costs more than a row does, so rows are parsed in batches. */
+  end(): void {
+    if (!this.header) return;
+    const { delimiter, fields } = this.header;
+    const rows = this.rows.splice(0);
+    this.length = 0;
+    this.inQuote = false;
+    const batch = cellsOf(rows.map(({ text }) => text).join('\n'), delimiter);
+    for (const [i, { text, line, endLine }] of rows.entries()) {
+      const [cells, ...more] = batch?.length === rows.length ? [batch[i]] : (cellsOf(text, delimiter) ?? []);
+      if (!cells || more.length > 0 || cells.length > fields.length || cells.length < 2) {
+        for (const [offset, part] of text.split('\n').entries()) this.takeRecord(part, line + offset, line + offset);
+        continue;
+      }
+      const filled = cells.flatMap((cell, column) => (cell === '' || fieldOf(cell) === fields[column] ? [] : [[fields[column], cell]]));
+      if (filled.length > 0) this.takeRecord(JSON.stringify(Object.fromEntries(filled)), line, endLine);
+    }
+  }
+}
