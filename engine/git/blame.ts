@@ -8,6 +8,7 @@ const TIME_LIMIT_MS = 10_000;
 export interface BlamedCommit {
   id: string;
   time: number;
+  subject: string;
   fix: boolean;
   /** It only marks where the span or a shallow clone ends: the line is at least that old. */
   boundary: boolean;
@@ -27,7 +28,7 @@ export function parseBlame(output: string): BlamedRange[] {
   for (const row of output.split('\n')) {
     const [, id, line, count] = /^([0-9a-f]{40,64}) \d+ (\d+) (\d+)$/.exec(row) ?? [];
     if (id !== undefined) {
-      const commit = commits.get(id) ?? { id, time: 0, fix: false, boundary: false };
+      const commit = commits.get(id) ?? { id, time: 0, subject: '', fix: false, boundary: false };
       commits.set(id, commit);
       ranges.push({ line: Number(line), count: Number(count), commit });
       continue;
@@ -35,11 +36,15 @@ export function parseBlame(output: string): BlamedRange[] {
     const commit = ranges.at(-1)?.commit;
     if (!commit) continue;
     if (row.startsWith('committer-time ')) commit.time = Number(row.slice('committer-time '.length));
-    else if (row.startsWith('summary ')) commit.fix = isFixSubject(row.slice('summary '.length));
-    else if (row === 'boundary') commit.boundary = true;
+    else if (row.startsWith('summary ')) {
+      commit.subject = row.slice('summary '.length);
+      commit.fix = isFixSubject(commit.subject);
+    } else if (row === 'boundary') commit.boundary = true;
   }
   return ranges;
 }
+
+const flagsFor = (shallow: boolean): string[] => ['--incremental', '-w', '--no-textconv', '--no-ignore-revs-file', shallow ? '--no-root' : '--root'];
 
 /** The commit that last changed each line of a file as it stands in `head`, whose date is `now`. */
 export async function blame(
@@ -50,7 +55,24 @@ export async function blame(
   shallow: boolean,
 ): Promise<BlamedRange[]> {
   const since = Math.max(0, now - SPAN_DAYS * DAY_SECONDS);
-  const flags = ['--incremental', '-w', '--no-textconv', '--no-ignore-revs-file', shallow ? '--no-root' : '--root'];
-  const args = [...flags, `--max-age=${since}`, head, '--', git.prefix + file];
+  const args = [...flagsFor(shallow), `--max-age=${since}`, head, '--', git.prefix + file];
   return parseBlame((await git.read('blame', args, { timeLimitMs: TIME_LIMIT_MS })).toString());
+}
+
+/** The commit that last changed each of these lines of a file at `commit`. A line older than a shallow clone has none. */
+export async function blameLines(
+  git: Git,
+  commit: string,
+  file: string,
+  lines: readonly number[],
+  shallow: boolean,
+): Promise<Map<number, BlamedCommit>> {
+  const ranges = lines.map((line) => `-L${line},${line}`);
+  const args = [...flagsFor(shallow), ...ranges, commit, '--', git.prefix + file];
+  const blamed = parseBlame((await git.read('blame', args, { timeLimitMs: TIME_LIMIT_MS })).toString());
+  return new Map(
+    blamed.flatMap(({ line, count, commit: last }) =>
+      last.boundary ? [] : Array.from({ length: count }, (_, i) => [line + i, last] as const),
+    ),
+  );
 }

@@ -8,10 +8,17 @@ import type { ReplyOf } from '../../toolkit/tool';
 import { analyzeLogs } from './analyze-logs';
 import { MAX_LOG_BYTES, type SourceFrame } from './report';
 
+type Reply = ReplyOf<typeof analyzeLogs>;
 type Row = ReplyOf<typeof analyzeLogs>['anomalies'][number];
 
-const frameLine = (label: string, { file, line, function: name, approximate }: SourceFrame): string =>
-  `${label} ${color.cyan(plain(`${file}:${line}`))}${name ? ` in ${plain(name)}` : ''}${approximate ? ' (approximate)' : ''}`;
+function frameLine(label: string, { file, line, function: name, approximate, deployedAt, changed }: SourceFrame): string {
+  const notes = [
+    approximate && 'approximate',
+    deployedAt && `was ${deployedAt.file === file ? `line ${deployedAt.line}` : `${deployedAt.file}:${deployedAt.line}`}`,
+    changed && `the ${changed} has changed since`,
+  ].filter(Boolean);
+  return `${label} ${color.cyan(plain(`${file}:${line}`))}${name ? ` in ${plain(name)}` : ''}${notes.length > 0 ? plain(` (${notes.join('; ')})`) : ''}`;
+}
 
 function detailsOf({
   reason,
@@ -21,14 +28,21 @@ function detailsOf({
   omittedFrames,
   count,
   occurrences,
+  firstSeen,
+  lastSeen,
+  findings = [],
+  suspects = [],
 }: Row): string[] {
   const more = count > occurrences.length ? ', …' : '';
   return [
     color.dim(plain(count > 1 ? `${reason}; lines ${occurrences.join(', ')}${more}` : reason)),
+    ...(firstSeen === undefined ? [] : [color.dim(plain(firstSeen === lastSeen ? `at ${firstSeen}` : `from ${firstSeen} to ${lastSeen}`))]),
     ...frames.map((frame) => frameLine('at', frame)),
     ...causeFrames.map((frame) => frameLine('cause at', frame)),
     ...unresolvedFrames.map((frame) => color.dim(`not placed: ${plain(frame)}`)),
     ...(omittedFrames ? [color.dim(`and ${plural(omittedFrames, 'more frame')}`)] : []),
+    ...findings.map(({ file, line, detector, reason: why }) => plain(`finding at ${file}:${line} (${detector}): ${why}`)),
+    ...suspects.map(({ commit, date, subject }) => plain(`last changed by ${commit.slice(0, 7)} on ${date}: ${subject}`)),
   ];
 }
 
@@ -55,17 +69,17 @@ export const logsCommand = defineCommand({
     'logs app.log',
     'logs app.log.gz --directory services/api --limit 5',
     'logs app.log --threshold 0 --json',
-    'logs - < trace.txt',
+    'logs - --commit v2.4.0 < trace.txt',
   ],
   async prepare(input, saveStandardInput) {
     if (input.logFile !== '-') return input;
     if (isatty(0)) throw new InputError('Nothing is piped in. Pipe a log into "faultline logs -", or name a file.');
     return { ...input, logFile: await saveStandardInput(MAX_LOG_BYTES) };
   },
-  render({ format, lines, events, anomalies, anomalyCount, returned, warnings }) {
+  render({ format, lines, events, anomalies, anomalyCount, returned, inconclusive, warnings }: Reply) {
     const read = `${plural(events, 'event')} in ${plural(lines, 'line')} (${format})`;
     const found =
-      anomalyCount === 0
+      inconclusive ? `No conclusion from ${read}.` : anomalyCount === 0
         ? `Nothing reaches the threshold among ${read}.${events > 0 ? ' --threshold 0 lists every kind.' : ''}`
         : `${returned} of ${plural(anomalyCount, 'anomaly', 'anomalies')}, from ${read}.${returned < anomalyCount ? ' Raise --limit for more.' : ''}`;
     return sections(returned > 0 && listing(anomalies), [found, warningLines(warnings)].filter(Boolean).join('\n'));

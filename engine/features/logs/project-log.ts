@@ -4,6 +4,7 @@ import { plural } from '../../base/plural';
 import type { Task } from '../../base/task';
 import type { Snapshot } from '../../store/snapshot';
 import { digestLog, type ScoredKind } from './digest';
+import type { Deployed } from './frames/deployed';
 import { FrameLocator, type Outline } from './frames/locator';
 import { linesOf } from './frames/placed-stack';
 import { DEFAULT_THRESHOLD, type FailingLine } from './report';
@@ -23,7 +24,8 @@ const MAX_FOLLOWED = 1000;
 /** An error that only passed through a file, or only names it, says less about it than one that was raised there. */
 const INDIRECT = 0.6;
 
-export function frameLocator(snapshot: Snapshot | undefined, task: Task): FrameLocator {
+export function frameLocator(today: Snapshot | undefined, task: Task, deployed?: Deployed): FrameLocator {
+  const snapshot = deployed?.snapshot ?? today;
   if (!snapshot) return new FrameLocator({ root: '', files: [], packages: [], outlines: async () => [] });
   const known = new Map<string, Outline>();
   return new FrameLocator({
@@ -32,6 +34,7 @@ export function frameLocator(snapshot: Snapshot | undefined, task: Task): FrameL
     packages: [...snapshot.listing.configs.keys()]
       .filter((file) => file.endsWith('/package.json'))
       .map(path.posix.dirname),
+    carry: deployed?.carry.bind(deployed),
     async outlines(paths) {
       task.signal?.throwIfAborted();
       const files = paths.flatMap((file) => (known.has(file) ? [] : (snapshot.files.get(file) ?? [])));

@@ -4,6 +4,7 @@ import type { Workspace } from '../../store/workspace';
 import { unlessEmpty } from '../../toolkit/schemas';
 import { checkInput } from '../../toolkit/tool';
 import { analyzeLogs } from './analyze-logs';
+import { readLogLines } from './excerpt';
 import { sumLines } from './frames/placed-stack';
 import { followAnomalies } from './project-log';
 import { analyze } from './reply';
@@ -25,12 +26,16 @@ export const logQueries = {
     const {
       reply,
       root = '',
-      logFile,
+      source,
       anomalies,
       locator,
     } = await analyze(checkInput(analyzeLogs, input), workspace, task);
     const followed = await followAnomalies(anomalies, locator, task);
     const warnings = unlessEmpty([...(reply.warnings ?? []), ...followed.warnings]);
-    return { ...reply, warnings, root, logFile, failingLines: sumLines([...followed.lines.values()].flat()) };
+    return { ...reply, warnings, root, logFile: 'file' in source ? source.file : undefined, failingLines: sumLines([...followed.lines.values()].flat()) };
   },
+
+  /** Lines of a log that the editor cannot open itself. `logFile` is absolute. */
+  logLines: ({ logFile, from, to }: { logFile: string; from: number; to: number }, _workspace: Workspace, task: Task): Promise<string[]> =>
+    readLogLines({ file: logFile }, from, to, task),
 };

@@ -11,6 +11,9 @@ export interface SourceFrame {
   function?: string;
   /** Placed by path and function name, so the line is not certain. */
   approximate?: true;
+  /** With a deployed commit: where it stood then, if that is elsewhere, and whether its line or its function has changed since. */
+  deployedAt?: { file: string; line: number };
+  changed?: 'line' | 'function';
 }
 
 /** How often the log's failures passed through one line of source. */

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { warningsField } from '../../toolkit/schemas';
+import { findingSchema } from '../findings';
 import { DEFAULT_THRESHOLD, LEVELS } from './report';
 
 export const logInput = z.object({
@@ -14,6 +15,7 @@ export const logInput = z.object({
   limit: z.int().min(1).max(500).default(20).describe('Rows to return.'),
   verbose: z.boolean().default(false).describe('List every occurrence and frame, with longer text.'),
   directory: z.string().optional().describe('Where stack frames are looked up. Default: the root.'),
+  commit: z.string().optional().describe("The git ref that was deployed; frames are carried to today's lines."),
 });
 
 const framesSchema = z.array(
@@ -23,6 +25,8 @@ const framesSchema = z.array(
     column: z.number().optional(),
     function: z.string().optional(),
     approximate: z.literal(true).optional(),
+    deployedAt: z.object({ file: z.string(), line: z.number() }).optional(),
+    changed: z.enum(['line', 'function']).optional().describe('With commit: what has changed since.'),
   }),
 );
 
@@ -33,6 +37,7 @@ export const logOutput = z.object({
   anomalyCount: z.number(),
   returned: z.number(),
   truncated: z.boolean(),
+  inconclusive: z.literal(true).optional().describe('Empty or not understood: not an all-clear.'),
   directory: z.string().optional(),
   anomalies: z.array(
     z.object({
@@ -45,8 +50,13 @@ export const logOutput = z.object({
       template: z.string(),
       count: z.number(),
       occurrences: z.array(z.number()),
+      lastLine: z.number().optional(),
+      firstSeen: z.string().optional(),
+      lastSeen: z.string().optional(),
       frames: framesSchema,
       causeFrames: framesSchema.optional(),
+      findings: z.array(findingSchema.extend({ file: z.string() })).optional(),
+      suspects: z.array(z.object({ commit: z.string(), date: z.string(), subject: z.string() })).optional(),
       omittedFrames: z.number().optional(),
       unresolvedFrames: z.array(z.string()).optional(),
     }),

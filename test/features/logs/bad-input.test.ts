@@ -43,9 +43,25 @@ test('characters and colour codes survive the ends of chunks', async () => {
   expect(anomalies).toMatchObject([{ level: 'info', count: 30_000 }]);
 });
 
-test('an empty log is an empty result', async () => {
-  for (const bytes of ['', gzipSync('')])
-    expect(await analyze(bytes)).toMatchObject({ lines: 0, anomalies: [], truncated: false });
+test.each<[string | Uint8Array, RegExp]>([
+  ['', /log is empty/],
+  [gzipSync(''), /log is empty/],
+  ['\n \n', /log is empty/],
+  ['<html>\n<body>Sign in</body>\n</html>', /not understood/],
+  [JSON.stringify({ name: 'shop', files: ['dist'] }, null, 2), /not understood/],
+  [JSON.stringify([{ sku: 1, created: '2026-03-01T10:00:00Z' }, { sku: 2 }]), /not understood/],
+  ['sku,price\n1,20\n', /not understood/],
+])('what is empty or not understood gets no all-clear: %#', async (bytes, cause) => {
+  expect(await analyze(bytes)).toMatchObject({ anomalies: [], inconclusive: true, warnings: [expect.stringMatching(cause)] });
+});
+
+test('pasted text with no stack says so, and a calm log says nothing', async () => {
+  expect(await openProject().call('analyze_logs', { text: 'INFO the page is blank' })).toMatchObject({
+    inconclusive: true,
+    warnings: [expect.stringContaining('No stack trace')],
+  });
+  const calm = await analyze(['INFO ready']);
+  expect([calm.inconclusive, calm.warnings]).toEqual([undefined, undefined]);
 });
 
 test('what is no log is refused with the cause', async () => {

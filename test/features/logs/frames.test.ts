@@ -20,7 +20,7 @@ test.each([
   ['async file:///C:/my%20shop/src/orders.js?update=17:2:3', 'src/orders.js'],
   ['shippingLabel (webpack://shop/./src/orders.js:2:3)', 'src/orders.js'],
   ['shippingLabel (/srv/dist/webpack:/shop/src/orders.js:2:3)', 'src/orders.js'],
-  ['Page (webpack-internal:///(rsc)/./app/(shop)/[id]/my page.tsx:2:3)', 'app/(shop)/[id]/my page.tsx'],
+  ['Page (webpack:///./app/(shop)/[id]/my page.tsx:2:3)', 'app/(shop)/[id]/my page.tsx'],
   ['eval (eval at shippingLabel (/srv/src/orders.js:2:3), <anonymous>:1:1)', 'src/orders.js'],
   ['Object.run [as start] (src/orders.js:2)', 'src/orders.js'],
   ['shippingLabel (/app/src/stock.js:2:3)', 'services/stock/src/stock.js'],
@@ -33,6 +33,16 @@ test.each([
     'services/stock/src/stock.js': ORDERS,
   };
   expect((await rowFor(files, frame)).places).toEqual([`${file}:2`]);
+});
+
+test.each([
+  ['Page (webpack-internal:///(rsc)/./app/(shop)/page.tsx:2:3)', 'app/(shop)/page.tsx:2~'],
+  ['Gateway.charge (http://localhost:5173/src/orders.ts?t=17:2:3)', 'src/orders.ts:5~'],
+  ['http://localhost:5173/@fs/home/me/shop/src/orders.ts:40:3', 'src/orders.ts:8~'],
+  ['shippingLabel (http://localhost:5173/src/plain.js:2:3)', 'src/plain.js:2'],
+])('a line of a module that a development server transformed is approximate: %s', async (frame, place) => {
+  const files = { 'app/(shop)/page.tsx': ORDERS, 'src/orders.ts': ORDERS, 'src/plain.js': ORDERS };
+  expect((await rowFor(files, frame)).places).toEqual([place]);
 });
 
 test('an ambiguous or foreign frame is not guessed', async () => {

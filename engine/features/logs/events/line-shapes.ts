@@ -6,7 +6,7 @@ const CONTINUATION =
   /^(?:[}\])]+[,;]?\s*(?:$|[{[])|[Cc]aused [Bb]y\b|\[(?:cause|errors)\]|\.\.\. \d+ |Require stack:|Emitted '\w+' event |From previous event:|- (?:\/|[A-Z]:\\)|\(Use `node --trace-)/;
 const MAY_CONTINUE = Uint8Array.from({ length: 128 }, (_, code) => Number(Buffer.from('}])Cc[.REF-(').includes(code)));
 /** An indented line that is an event of its own: a padded level, a request, or the output of the `debug` package. */
-const STANDS_ALONE =
+export const STANDS_ALONE =
   /^\s*(?:(?:FATAL|ERROR|WARN(?:ING)?|INFO|DEBUG|TRACE|LOG)\s|\[?\d{4}-\d\d-\d\d[T ]\d|[\w:-]+ .{0,300} \+\d+m?s$|(?:<-- |--> |xxx |-x- )?(?:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) \/)/;
 export const LOCATION = /^(?:node:[\w/]+|(?:file:|[A-Za-z]:|\/|[\w-]+[/\\]).{0,500}\.\w+):\d+$/;
 export const CARET = /^\s*\^+\s*$/;

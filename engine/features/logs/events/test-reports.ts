@@ -1,5 +1,6 @@
 import type { Entry } from './entry';
 import { levelOf } from './levels';
+import { STANDS_ALONE } from './line-shapes';
 import { isFrame } from './stack';
 
 /**
@@ -37,6 +38,8 @@ export function roleOf(text: string): Role | undefined {
 }
 
 const ERROR_LINE = /^(?:\w+ )?[\w$.]*(?:Error|Exception)(?: \[\w+\])?(?::|$)/;
+const NAMES_A_TEST = /^\s*(?:●|\d+\)) .* › /;
+const MAX_BLOCK_LENGTH = 10_000;
 const MAX_WAITING = 1000;
 const MAX_REMEMBERED = 5000;
 
@@ -45,7 +48,9 @@ export function isInBlock({ role, indent, body, hasFrames, text: title }: Entry,
   if (role !== 'failure' && role !== 'heading' && role !== 'printed') return false;
   if (depth > indent) return true;
   // Vitest does not indent the block, and pasting may lose any runner's indentation.
-  return !hasFrames && (body === '' ? ERROR_LINE.test(text.trimStart()) || /^\s*● .* › /.test(title) : depth <= 1 && /^\n\S/.test(body));
+  if (hasFrames || body.length > MAX_BLOCK_LENGTH || role === 'printed' || STANDS_ALONE.test(text)) return false;
+  if (body === '') return ERROR_LINE.test(text.trimStart()) || NAMES_A_TEST.test(title);
+  return /^\n\S|\n\s*\w*Error\b/.test(body.slice(0, 1000));
 }
 
 /** The error in a block of TAP's YAML. */
@@ -65,7 +70,7 @@ function errorOf({ body, hasFrames, role, text }: Entry): string | undefined {
   const lines = body.split('\n', 60).flatMap((line) => (isFrame(line) ? [] : line.trim() || []));
   const at = lines.findIndex((line) => ERROR_LINE.test(line));
   const named = lines[at]?.replace(/(?<=^[^:]+):?$/, `: ${lines[at + 1] ?? ''}`);
-  const explained = hasFrames || (role === 'failure' && text.includes(' › '));
+  const explained = hasFrames || (role === 'failure' && NAMES_A_TEST.test(text));
   return tapError(lines) ?? named ?? (explained ? lines.find((line) => line !== '---' && !line.endsWith(':')) : undefined);
 }
 

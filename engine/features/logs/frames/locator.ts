@@ -20,10 +20,12 @@ export interface SourceTree {
   /** The folders that have a `package.json`. */
   packages: readonly string[];
   outlines(files: readonly string[]): Promise<Outline[]>;
+  /** For a tree of an earlier version: where one of its frames stands today. */
+  carry?(frame: SourceFrame, outline: Outline | undefined): Placement;
 }
 
 /** A frame of the project, or why it was not placed, or neither for a package's frame inside a bundle. */
-export type Placement = { frame?: SourceFrame; problem?: string };
+export type Placement = { frame?: SourceFrame; problem?: string; deployedAt?: SourceFrame };
 
 const NOT_FOUND: Placement = { problem: 'not in the project' };
 const UNMAPPED: Placement = { problem: 'built, with no source map here' };
@@ -33,6 +35,10 @@ const MAX_RIVALS = 200;
 /** A bundle holds packages too, and a function with one of these names could be anyone's. */
 const COMMON_NAME =
   /^(?:.{1,3}|apply|call|callback|close|connect|create|dispatch|done|emit|end|exec|execute|fetch|handle|handler|init|invoke|list|listener|load|middleware|next|open|parse|process|query|read|render|request|resolve|route|router|send|start|step|update|validate|wrapper|write|fulfilled|rejected)$/;
+
+/** A development server hands out each module transformed, under its source's name, and the engine counts those lines. */
+const isTransformed = ({ path, column }: LoggedFrame): boolean =>
+  path.startsWith('webpack-internal:') || (column !== undefined && /^https?:[^?]*\.(?!(?:[cm]?js)\b)\w+(?:\?|$)/.test(path));
 
 const ambiguous = (count: number): Placement => ({ problem: `${count} files fit` });
 const nameKey = (file: string): string =>
@@ -90,7 +96,7 @@ export class FrameLocator {
 
   async place(frame: LoggedFrame): Promise<Placement> {
     const key = JSON.stringify(frame);
-    const placement = this.placed.get(key) ?? (await this.find(frame));
+    const placement = this.placed.get(key) ?? (await this.carried(await this.find(frame)));
     this.placed.set(key, placement);
     return placement;
   }
@@ -98,6 +104,13 @@ export class FrameLocator {
   /** True if no other source file has this one's name. */
   isOnlyOneNamed(file: string): boolean {
     return this.namesakes([file]).filter((other) => path.extname(other) === path.extname(file)).length === 1;
+  }
+
+  private async carried(placement: Placement): Promise<Placement> {
+    const { frame } = placement;
+    if (!frame || !this.tree.carry) return placement;
+    const carried = this.tree.carry(frame, (await this.tree.outlines([frame.file]))[0]);
+    return frame.approximate ? { ...carried, deployedAt: undefined } : carried;
   }
 
   private namesakes(parts: readonly string[]): string[] {
@@ -118,7 +131,9 @@ export class FrameLocator {
       const mapped = { ...frame, ...original, path: original.source };
       const own = this.namesakes([original.source]).includes(original.source);
       const origin = partsOf(original.source);
-      return this.inSource(mapped, origin, own ? [original.source] : this.sourcesAt(original.source, origin), true);
+      const placed = await this.inSource(mapped, origin, own ? [original.source] : this.sourcesAt(original.source, origin), true);
+      // The map on disk may be of any build, so with an earlier version its lines are not certain.
+      return this.tree.carry && placed.frame ? { frame: { ...placed.frame, approximate: true } } : placed;
     }
     const exact = await this.inSource(frame, parts, sources);
     if (exact !== NOT_FOUND) return exact;
@@ -172,6 +187,10 @@ export class FrameLocator {
     if (!chosen) return outlines.length > 0 ? ambiguous(outlines.length) : NOT_FOUND;
     const { file } = chosen;
     const named = mapped ? [] : functionsNamed(name, chosen);
+    if (!mapped && isTransformed(frame)) {
+      const line = named.length === 1 && !holds(chosen) ? named[0]?.line : undefined;
+      return { frame: { file, line: line ?? Math.min(frame.line, chosen.lines), function: frame.function, approximate: true } };
+    }
     if (frame.line <= chosen.lines && (named.length === 0 || holds(chosen))) {
       // A minifier has renamed the function.
       const renamed = mapped && name !== undefined && !holds(chosen);

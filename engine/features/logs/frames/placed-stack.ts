@@ -6,6 +6,8 @@ import type { FrameLocator } from './locator';
 export interface PlacedStack {
   frames: SourceFrame[];
   causeFrames: SourceFrame[];
+  /** With a deployed commit, the places in that version. */
+  asDeployed: { frames: SourceFrame[]; causeFrames: SourceFrame[] };
   /** Each as it was logged, with the reason. */
   unresolved: string[];
   omitted: number;
@@ -14,10 +16,12 @@ export interface PlacedStack {
 export async function placeStack(json: string | undefined, locator: () => FrameLocator): Promise<PlacedStack> {
   const { frames = [], causeFrames = [], omitted = 0 } = JSON.parse(json ?? '{}') as Partial<Stack>;
   const unresolved = new Set<string>();
-  const place = async (logged: LoggedFrame[]): Promise<SourceFrame[]> => {
+  const asDeployed: PlacedStack['asDeployed'] = { frames: [], causeFrames: [] };
+  const place = async (logged: LoggedFrame[], earlier: SourceFrame[]): Promise<SourceFrame[]> => {
     const placed: SourceFrame[] = [];
     for (const one of logged) {
-      const { frame, problem } = await locator().place(one);
+      const { frame, problem, deployedAt } = await locator().place(one);
+      if (deployedAt) earlier.push(deployedAt);
       const previous = placed.at(-1);
       // A compiled async function has two frames for one of the source.
       if (frame && !(frame.approximate && previous?.file === frame.file && previous.line === frame.line))
@@ -26,7 +30,7 @@ export async function placeStack(json: string | undefined, locator: () => FrameL
     }
     return placed;
   };
-  return { frames: await place(frames), causeFrames: await place(causeFrames), unresolved: [...unresolved], omitted };
+  return { frames: await place(frames, asDeployed.frames), causeFrames: await place(causeFrames, asDeployed.causeFrames), asDeployed, unresolved: [...unresolved], omitted };
 }
 
 /** The lines of source in the stacks of one kind of event. */
