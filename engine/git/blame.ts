@@ -44,7 +44,13 @@ export function parseBlame(output: string): BlamedRange[] {
   return ranges;
 }
 
-const flagsFor = (shallow: boolean): string[] => ['--incremental', '-w', '--no-textconv', '--no-ignore-revs-file', shallow ? '--no-root' : '--root'];
+const flagsFor = (shallow: boolean): string[] => [
+  '--incremental',
+  '-w',
+  '--no-textconv',
+  '--no-ignore-revs-file',
+  shallow ? '--no-root' : '--root',
+];
 
 /** The commit that last changed each line of a file as it stands in `head`, whose date is `now`. */
 export async function blame(

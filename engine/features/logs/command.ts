@@ -11,10 +11,14 @@ import { MAX_LOG_BYTES, type SourceFrame } from './report';
 type Reply = ReplyOf<typeof analyzeLogs>;
 type Row = ReplyOf<typeof analyzeLogs>['anomalies'][number];
 
-function frameLine(label: string, { file, line, function: name, approximate, deployedAt, changed }: SourceFrame): string {
+function frameLine(
+  label: string,
+  { file, line, function: name, approximate, deployedAt, changed }: SourceFrame,
+): string {
   const notes = [
     approximate && 'approximate',
-    deployedAt && `was ${deployedAt.file === file ? `line ${deployedAt.line}` : `${deployedAt.file}:${deployedAt.line}`}`,
+    deployedAt &&
+      `was ${deployedAt.file === file ? `line ${deployedAt.line}` : `${deployedAt.file}:${deployedAt.line}`}`,
     changed && `the ${changed} has changed since`,
   ].filter(Boolean);
   return `${label} ${color.cyan(plain(`${file}:${line}`))}${name ? ` in ${plain(name)}` : ''}${notes.length > 0 ? plain(` (${notes.join('; ')})`) : ''}`;
@@ -36,13 +40,19 @@ function detailsOf({
   const more = count > occurrences.length ? ', …' : '';
   return [
     color.dim(plain(count > 1 ? `${reason}; lines ${occurrences.join(', ')}${more}` : reason)),
-    ...(firstSeen === undefined ? [] : [color.dim(plain(firstSeen === lastSeen ? `at ${firstSeen}` : `from ${firstSeen} to ${lastSeen}`))]),
+    ...(firstSeen === undefined
+      ? []
+      : [color.dim(plain(firstSeen === lastSeen ? `at ${firstSeen}` : `from ${firstSeen} to ${lastSeen}`))]),
     ...frames.map((frame) => frameLine('at', frame)),
     ...causeFrames.map((frame) => frameLine('cause at', frame)),
     ...unresolvedFrames.map((frame) => color.dim(`not placed: ${plain(frame)}`)),
     ...(omittedFrames ? [color.dim(`and ${plural(omittedFrames, 'more frame')}`)] : []),
-    ...findings.map(({ file, line, detector, reason: why }) => plain(`finding at ${file}:${line} (${detector}): ${why}`)),
-    ...suspects.map(({ commit, date, subject }) => plain(`last changed by ${commit.slice(0, 7)} on ${date}: ${subject}`)),
+    ...findings.map(({ file, line, detector, reason: why }) =>
+      plain(`finding at ${file}:${line} (${detector}): ${why}`),
+    ),
+    ...suspects.map(({ commit, date, subject }) =>
+      plain(`last changed by ${commit.slice(0, 7)} on ${date}: ${subject}`),
+    ),
   ];
 }
 
@@ -78,8 +88,9 @@ export const logsCommand = defineCommand({
   },
   render({ format, lines, events, anomalies, anomalyCount, returned, inconclusive, warnings }: Reply) {
     const read = `${plural(events, 'event')} in ${plural(lines, 'line')} (${format})`;
-    const found =
-      inconclusive ? `No conclusion from ${read}.` : anomalyCount === 0
+    const found = inconclusive
+      ? `No conclusion from ${read}.`
+      : anomalyCount === 0
         ? `Nothing reaches the threshold among ${read}.${events > 0 ? ' --threshold 0 lists every kind.' : ''}`
         : `${returned} of ${plural(anomalyCount, 'anomaly', 'anomalies')}, from ${read}.${returned < anomalyCount ? ' Raise --limit for more.' : ''}`;
     return sections(returned > 0 && listing(anomalies), [found, warningLines(warnings)].filter(Boolean).join('\n'));

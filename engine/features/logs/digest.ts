@@ -140,6 +140,8 @@ export async function digestLog(source: LogSource, allOccurrences: boolean, task
     dropped.events > 0 &&
       `The log passed the limit of ${plural(MAX_KINDS, 'kind')} of event. ${plural(dropped.events, 'event')} scoring at most ${dropped.score.toFixed(2)} are in no row, so counts may be low. Split or filter the log to see them.`,
   ].filter((warning) => typeof warning === 'string');
-  const written = [formats.common(events) || 'empty', wrappers.common(events), rows.header && 'CSV'].filter(Boolean).join(' in ');
+  const written = [formats.common(events) || 'empty', wrappers.common(events), rows.header && 'CSV']
+    .filter(Boolean)
+    .join(' in ');
   return { format: [written, ...storage].join(', '), lines: lines.count, events, formed, traced, kinds, warnings };
 }

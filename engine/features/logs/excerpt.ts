@@ -11,7 +11,8 @@ export async function readLogLines(source: LogSource, from: number, to: number, 
   const last = Math.min(to, from + MAX_LINES - 1);
   const splitter = new LineSplitter(
     (text, line) => {
-      if (line >= from && line <= last) lines.push(text.length > MAX_SHOWN_LENGTH ? `${text.slice(0, MAX_SHOWN_LENGTH)}…` : text);
+      if (line >= from && line <= last)
+        lines.push(text.length > MAX_SHOWN_LENGTH ? `${text.slice(0, MAX_SHOWN_LENGTH)}…` : text);
     },
     () => {},
   );

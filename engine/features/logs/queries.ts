@@ -32,10 +32,19 @@ export const logQueries = {
     } = await analyze(checkInput(analyzeLogs, input), workspace, task);
     const followed = await followAnomalies(anomalies, locator, task);
     const warnings = unlessEmpty([...(reply.warnings ?? []), ...followed.warnings]);
-    return { ...reply, warnings, root, logFile: 'file' in source ? source.file : undefined, failingLines: sumLines([...followed.lines.values()].flat()) };
+    return {
+      ...reply,
+      warnings,
+      root,
+      logFile: 'file' in source ? source.file : undefined,
+      failingLines: sumLines([...followed.lines.values()].flat()),
+    };
   },
 
   /** Lines of a log that the editor cannot open itself. `logFile` is absolute. */
-  logLines: ({ logFile, from, to }: { logFile: string; from: number; to: number }, _workspace: Workspace, task: Task): Promise<string[]> =>
-    readLogLines({ file: logFile }, from, to, task),
+  logLines: (
+    { logFile, from, to }: { logFile: string; from: number; to: number },
+    _workspace: Workspace,
+    task: Task,
+  ): Promise<string[]> => readLogLines({ file: logFile }, from, to, task),
 };

@@ -40,7 +40,10 @@ const shortened = (text: string, length: number): string =>
 
 const rounded = (score: number): number => Math.round(score * 100) / 100;
 
-export function sourceOf({ logFile, text, directory }: Pick<Input, 'logFile' | 'text' | 'directory'>, workspace: Workspace): LogSource {
+export function sourceOf(
+  { logFile, text, directory }: Pick<Input, 'logFile' | 'text' | 'directory'>,
+  workspace: Workspace,
+): LogSource {
   if (logFile !== undefined && text) throw badArgument(undefined, 'Give logFile or text, not both.');
   if (logFile === undefined) {
     if (text === undefined)
@@ -88,15 +91,23 @@ function rowOf(
 /** Why the lack of an anomaly, or of a stack, would prove nothing. */
 function doubtAbout({ events, formed, traced }: Digest, source: LogSource): string | undefined {
   const subject = 'text' in source ? 'text' : 'log';
-  if (events === 0) return `The ${subject} is empty, so it says nothing about failures. Check that it is the right one.`;
+  if (events === 0)
+    return `The ${subject} is empty, so it says nothing about failures. Check that it is the right one.`;
   if (traced > 0) return undefined;
   if (formed < events * MIN_FORMED)
     return `The form of this ${subject} was not understood: no stack trace was found, and ${formed === 0 ? 'no line has' : 'few lines have'} a level, a time or an HTTP status. Only its wording was judged.`;
-  return 'text' in source ? 'No stack trace was found in the text. Copy the error together with the lines below it.' : undefined;
+  return 'text' in source
+    ? 'No stack trace was found in the text. Copy the error together with the lines below it.'
+    : undefined;
 }
 
 /** A commit belongs to one repository, so among several folders it chooses those that have it. */
-async function versionsOf(roots: readonly string[], commit: string, workspace: Workspace, task: Task): Promise<Map<string, Deployed>> {
+async function versionsOf(
+  roots: readonly string[],
+  commit: string,
+  workspace: Workspace,
+  task: Task,
+): Promise<Map<string, Deployed>> {
   const versions = new Map<string, Deployed>();
   let refusal: unknown = badArgument('commit', 'No folder is open, so there is no repository to look in.');
   for (const root of roots) {
@@ -162,9 +173,21 @@ export async function analyze(input: Input, workspace: Workspace, task: Task): P
   const digest = await digestLog(source, verbose, task);
   const anomalies = digest.kinds.filter(({ score }) => rounded(score) >= threshold);
   const shown = anomalies.slice(0, limit);
-  const { root, stacks, locator, warnings } = await placeAll(shown, versions ? [...versions.keys()] : roots, versions, workspace, task);
-  const placed = root !== undefined && stacks.some(({ frames, causeFrames, asDeployed }) => frames.length + causeFrames.length + asDeployed.frames.length > 0);
-  const found = placed ? await causesOf(stacks, workspace.snapshot(root), versions?.get(root)?.commit, workspace, task) : undefined;
+  const { root, stacks, locator, warnings } = await placeAll(
+    shown,
+    versions ? [...versions.keys()] : roots,
+    versions,
+    workspace,
+    task,
+  );
+  const placed =
+    root !== undefined &&
+    stacks.some(
+      ({ frames, causeFrames, asDeployed }) => frames.length + causeFrames.length + asDeployed.frames.length > 0,
+    );
+  const found = placed
+    ? await causesOf(stacks, workspace.snapshot(root), versions?.get(root)?.commit, workspace, task)
+    : undefined;
   const doubt = doubtAbout(digest, source);
   warnings.push(...(found?.warnings ?? []), ...(doubt === undefined ? [] : [doubt]));
   const rows = shown.map((anomaly, i) => rowOf(anomaly, stacks[i] as PlacedStack, found?.causes[i], digest, verbose));

@@ -52,7 +52,11 @@ test.each<[string | Uint8Array, RegExp]>([
   [JSON.stringify([{ sku: 1, created: '2026-03-01T10:00:00Z' }, { sku: 2 }]), /not understood/],
   ['sku,price\n1,20\n', /not understood/],
 ])('what is empty or not understood gets no all-clear: %#', async (bytes, cause) => {
-  expect(await analyze(bytes)).toMatchObject({ anomalies: [], inconclusive: true, warnings: [expect.stringMatching(cause)] });
+  expect(await analyze(bytes)).toMatchObject({
+    anomalies: [],
+    inconclusive: true,
+    warnings: [expect.stringMatching(cause)],
+  });
 });
 
 test('pasted text with no stack says so, and a calm log says nothing', async () => {

@@ -27,14 +27,23 @@ test("a trace from fifty commits back lands on today's line, in a file that was 
   fs.renameSync(path.join(root, 'src/orders.js'), path.join(root, 'src/shipping.js'));
   const { frames, suspects } = await rowFor(traceAt(LABEL), 'HEAD~50');
   expect(frames).toEqual([
-    { file: 'src/shipping.js', line: 52, column: 24, function: 'shippingLabel', deployedAt: { file: 'src/orders.js', line: 2 } },
+    {
+      file: 'src/shipping.js',
+      line: 52,
+      column: 24,
+      function: 'shippingLabel',
+      deployedAt: { file: 'src/orders.js', line: 2 },
+    },
   ]);
   expect(suspects).toMatchObject([{ subject: 'Add orders' }]);
 });
 
 test('says when the line or its function has changed since, and follows code that moved', async () => {
   const { root, rowFor } = deploy();
-  const edited = ORDERS.replace('  return order.address.', '  log(1);\n  return order.address?.').replace('    throw', '    audit();\n    throw');
+  const edited = ORDERS.replace('  return order.address.', '  log(1);\n  return order.address?.').replace(
+    '    throw',
+    '    audit();\n    throw',
+  );
   writeFiles(root, { 'src/orders.js': edited });
   expect((await rowFor(traceAt(LABEL, CHARGE), 'production')).frames).toMatchObject([
     { line: 3, changed: 'line' },
@@ -46,7 +55,9 @@ test('says when the line or its function has changed since, and follows code tha
   expect(frames).toMatchObject([{ line: 2 }, { file: 'src/gateway.js', line: 3 }]);
   expect(frames[0].changed).toBeUndefined();
   fs.rmSync(path.join(root, 'src'), { recursive: true });
-  expect((await rowFor(traceAt(LABEL), 'production')).unresolvedFrames).toEqual([expect.stringContaining('since been deleted')]);
+  expect((await rowFor(traceAt(LABEL), 'production')).unresolvedFrames).toEqual([
+    expect.stringContaining('since been deleted'),
+  ]);
 });
 
 test('a branch means its tip, also when HEAD does not descend from it', async () => {
@@ -66,6 +77,12 @@ test('a row has the findings on its frames, and the commits that last changed th
   commitAll(root, 'Rename a variable');
   const { findings, suspects } = await rowFor(traceAt(LABEL));
   expect(findings).toMatchObject([{ file: 'src/orders.js', line: 2, detector: 'undefined-name' }]);
-  expect(suspects).toEqual([{ commit: expect.stringMatching(/^\w{12}$/), date: expect.stringMatching(/^\d{4}-\d\d-\d\d$/), subject: 'Rename a variable' }]);
+  expect(suspects).toEqual([
+    {
+      commit: expect.stringMatching(/^\w{12}$/),
+      date: expect.stringMatching(/^\d{4}-\d\d-\d\d$/),
+      subject: 'Rename a variable',
+    },
+  ]);
   expect((await rowFor(traceAt(CHARGE))).findings).toBeUndefined();
 });

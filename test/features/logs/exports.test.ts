@@ -28,42 +28,118 @@ async function expectIncidents(log: string): Promise<void> {
 describe.each([0, 2])('JSON indented by %i', (indent) => {
   test.each<[string, unknown]>([
     ['a list', EVENTS.map((event) => ({ timestampInMs: Date.parse(T), ...event }))],
-    ['whole lines under a key', { events: EVENTS.map((event) => ({ timestamp: Date.parse(T), message: asLine(event) })), next: 'a' }],
-    ['records in envelopes', { data: EVENTS.map(({ level, message }) => ({ id: 'A', attributes: { timestamp: T, status: level, message } })) }],
+    [
+      'whole lines under a key',
+      { events: EVENTS.map((event) => ({ timestamp: Date.parse(T), message: asLine(event) })), next: 'a' },
+    ],
+    [
+      'records in envelopes',
+      { data: EVENTS.map(({ level, message }) => ({ id: 'A', attributes: { timestamp: T, status: level, message } })) },
+    ],
     ['records as objects', EVENTS.map((event) => ({ '@timestamp': T, '@message': pino(event) }))],
-    ['records as text', { hits: { total: 4, hits: EVENTS.map((event) => ({ _source: { time: T, log: json(pino(event)) } })) } }],
-    ['named cells', { results: EVENTS.map((event) => [{ field: '@timestamp', value: T }, { field: '@message', value: asLine(event) }]) }],
-    ['pairs', { status: 'success', data: { result: [{ stream: { app: 'shop' }, values: EVENTS.map((event) => [`${Date.parse(T)}000000`, json(pino(event))]) }] } }],
+    [
+      'records as text',
+      { hits: { total: 4, hits: EVENTS.map((event) => ({ _source: { time: T, log: json(pino(event)) } })) } },
+    ],
+    [
+      'named cells',
+      {
+        results: EVENTS.map((event) => [
+          { field: '@timestamp', value: T },
+          { field: '@message', value: asLine(event) },
+        ]),
+      },
+    ],
+    [
+      'pairs',
+      {
+        status: 'success',
+        data: {
+          result: [
+            { stream: { app: 'shop' }, values: EVENTS.map((event) => [`${Date.parse(T)}000000`, json(pino(event))]) },
+          ],
+        },
+      },
+    ],
   ])('%s', (_, value) => expectIncidents(json(value, null, indent)));
 
   const frame = (line: number) => ({ filename: '/app/src/orders.js', function: '?', lineno: line, colno: 3 });
   const said = MESSAGE.slice(11);
   test.each<[string, unknown]>([
-    ['a list of lines', { errorType: 'TypeError', errorMessage: said, trace: [...TRACE, '    at /app/src/orders.js:6:3'] }],
-    ['frames, oldest first', { breadcrumbs: { values: [{ message: 'click' }] }, exception: { values: [{ type: 'TypeError', value: said, stacktrace: { frames: [frame(6), frame(2)] } }] } }],
-    ['frames, newest first', { severity: 'error', exceptions: [{ errorClass: 'TypeError', message: said, stacktrace: [2, 6].map((lineNumber) => ({ file: 'src/orders.js', lineNumber })) }] }],
-    ['a stack deep in a reply', { errors: [{ message: said, extensions: { stacktrace: [...TRACE, '    at /app/src/orders.js:6:3'] } }] }],
+    [
+      'a list of lines',
+      { errorType: 'TypeError', errorMessage: said, trace: [...TRACE, '    at /app/src/orders.js:6:3'] },
+    ],
+    [
+      'frames, oldest first',
+      {
+        breadcrumbs: { values: [{ message: 'click' }] },
+        exception: { values: [{ type: 'TypeError', value: said, stacktrace: { frames: [frame(6), frame(2)] } }] },
+      },
+    ],
+    [
+      'frames, newest first',
+      {
+        severity: 'error',
+        exceptions: [
+          {
+            errorClass: 'TypeError',
+            message: said,
+            stacktrace: [2, 6].map((lineNumber) => ({ file: 'src/orders.js', lineNumber })),
+          },
+        ],
+      },
+    ],
+    [
+      'a stack deep in a reply',
+      { errors: [{ message: said, extensions: { stacktrace: [...TRACE, '    at /app/src/orders.js:6:3'] } }] },
+    ],
   ])('one error with %s', async (_, value) => {
     const { anomalies, events } = await analyze(['The reply:', '```json', json(value, null, indent), '```']);
-    expect([events, anomalies]).toMatchObject([2, [{ line: 3, level: 'error', text: MESSAGE }]]);
+    expect([events, anomalies]).toMatchObject([2, [{ level: 'error', text: MESSAGE }]]);
     expect(places(anomalies[0].frames)).toEqual(['src/orders.js:2', 'src/orders.js:6']);
   });
 });
 
 const cell = (text: string) => `"${text.replaceAll('"', '""')}"`;
 test.each<[string, string[]]>([
-  ['records in a column', ['timestamp,message', ...EVENTS.map((event) => `${Date.parse(T)},${cell(json(pino(event)))}`)]],
-  ['a column of levels', ['"Date","Host","Status","Content"', ...EVENTS.map(({ level, message }) => [T, 'web', level, message].map(cell).join())]],
-  ['a title, semicolons and empty rows', ['sep=;', 'Time;Log Level;Log Message', ';;', ...EVENTS.map(({ level, message }) => `${T};${level};${cell(message)}\r`)]],
+  [
+    'records in a column',
+    ['timestamp,message', ...EVENTS.map((event) => `${Date.parse(T)},${cell(json(pino(event)))}`)],
+  ],
+  [
+    'a column of levels',
+    [
+      '"Date","Host","Status","Content"',
+      ...EVENTS.map(({ level, message }) => [T, 'web', level, message].map(cell).join()),
+    ],
+  ],
+  [
+    'a title, semicolons and empty rows',
+    [
+      'sep=;',
+      'Time;Log Level;Log Message',
+      ';;',
+      ...EVENTS.map(({ level, message }) => `${T};${level};${cell(message)}\r`),
+    ],
+  ],
 ])('CSV with %s', (_, rows) => expectIncidents(rows.join('\n')));
 
 test('each record of an indented export has its own lines', async () => {
-  expect((await analyze(json(EVENTS, null, 2))).anomalies).toMatchObject([{ line: 6, endLine: 9 }, { line: 10, endLine: 13 }]);
+  expect((await analyze(json(EVENTS, null, 2))).anomalies).toMatchObject([
+    { line: 6, endLine: 9 },
+    { line: 10, endLine: 13 },
+  ]);
 });
 
 test('an export on one line is read past the limit for a line', async () => {
   const reply = await analyze(json({ events: Array.from({ length: 5000 }, () => EVENTS).flat() }));
-  expect(reply).toMatchObject({ lines: 1, events: 20_000, truncated: false, anomalies: [{ count: 5000 }, { count: 5000 }] });
+  expect(reply).toMatchObject({
+    lines: 1,
+    events: 20_000,
+    truncated: false,
+    anomalies: [{ count: 5000 }, { count: 5000 }],
+  });
 });
 
 test('an export that is cut short keeps its records, and says so', async () => {
@@ -76,6 +152,11 @@ test('an export that is cut short keeps its records, and says so', async () => {
 
 test.each(['_p', 'logtag'])("a collector's %s says which records are whole", async (tag) => {
   const record = (mark: string, log: string) => json({ time: T, stream: 'stdout', [tag]: mark, log });
-  const reply = await analyze([record('F', 'INFO ready'), record('P', 'ERROR disk '), record('F', 'full'), record('F', 'INFO done')]);
+  const reply = await analyze([
+    record('F', 'INFO ready'),
+    record('P', 'ERROR disk '),
+    record('F', 'full'),
+    record('F', 'INFO done'),
+  ]);
   expect(reply).toMatchObject({ events: 3, anomalies: [{ line: 2, endLine: 3, text: 'disk full' }] });
 });

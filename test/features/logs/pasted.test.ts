@@ -6,15 +6,42 @@ const BOTH = ['src/orders.js:2', 'src/orders.js:6'];
 const V8 = [MESSAGE, TRACE[1], TRACE[2], '    at Gateway.charge (/srv/app/src/orders.js:6:11)'];
 
 test.each<[string, string[]]>([
-  ['Chrome', [`orders.js:2 Uncaught ${MESSAGE}`, '    at shippingLabel (orders.js:2:24)', 'shippingLabel @ orders.js:2', 'Promise.then (async)', '(anonymous)\t@\torders.js:6']],
-  ['Chrome, with no stack of its own', [`Uncaught (in promise) ${MESSAGE}`, 'shippingLabel @ orders.js:2', 'await in charge', 'charge @ orders.js:6']],
+  [
+    'Chrome',
+    [
+      `orders.js:2 Uncaught ${MESSAGE}`,
+      '    at shippingLabel (orders.js:2:24)',
+      'shippingLabel @ orders.js:2',
+      'Promise.then (async)',
+      '(anonymous)\t@\torders.js:6',
+    ],
+  ],
+  [
+    'Chrome, with no stack of its own',
+    [`Uncaught (in promise) ${MESSAGE}`, 'shippingLabel @ orders.js:2', 'await in charge', 'charge @ orders.js:6'],
+  ],
   ['Firefox', [MESSAGE, `shippingLabel@${URL}:2:24`, `promise callback*charge@${URL}:6:11`]],
-  ["Firefox's console", [`Uncaught ${MESSAGE}`, `    shippingLabel ${URL}:2`, '    React 12', `    <anonymous> ${URL}:6`]],
+  [
+    "Firefox's console",
+    [`Uncaught ${MESSAGE}`, `    shippingLabel ${URL}:2`, '    React 12', `    <anonymous> ${URL}:6`],
+  ],
   ['Safari', [MESSAGE, `shippingLabel@${URL}:2:24`, 'forEach@[native code]', `module code@${URL}:6:11`]],
-  ["Safari's console", [`[Error] ${MESSAGE}`, '\tshippingLabel (orders.js:2:24)', '\tmap', '\t(anonymous function) (orders.js:6)']],
-  ['Vitest, without its heading', [MESSAGE, ' ❯ shippingLabel src/orders.js:2:24', '      1| a', '       |  ^', ' ❯ src/orders.js:6:11']],
-  ["Next's overlay", [MESSAGE, '', 'src/orders.js (2:24) @ shippingLabel', '> 2 |   throw new Error("x")', 'src/orders.js (6:11)']],
-  ["a tracker's summary", [MESSAGE, '  File "/app/src/orders.js", line 2, in shippingLabel', '  at Gateway.charge(./src/orders.js:6:11)']],
+  [
+    "Safari's console",
+    [`[Error] ${MESSAGE}`, '\tshippingLabel (orders.js:2:24)', '\tmap', '\t(anonymous function) (orders.js:6)'],
+  ],
+  [
+    'Vitest, without its heading',
+    [MESSAGE, ' ❯ shippingLabel src/orders.js:2:24', '      1| a', '       |  ^', ' ❯ src/orders.js:6:11'],
+  ],
+  [
+    "Next's overlay",
+    [MESSAGE, '', 'src/orders.js (2:24) @ shippingLabel', '> 2 |   throw new Error("x")', 'src/orders.js (6:11)'],
+  ],
+  [
+    "a tracker's summary",
+    [MESSAGE, '  File "/app/src/orders.js", line 2, in shippingLabel', '  at Gateway.charge(./src/orders.js:6:11)'],
+  ],
   ['a Markdown fence', ['```console', ...V8, '```']],
   ['Markdown backticks', `\`${V8.join('\n')}\``.split('\n')],
   ['a Markdown quotation', V8.map((line) => `> ${line.trim()}`)],
@@ -38,7 +65,10 @@ test.each([
 });
 
 test('a line that ends in a place is a message unless an error stands above it', async () => {
-  expect(await analyze(['INFO ready', 'loaded src/orders.js:2', 'listening shop.example:8080'])).toMatchObject({ events: 3, anomalies: [] });
+  expect(await analyze(['INFO ready', 'loaded src/orders.js:2', 'listening shop.example:8080'])).toMatchObject({
+    events: 3,
+    anomalies: [],
+  });
   expect((await analyze([...TRACE, 'listening shop.example:8080', ...TRACE])).events).toBe(3);
 });
 
@@ -56,7 +86,9 @@ test.each([
   ['2026-03-01 11:00:00+01:00,', '2026-03-01T10:00:00.000Z'],
   ['1772359200', '2026-03-01T10:00:00.000Z'],
 ])('a level is read after %s', async (date, firstSeen) => {
-  expect((await analyze([`${date} ERROR stock moved`])).anomalies).toMatchObject([{ level: 'error', text: 'stock moved', firstSeen }]);
+  expect((await analyze([`${date} ERROR stock moved`])).anomalies).toMatchObject([
+    { level: 'error', text: 'stock moved', firstSeen },
+  ]);
 });
 
 test('a kind has the times of its first and latest event, and none from its message', async () => {
@@ -66,7 +98,9 @@ test('a kind has the times of its first and latest event, and none from its mess
     ...[6, 5, 4].map((minute) => JSON.stringify({ level: 50, msg: 'pool is slow', time: Date.parse(at(minute)) })),
     `ERROR job due at ${at(9)}`,
   ]);
-  expect(anomalies.toSorted((a, b) => a.line - b.line).map((row) => [row.firstSeen, row.lastSeen, row.lastLine])).toEqual([
+  expect(
+    anomalies.toSorted((a, b) => a.line - b.line).map((row) => [row.firstSeen, row.lastSeen, row.lastLine]),
+  ).toEqual([
     [at(1), at(3), 3],
     [at(4), at(6), 6],
     [undefined, undefined, undefined],

@@ -14,8 +14,8 @@ describe.each<[string, (line: string, i: number) => string]>([
   test.each(fs.readdirSync(folder))('%s: each failure counts once, and nothing else does', async (name) => {
     const { anomalies } = await analyze(fs.readFileSync(path.join(folder, name), 'utf8').split('\n').map(wrap));
     expect(anomalies).toMatchObject([
-      { count: 1, level: 'error', text: MESSAGE },
-      { count: 1, level: 'error', text: expect.stringMatching(/^\w*Error.*(?:equal|Equal)/) },
+      { count: 1, level: 'error', text: expect.stringMatching(/^TypeError.*'postcode'\)$/) },
+      { count: 1, level: 'error', text: expect.stringMatching(/deep(?:ly)?.equal/) },
     ]);
     expect(places(anomalies[0].frames)).toEqual(['src/orders.js:2']);
     expect(anomalies[0].causeFrames).toBeUndefined();

@@ -3,7 +3,18 @@ import { MAX_MESSAGE_LENGTH, openEntry, type Entry } from './entry';
 import { isRecord, recordsIn } from './exported';
 import { readHeader } from './header';
 import {
-  announcesError, CARET, goesOn, indentOf, isBare, isHead, LAST_WORDS, lastCodeOf, LOCATION, mayBeginError, NATIVE_FRAME, NPM_REPORT,
+  announcesError,
+  CARET,
+  goesOn,
+  indentOf,
+  isBare,
+  isHead,
+  LAST_WORDS,
+  lastCodeOf,
+  LOCATION,
+  mayBeginError,
+  NATIVE_FRAME,
+  NPM_REPORT,
 } from './line-shapes';
 import { endsInQuote, isLogfmt } from './logfmt';
 import { isCodeFrame, isPlaceless, looseFrame, prefixedFrame } from './loose-frames';
@@ -129,7 +140,9 @@ export class Assembler {
     const near = current !== undefined && line - current.endLine <= MAX_GAP;
     const role = source.fields || current?.inQuote ? undefined : roleOf(text);
     // An error's own message may hold a numbered list.
-    const opens = role !== undefined && (role !== 'heading' || current?.role !== undefined || !(near && !current.hasFrames && isHead(current)));
+    const opens =
+      role !== undefined &&
+      (role !== 'heading' || current?.role !== undefined || !(near && !current.hasFrames && isHead(current)));
     if (near && !source.fields && !opens && this.continues(writer, current, text, indent, endLine)) return;
 
     const entry = openEntry(source, line, endLine, indent);
@@ -173,7 +186,6 @@ export class Assembler {
       current.endLine = line;
       return true;
     }
-    if (this.continuesStack(writer, current, text, line)) return true;
     if (lastCodeOf(text) === 94 && CARET.test(text) && this.startCrash(writer, current, line)) return true;
     if (indent === 0 && (current.hasFrames || current.thrownAt !== undefined) && LAST_WORDS.test(text)) {
       current.crashed = true;
@@ -193,6 +205,7 @@ export class Assembler {
       return true;
     }
 
+    if (this.continuesStack(writer, current, text, line)) return true;
     const belongs = (current.role !== undefined && isInBlock(current, text, indent)) || goesOn(current, text, indent);
     if (belongs) append(current, text, line);
     return belongs;
@@ -201,7 +214,10 @@ export class Assembler {
   /** Adds a line that is part of a stack only by what stands above it. */
   private continuesStack(writer: Writer, current: Entry, text: string, line: number): boolean {
     const last = lastCodeOf(text);
-    const prefixed = last === 41 || last === 123 || (last >= 48 && last <= 57) ? text.includes(' at ') && prefixedFrame(text, current.text) : undefined;
+    const prefixed =
+      last === 41 || last === 123 || (last >= 48 && last <= 57)
+        ? text.includes(' at ') && prefixedFrame(text, current.text)
+        : undefined;
     if (prefixed && !ERROR_HEAD.test(text.slice(0, text.indexOf(' at ')))) {
       const bare = current.text.trim().split(/\s+/).slice(prefixed.words).join(' ');
       const header = readHeader(bare, false);
@@ -219,7 +235,12 @@ export class Assembler {
     }
     const frame = looseFrame(text);
     if (frame === undefined && !(text.includes('|') && isCodeFrame(text))) return false;
-    const failing = current.hasFrames || current.role !== undefined || current.thrownAt !== undefined || writer.held.length > 0 || mayBeginError(current);
+    const failing =
+      current.hasFrames ||
+      current.role !== undefined ||
+      current.thrownAt !== undefined ||
+      writer.held.length > 0 ||
+      mayBeginError(current);
     // A path and a line alone are how Node begins the report of a new crash.
     if (!failing || (frame !== undefined && LOCATION.test(text) && !/:\d+:\d+$/.test(text))) return false;
     if (frame === undefined) current.endLine = line;

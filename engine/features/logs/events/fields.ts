@@ -104,7 +104,9 @@ export function meaningOf(record: Fields, lead?: string): Meaning {
   const fields = withUsualNames(record);
   const given = messageIn(fields);
   const payload =
-    typeof given === 'string' ? fields : (inner(fields.jsonPayload) ?? inner(given) ?? (lead ? undefined : payloadOf(fields)) ?? fields);
+    typeof given === 'string'
+      ? fields
+      : (inner(fields.jsonPayload) ?? inner(given) ?? (lead ? undefined : payloadOf(fields)) ?? fields);
   const level = payload === fields ? levelIn(fields) : (levelIn(payload) ?? levelIn(fields));
   const own = text(payload === fields ? given : (messageIn(payload) ?? payload.stringValue));
   let message = withoutColour(lead && own && !lead.includes(own) ? `${lead} ${own}` : lead || own || '');

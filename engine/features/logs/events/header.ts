@@ -42,7 +42,9 @@ const MARKED_LEVEL = sticky(
   String.raw`[[<(] *${NAME} *[\]>)]:?|${CAPITALS}(?![\w.=/-])[:!]?|(?!Error:)${NAME} *[:|](?!//)|npm (ERR|WARN|error|warn|notice)\b!?`,
 );
 /** After a time, a level needs no mark. */
-const BARE_LEVEL = sticky(String.raw`(info|warn|warning|error|debug|fatal|trace|verbose|(?:Info|Warning|Error|Debug)(?=\s\s|\t))(?=\s)`);
+const BARE_LEVEL = sticky(
+  String.raw`(info|warn|warning|error|debug|fatal|trace|verbose|(?:Info|Warning|Error|Debug)(?=\s\s|\t))(?=\s)`,
+);
 /** Request and process ids, or the name of a service, when a level follows them. */
 const BEFORE_LEVEL = sticky(
   String.raw`(?:(?:[\w.:#-]{0,40}[\d@][\w.:#-]{0,40}|[A-Z_]{2,20}|undefined|-)\s+){1,4}?(?=${CAPITALS}\b)|[\w.-]{1,40}(?=\s*\|\s*${CAPITALS}\b|(?: -)? +${CAPITALS}[ :])|\w{1,30}[-.][\w.-]{1,30}(?= (?:error|warn|info|debug): )`,
@@ -81,7 +83,8 @@ function afterGap(text: string, from: number): number {
   for (; at < text.length; at++) {
     const code = text.charCodeAt(at);
     if (code <= 32) continue;
-    if (separated || !(code === 124 || ((code === 45 || code === 58 || code === 44) && text.charCodeAt(at + 1) <= 32))) break;
+    if (separated || !(code === 124 || ((code === 45 || code === 58 || code === 44) && text.charCodeAt(at + 1) <= 32)))
+      break;
     separated = true;
   }
   return at;

@@ -43,7 +43,8 @@ const CODE_FRAME = /^\s*(?:> ?)?\s*(?:\d{1,6} ?[|│](?!\s*(?:[A-Z]{4,7}\s*\||\d
 /** A numbered line of source, or the caret below one. */
 export const isCodeFrame = (line: string): boolean => CODE_FRAME.test(line.slice(0, 200));
 
-const BEHIND_PREFIX = /^(\S.{0,200}?)\s+(at (?:\S.{0,600}:\d+(?::\d+)?\)?|.{1,200}\((?:<anonymous>|index \d+)\)))(?: \{)?$/;
+const BEHIND_PREFIX =
+  /^(\S.{0,200}?)\s+(at (?:\S.{0,600}:\d+(?::\d+)?\)?|.{1,200}\((?:<anonymous>|index \d+)\)))(?: \{)?$/;
 const withoutNumbers = (text: string): string => text.replace(/\d+/g, '0').replace(/\s+/g, ' ');
 
 /** A frame behind a prefix of any form, known by the event's `first` line having that prefix too, in this many words. */

@@ -24,7 +24,9 @@ function frameOf(frame: unknown): string | undefined {
 function headOf(fields: Fields): string | undefined {
   const error = isFields(fields.exception) ? fields.exception : fields;
   const message = firstText(error.value, error.message, error.errorMessage);
-  return message && [firstText(error.type, error.name, error.errorClass, error.class), message].filter(Boolean).join(': ');
+  return (
+    message && [firstText(error.type, error.name, error.errorClass, error.class), message].filter(Boolean).join(': ')
+  );
 }
 
 /**
@@ -42,11 +44,22 @@ export function nestedErrors(record: Fields): string {
     } else if (Array.isArray(value)) {
       const items: unknown[] = value;
       // A list named `frames` has the oldest call first, and there the error that was thrown last comes last too.
-      const frames = (key === 'frames' ? items.toReversed() : items).slice(0, MAX_FRAMES).flatMap((item) => frameOf(item) ?? []);
+      const frames = (key === 'frames' ? items.toReversed() : items)
+        .slice(0, MAX_FRAMES)
+        .flatMap((item) => frameOf(item) ?? []);
       if (frames.length > 0) {
         if (key === 'frames') errors.unshift(add(frames.join('\n')));
         else errors.push(add(frames.join('\n')));
-      } else if (typeof items[0] === 'string') visit(items.slice(0, MAX_FRAMES).filter((item) => typeof item === 'string').join('\n'), key, head, depth + 1);
+      } else if (typeof items[0] === 'string')
+        visit(
+          items
+            .slice(0, MAX_FRAMES)
+            .filter((item) => typeof item === 'string')
+            .join('\n'),
+          key,
+          head,
+          depth + 1,
+        );
       else for (const item of items.slice(0, MAX_ERRORS)) visit(item, key, head, depth + 1);
     } else if (isFields(value)) {
       const own = headOf(value) ?? head;

@@ -46,7 +46,12 @@ export const isForeign = (path: string): boolean => FOREIGN.test(path);
 function parseFrame(text: string): LoggedFrame | undefined {
   const gecko = text.startsWith('at ') ? null : GECKO_FRAME.exec(text);
   if (gecko)
-    return { path: gecko[2] ?? '', line: Number(gecko[3]), column: Number(gecko[4]), function: gecko[1]?.includes(' ') ? undefined : gecko[1] || undefined };
+    return {
+      path: gecko[2] ?? '',
+      line: Number(gecko[3]),
+      column: Number(gecko[4]),
+      function: gecko[1]?.includes(' ') ? undefined : gecko[1] || undefined,
+    };
   const match = POSITION.exec(text);
   if (!match) return undefined;
   const [, before = '', line, column, closer] = match;
@@ -64,12 +69,15 @@ function parseFrame(text: string): LoggedFrame | undefined {
 const isOwn = ({ path, line }: LoggedFrame): boolean =>
   line > 0 && line < 1e9 && !isForeign(path) && dialectOf(path.replace(/\?.*/, '')) !== undefined;
 
-const nameOf = ({ path }: LoggedFrame): string => path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
+const nameOf = ({ path }: LoggedFrame): string =>
+  path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
 
 /** Consoles and test runners name a frame twice, once in short and without its column. */
 const sameFrame = (a: LoggedFrame, b?: LoggedFrame): boolean =>
   a.line === b?.line &&
-  (a.column === undefined || b.column === undefined ? nameOf(a) === nameOf(b) : a.path === b.path && a.column === b.column);
+  (a.column === undefined || b.column === undefined
+    ? nameOf(a) === nameOf(b)
+    : a.path === b.path && a.column === b.column);
 
 /** Reads V8, Firefox and Safari stacks, also where a logger has escaped, quoted or flattened them. */
 export function parseStack(trace: string): Stack {

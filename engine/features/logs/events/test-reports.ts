@@ -71,7 +71,9 @@ function errorOf({ body, hasFrames, role, text }: Entry): string | undefined {
   const at = lines.findIndex((line) => ERROR_LINE.test(line));
   const named = lines[at]?.replace(/(?<=^[^:]+):?$/, `: ${lines[at + 1] ?? ''}`);
   const explained = hasFrames || (role === 'failure' && NAMES_A_TEST.test(text));
-  return tapError(lines) ?? named ?? (explained ? lines.find((line) => line !== '---' && !line.endsWith(':')) : undefined);
+  return (
+    tapError(lines) ?? named ?? (explained ? lines.find((line) => line !== '---' && !line.endsWith(':')) : undefined)
+  );
 }
 
 /** Passes on each failure of a test run once, and its banners and tallies only if the log holds none of its failures. */

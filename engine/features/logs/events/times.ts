@@ -50,7 +50,13 @@ export function timeIn(line: string, message: string): string | undefined {
   const instant = EPOCH.test(written)
     ? Number(written.replace('.', '').padEnd(13, '0').slice(0, 13))
     : ZONED.test(written)
-      ? Date.parse(written.replace(/ ?UTC/, 'Z').replace(/ (?=[+-])/, '').replace(' ', 'T').replace(',', '.'))
+      ? Date.parse(
+          written
+            .replace(/ ?UTC/, 'Z')
+            .replace(/ (?=[+-])/, '')
+            .replace(' ', 'T')
+            .replace(',', '.'),
+        )
       : NaN;
   return Number.isNaN(instant) ? written : new Date(instant).toISOString();
 }

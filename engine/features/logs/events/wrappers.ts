@@ -1,6 +1,6 @@
 import { withoutColour } from '../read/lines';
 import type { Level } from '../report';
-import { messageIn } from './exported';
+import { messageIn, payloadOf } from './exported';
 import { levelIn } from './fields';
 import { parseObject, type Fields } from './json';
 import { levelOf } from './levels';
@@ -62,7 +62,8 @@ function peelObject(line: Unwrapped): boolean {
     const tag = fields._p ?? fields.logtag;
     // Docker ends a whole line with a newline, and splits at 16 KB. Collectors drop the newline, and may keep CRI's tag.
     const byDocker = fields.time !== undefined && !fields.kubernetes && line.text.startsWith('{"log"');
-    line.partial = tag === undefined ? !log.endsWith('\n') && (byDocker || (log.length > 4000 && !fields.kubernetes)) : tag === 'P';
+    line.partial =
+      tag === undefined ? !log.endsWith('\n') && (byDocker || (log.length > 4000 && !fields.kubernetes)) : tag === 'P';
     return peel(line, 'docker', stream, printed(log));
   }
   if (fields.MESSAGE !== undefined && (fields.PRIORITY !== undefined || fields.__REALTIME_TIMESTAMP !== undefined)) {
@@ -77,9 +78,15 @@ function peelObject(line: Unwrapped): boolean {
     if (typeof fields.app_name === 'string') return peel(line, 'pm2', fields.app_name, printed(fields.message));
     if (fields.ingestionTime) return peel(line, 'cloudwatch', fields.logStreamName, printed(fields.message));
   }
-  const message = fields.msg === undefined ? messageIn(fields) : undefined;
-  if (typeof message === 'string' && WHOLE_LINE.test(message) && !(fields.stack ?? fields.err ?? fields.error ?? fields.exception)) {
-    line.level = levelIn(fields);
+  const payload = fields.msg === undefined ? payloadOf(fields) : undefined;
+  const message = payload && messageIn(payload);
+  if (
+    payload &&
+    typeof message === 'string' &&
+    WHOLE_LINE.test(message) &&
+    !(payload.stack ?? payload.err ?? payload.error ?? payload.exception)
+  ) {
+    line.level = levelIn(payload);
     return peel(line, 'export', undefined, printed(message));
   }
   line.fields = fields;

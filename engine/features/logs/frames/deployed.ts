@@ -65,7 +65,9 @@ export class Deployed {
       return { frame: { ...frame, ...place, deployedAt: moved ? deployedAt : undefined, ...extra }, deployedAt };
     };
     if (kept > 0) {
-      const around = outline?.functions.findLast(({ startLine, endLine }) => startLine <= frame.line && frame.line <= endLine);
+      const around = outline?.functions.findLast(
+        ({ startLine, endLine }) => startLine <= frame.line && frame.line <= endLine,
+      );
       const start = kept - 1 - (frame.line - (around?.startLine ?? frame.line));
       const same = old
         .slice((around?.startLine ?? frame.line) - 1, around?.endLine ?? frame.line)
@@ -90,7 +92,8 @@ export class Deployed {
   /** For each of today's lines, the line it had then, or 0. Indentation and spacing do not count. */
   private originsOf(change: ChangedFile): number[] {
     const [before = '', after = ''] = [change.before, change.after].map((text = '') => text.replace(/[ \t]+/g, ''));
-    const origins = this.origins.get(change) ?? (after === '' ? [] : oldLineNumbers(diffTexts(before, after, 0), lineCount(after)));
+    const origins =
+      this.origins.get(change) ?? (after === '' ? [] : oldLineNumbers(diffTexts(before, after, 0), lineCount(after)));
     this.origins.set(change, origins);
     return origins;
   }
@@ -103,7 +106,9 @@ export class Deployed {
       change.after?.includes(text.trim())
         ? change.after
             .split('\n')
-            .flatMap((line, i) => (squeezed(line) === wanted && !this.originsOf(change)[i] ? [{ file: change.file, line: i + 1 }] : []))
+            .flatMap((line, i) =>
+              squeezed(line) === wanted && !this.originsOf(change)[i] ? [{ file: change.file, line: i + 1 }] : [],
+            )
         : [];
     const near = placesIn(own);
     const places = near.length > 0 ? near : [...this.changes.values()].flatMap(placesIn);

@@ -38,7 +38,8 @@ const COMMON_NAME =
 
 /** A development server hands out each module transformed, under its source's name, and the engine counts those lines. */
 const isTransformed = ({ path, column }: LoggedFrame): boolean =>
-  path.startsWith('webpack-internal:') || (column !== undefined && /^https?:[^?]*\.(?!(?:[cm]?js)\b)\w+(?:\?|$)/.test(path));
+  path.startsWith('webpack-internal:') ||
+  (column !== undefined && /^https?:[^?]*\.(?!(?:[cm]?js)\b)\w+(?:\?|$)/.test(path));
 
 const ambiguous = (count: number): Placement => ({ problem: `${count} files fit` });
 const nameKey = (file: string): string =>
@@ -131,7 +132,12 @@ export class FrameLocator {
       const mapped = { ...frame, ...original, path: original.source };
       const own = this.namesakes([original.source]).includes(original.source);
       const origin = partsOf(original.source);
-      const placed = await this.inSource(mapped, origin, own ? [original.source] : this.sourcesAt(original.source, origin), true);
+      const placed = await this.inSource(
+        mapped,
+        origin,
+        own ? [original.source] : this.sourcesAt(original.source, origin),
+        true,
+      );
       // The map on disk may be of any build, so with an earlier version its lines are not certain.
       return this.tree.carry && placed.frame ? { frame: { ...placed.frame, approximate: true } } : placed;
     }
@@ -189,7 +195,9 @@ export class FrameLocator {
     const named = mapped ? [] : functionsNamed(name, chosen);
     if (!mapped && isTransformed(frame)) {
       const line = named.length === 1 && !holds(chosen) ? named[0]?.line : undefined;
-      return { frame: { file, line: line ?? Math.min(frame.line, chosen.lines), function: frame.function, approximate: true } };
+      return {
+        frame: { file, line: line ?? Math.min(frame.line, chosen.lines), function: frame.function, approximate: true },
+      };
     }
     if (frame.line <= chosen.lines && (named.length === 0 || holds(chosen))) {
       // A minifier has renamed the function.

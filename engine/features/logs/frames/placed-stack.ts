@@ -30,7 +30,13 @@ export async function placeStack(json: string | undefined, locator: () => FrameL
     }
     return placed;
   };
-  return { frames: await place(frames, asDeployed.frames), causeFrames: await place(causeFrames, asDeployed.causeFrames), asDeployed, unresolved: [...unresolved], omitted };
+  return {
+    frames: await place(frames, asDeployed.frames),
+    causeFrames: await place(causeFrames, asDeployed.causeFrames),
+    asDeployed,
+    unresolved: [...unresolved],
+    omitted,
+  };
 }
 
 /** The lines of source in the stacks of one kind of event. */

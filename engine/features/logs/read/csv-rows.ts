@@ -25,7 +25,8 @@ function headerOf(text: string): { delimiter: string; fields: string[] } | undef
     const names = (text.includes(delimiter) && cellsOf(text, delimiter)?.[0]?.map((name) => name.trim())) || [];
     const fields = names.map(fieldOf);
     const named = messageIn(Object.fromEntries(fields.map((field) => [field, field]))) !== undefined;
-    if (named && names.every((name) => COLUMN_NAME.test(name) && name.split(' ').length <= 3)) return { delimiter, fields };
+    if (named && names.every((name) => COLUMN_NAME.test(name) && name.split(' ').length <= 3))
+      return { delimiter, fields };
   }
   return undefined;
 }
@@ -45,7 +46,7 @@ export class CsvRows {
   add(text: string, line: number): void {
     if (!this.header) {
       if (line <= MAX_HEADER_LINE) this.header = headerOf(text);
-      if (!this.header) this.pass(text, line);
+      if (!this.header && !(line === 1 && /^sep=.$/.test(text))) this.pass(text, line);
       return;
     }
     const open = this.inQuote ? this.rows.at(-1) : undefined;
@@ -72,7 +73,9 @@ export class CsvRows {
         for (const [offset, part] of text.split('\n').entries()) this.takeRecord(part, line + offset, line + offset);
         continue;
       }
-      const filled = cells.flatMap((cell, column) => (cell === '' || fieldOf(cell) === fields[column] ? [] : [[fields[column], cell]]));
+      const filled = cells.flatMap((cell, column) =>
+        cell === '' || fieldOf(cell) === fields[column] ? [] : [[fields[column], cell]],
+      );
       if (filled.length > 0) this.takeRecord(JSON.stringify(Object.fromEntries(filled)), line, endLine);
     }
   }

@@ -13,7 +13,11 @@ interface Span {
   endLine: number;
 }
 
-const compact = (text: string): string => text.split("\n").map((line) => line.trim()).join("");
+const compact = (text: string): string =>
+  text
+    .split('\n')
+    .map((line) => line.trim())
+    .join('');
 
 /**
  * Turns JSON that spans lines, or one very long line, into a line for each record. The elements of its outermost lists
@@ -103,7 +107,7 @@ export class JsonDocuments {
           from = at;
         }
         this.depth++;
-        if (char === "[") this.listDepth ||= this.depth;
+        if (char === '[') this.listDepth ||= this.depth;
       } else if (this.depth > 0) {
         if (this.depth-- === this.listDepth) this.listDepth = 0;
         if (this.element && this.depth === this.listDepth) {
@@ -122,7 +126,10 @@ export class JsonDocuments {
   }
 
   private isOneRecord(): boolean {
-    const text = (this.held ?? []).map((span) => span.text).join('').trim();
+    const text = (this.held ?? [])
+      .map((span) => span.text)
+      .join('')
+      .trim();
     if (!text.startsWith('{')) return false;
     try {
       return isRecord(JSON.parse(text.replace(/,$/, '')) as Record<string, unknown>);
