@@ -13,6 +13,7 @@ const SCORE = 0.8;
 export const BROKEN_PATTERNS: Record<Broken['kind'], Pattern> = {
   removed: 'undefined_name',
   parameters: 'type_mismatch',
+  types: 'type_mismatch',
   async: 'async_misuse',
 };
 
@@ -39,7 +40,8 @@ export async function brokenUses(snapshot: Snapshot, changes: ChangeSet, task: T
       detector: BROKEN_USE.name,
       pattern: BROKEN_PATTERNS[row.kind],
       line,
-      ...grade(SCORE),
+      // The argument's type may have been narrowed with the parameter's, which only the checker can tell.
+      ...grade(SCORE, row.kind === 'types' ? 'lead' : 'failure'),
       reason: `This line still uses \`${row.name}\` as it was before the change (${row.what}).`,
       evidence: row.line === undefined ? [] : [{ file: row.file, line: row.line, note: row.what }],
       cause: describeBroken(row),

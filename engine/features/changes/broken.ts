@@ -5,7 +5,7 @@ import type { Shape, Use } from './shape/facts';
 import { signatureChanges } from './signature';
 import { lastName, type Comparison, type PlacedFunction } from './version';
 
-export const BROKEN_KINDS = ['removed', 'parameters', 'async'] as const;
+export const BROKEN_KINDS = ['removed', 'parameters', 'types', 'async'] as const;
 
 export interface Broken {
   /** The path, where a file is loaded as a whole. */
@@ -141,7 +141,7 @@ class Search {
         const { id, name, line, file: home } = pair.after;
         const isTarget = (target: Definition): boolean => target.file === home && target.id === id;
         const places = stale.filter((_, i) => targets[i]?.some(isTarget)).map((use) => ({ file, line: use.line }));
-        const kind = changes[0]?.kind ?? 'parameters';
+        const kind = changes.find((change) => change.kind !== 'types' && stale.some(({ call }) => call && change.breaks(call)))?.kind ?? 'types';
         this.add({ name, file: home, line, kind, what: changes.map(({ what }) => what).join(', and ') }, places);
       }
     }

@@ -2,7 +2,8 @@ import { arityOf, type Parameter } from '../../syntax/function-facts';
 import type { CallShape, FunctionShape } from './shape/facts';
 
 export interface SignatureChange {
-  kind: 'parameters' | 'async';
+  /** `types` where a parameter's type was narrowed, and nothing else changed. */
+  kind: 'parameters' | 'types' | 'async';
   what: string;
   /** Whether a call that was written for the old signature can go wrong with the new one. */
   breaks(call: CallShape): boolean;
@@ -84,7 +85,7 @@ export function signatureChanges(
   if (safe < Infinity || needed > 0) {
     const withTypes = narrowed < Infinity;
     changes.push({
-      kind: 'parameters',
+      kind: displaced === Infinity && now.most >= was.most && needed === 0 ? 'types' : 'parameters',
       what: `parameters changed from ${listOf(before, withTypes)} to ${listOf(after, withTypes)}`,
       breaks: ({ count }) => count === undefined || count > safe || count < needed,
     });

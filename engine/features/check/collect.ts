@@ -56,9 +56,10 @@ export async function collect(selection: Selection, workspace: Workspace, task: 
   const checked = new Set(ranked.map(({ file }) => file.path));
   const present = all.findings.filter(({ file, finding }) => checked.has(file) && isWanted(finding.detector));
   const fresh = changes ? await newFindings(present, snapshotAtBase(snapshot, changes), changes, task, tier) : present;
-  const broken = changes && isWanted(BROKEN_USE.name) ? await brokenUses(snapshot, changes, task) : [];
+  const uses = changes && isWanted(BROKEN_USE.name) ? await brokenUses(snapshot, changes, task) : [];
+  const broken = uses.filter(({ finding }) => TIERS.indexOf(finding.tier) <= TIERS.indexOf(tier));
   // A detector often sees a broken use too, without knowing of the change that caused it.
-  const explained = new Set(broken.map(faultOf));
+  const explained = new Set(broken.filter(({ finding }) => finding.actionable).map(faultOf));
   const findings = [...broken, ...fresh.filter((placed) => !explained.has(faultOf(placed)))]
     .map((placed) => ({ file: placed.file, ...placed.finding, fingerprint: fingerprintOf(placed) }))
     .sort((a, b) => TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) || comparePaths(a.file, b.file) || a.line - b.line);

@@ -4,6 +4,27 @@ import { analyze } from './change';
 
 const round = (digits: number): string => `export const round = (n) => n < 0 ? -round(-n) : n.toFixed(${digits});\n`;
 
+test('a change names the route and the job that reach it, and the test that asks for the URL', async () => {
+  const reply = await analyze(
+    {
+      'package.json': '{"private":true,"dependencies":{"express":"5","bullmq":"5"}}',
+      'round.js': round(1),
+      'server.js':
+        "import express from 'express';\nimport { round } from './round';\nconst app = express();\n" +
+        "app.post('/api/prices', (req, res) => res.json(round(1)));\napp.get('/api/health', (req, res) => res.end());\n",
+      'worker.js': "import { Worker } from 'bullmq';\nimport { round } from './round';\nnew Worker('seal', async () => round(2));\n",
+      'api.test.js': "it('prices', () => fetch('/api/prices', { method: 'POST' }));\n",
+    },
+    { 'round.js': round(2) },
+  );
+  expect(reply.entryPoints).toMatchObject([
+    { kind: 'route', name: 'POST /api/prices', file: 'server.js', line: 4, path: [expect.any(String), 'round'] },
+    { kind: 'job', name: 'seal', file: 'worker.js', line: 3 },
+  ]);
+  expect(reply.tests).toMatchObject([{ file: 'api.test.js' }]);
+  expect(changesCommand.render(reply)).toMatch(/^This changes POST \/api\/prices and the seal job; run the test below./);
+});
+
 test("a package's public exports that reach the change are entry points, unless it is private", async () => {
   const project = (manifest: object): Record<string, string> => ({
     'package.json': JSON.stringify({

@@ -90,6 +90,15 @@ describe('broken-use', () => {
     );
   });
 
+  test('is a lead where only a type was narrowed, since the argument may fit', async () => {
+    const text = (type: string): string => `function send(token: ${type}) {\n  return token;\n}\nexport const a = (t: string) => send(t);\n`;
+    const { call } = changedProject({ 'a.ts': text('string | null') }, { 'a.ts': text('string') });
+    expect(await call('check_project', { base: 'HEAD' })).toMatchObject({ total: 0 });
+    expect(await call('check_project', { base: 'HEAD', tier: 'lead' })).toMatchObject({
+      findings: [{ detector: 'broken-use', tier: 'lead', line: 4 }],
+    });
+  });
+
   test('can be switched off, which leaves what the detectors see', async () => {
     const { call } = changedProject({ ...BASE, 'faultline.json': '{"detectors":["broken-use"]}' }, EDIT);
     const reply = await call('check_project', { base: 'HEAD' });

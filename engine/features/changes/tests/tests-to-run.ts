@@ -19,7 +19,8 @@ const SIBLING = 0;
 const CALL = 1;
 const EDITED = 2;
 const IMPORT = 3;
-const SETUP = 4;
+const DATA = 4;
+const SETUP = 5;
 
 export interface TestSearch {
   imports: ImportGraph;
@@ -157,7 +158,7 @@ function* linksTo(search: TestSearch, known: KnownTests, source: string): Genera
   for (const [test, { distance, through }] of importers) {
     const others = distance > 2 ? ` and ${plural(distance - 2, 'other file')}` : '';
     const reason = distance === 1 ? `imports ${source}` : `imports ${source} through ${through}${others}`;
-    yield [test, { kind: IMPORT, distance, source, reason }];
+    yield [test, { kind: users ? DATA : IMPORT, distance, source, reason }];
   }
   for (const { file, folder } of setups.filter((setup) => setup.file === source || importers.has(setup.file))) {
     const reason = `is set up by ${file}${file === source ? '' : `, which loads ${source}`}`;
