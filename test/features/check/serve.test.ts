@@ -27,16 +27,14 @@ test('check_project pages and filters, and the command lists every finding', asy
   await expect(call('check_project', { detectors: ['broken-use'] })).rejects.toThrow(/Give a base/);
 });
 
-test('a lower tier adds findings that are not failures', async () => {
+test('a lower tier adds findings that are not failures, after the failures', async () => {
   const { call } = openProject({
-    'a.js': REASSIGNS,
-    'b.js': 'export const read = (text) => JSON.parse(text).a.b;\n',
-    'c.js': faulty('c', 'shared'),
-    'd.js': faulty('d', 'shared'),
+    'a.js': 'export function f(user) {\n  const name = user.name;\n  if (!user) return null;\n  return name;\n}\n',
+    'b.js': REASSIGNS,
   });
   const [firm, all] = [await call('check_project'), await call('check_project', { tier: 'lead' })];
   expect(all.findings.slice(0, firm.total)).toEqual(firm.findings);
-  expect(all.findings.at(-1)).toMatchObject({ tier: 'lead', actionable: false });
+  expect(all.findings.at(-1)).toMatchObject({ file: 'a.js', actionable: false });
   expect(all.failures).toBe(firm.total);
 });
 
@@ -69,7 +67,7 @@ test('a check that read nothing fails, and with --strict so does one that missed
 describe('broken-use', () => {
   const BASE = {
     'lib.js': 'export const gone = () => 1;\nexport const pay = (amount) => amount;\n',
-    'use.js': "import { gone, pay } from './lib';\nexport const a = () => pay(1);\nexport const b = () => pay(2);\n",
+    'use.js': "import { gone, pay } from './lib';\nexport const a = () => pay(1);\nexport const b = () => pay(2);\nexport const c = () => gone();\n",
     'quiet.js':
       "import { pay } from './lib';\n// faultline-ignore broken-use: dead code\nexport const c = () => pay(3);\n",
   };
@@ -79,7 +77,7 @@ describe('broken-use', () => {
     const { call, root } = changedProject(BASE, EDIT);
     const reply = await call('check_project', { base: 'HEAD' });
     expect(placesOf(reply).filter((place) => place.startsWith('use.js'))).toEqual(
-      [1, 2, 3].map((line) => `use.js:${line} broken-use`),
+      [1, 2, 3, 4].map((line) => `use.js:${line} broken-use`),
     );
     expect(placesOf(reply)).not.toContain('quiet.js:3 broken-use');
     expect(reply.notChecked).toEqual([]);
@@ -112,7 +110,7 @@ describe('broken-use', () => {
     expect(broken.filter(({ name }: { name: string }) => name === 'gone')).toHaveLength(1);
     expect(placesOf({ findings: findingsElsewhere })).not.toContain('use.js:1 missing-export');
     expect(runCli(root, ['changes', '--markdown']).stdout).toContain(
-      '- gone in lib.js: removed. Still used at `use.js:1`.',
+      '- gone in lib.js: removed. Still used at `use.js:1`, `use.js:4`.',
     );
   });
 });
