@@ -29,7 +29,7 @@ test('check_project pages and filters, and the command lists every finding', asy
 
 test('a lower tier adds findings that are not failures, after the failures', async () => {
   const { call } = openProject({
-    'a.js': 'export function f(user) {\n  const name = user.name;\n  if (!user) return null;\n  return name;\n}\n',
+    'a.js': 'export const sum = (rows) => rows.filter((row) => row > 0).reduce((a, b) => a + b);\n',
     'b.js': REASSIGNS,
   });
   const [firm, all] = [await call('check_project'), await call('check_project', { tier: 'lead' })];
