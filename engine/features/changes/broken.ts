@@ -141,7 +141,9 @@ class Search {
         const { id, name, line, file: home } = pair.after;
         const isTarget = (target: Definition): boolean => target.file === home && target.id === id;
         const places = stale.filter((_, i) => targets[i]?.some(isTarget)).map((use) => ({ file, line: use.line }));
-        const kind = changes.find((change) => change.kind !== 'types' && stale.some(({ call }) => call && change.breaks(call)))?.kind ?? 'types';
+        const kind =
+          changes.find((change) => change.kind !== 'types' && stale.some(({ call }) => call && change.breaks(call)))
+            ?.kind ?? 'types';
         this.add({ name, file: home, line, kind, what: changes.map(({ what }) => what).join(', and ') }, places);
       }
     }

@@ -12,7 +12,8 @@ test('a change names the route and the job that reach it, and the test that asks
       'server.js':
         "import express from 'express';\nimport { round } from './round';\nconst app = express();\n" +
         "app.post('/api/prices', (req, res) => res.json(round(1)));\napp.get('/api/health', (req, res) => res.end());\n",
-      'worker.js': "import { Worker } from 'bullmq';\nimport { round } from './round';\nnew Worker('seal', async () => round(2));\n",
+      'worker.js':
+        "import { Worker } from 'bullmq';\nimport { round } from './round';\nnew Worker('seal', async () => round(2));\n",
       'api.test.js': "it('prices', () => fetch('/api/prices', { method: 'POST' }));\n",
     },
     { 'round.js': round(2) },
@@ -22,7 +23,9 @@ test('a change names the route and the job that reach it, and the test that asks
     { kind: 'job', name: 'seal', file: 'worker.js', line: 3 },
   ]);
   expect(reply.tests).toMatchObject([{ file: 'api.test.js' }]);
-  expect(changesCommand.render(reply)).toMatch(/^This changes POST \/api\/prices and the seal job; run the test below./);
+  expect(changesCommand.render(reply)).toMatch(
+    /^This changes POST \/api\/prices and the seal job; run the test below./,
+  );
 });
 
 test("a package's public exports that reach the change are entry points, unless it is private", async () => {

@@ -67,7 +67,8 @@ test('a check that read nothing fails, and with --strict so does one that missed
 describe('broken-use', () => {
   const BASE = {
     'lib.js': 'export const gone = () => 1;\nexport const pay = (amount) => amount;\n',
-    'use.js': "import { gone, pay } from './lib';\nexport const a = () => pay(1);\nexport const b = () => pay(2);\nexport const c = () => gone();\n",
+    'use.js':
+      "import { gone, pay } from './lib';\nexport const a = () => pay(1);\nexport const b = () => pay(2);\nexport const c = () => gone();\n",
     'quiet.js':
       "import { pay } from './lib';\n// faultline-ignore broken-use: dead code\nexport const c = () => pay(3);\n",
   };
@@ -89,7 +90,8 @@ describe('broken-use', () => {
   });
 
   test('is a lead where only a type was narrowed, since the argument may fit', async () => {
-    const text = (type: string): string => `function send(token: ${type}) {\n  return token;\n}\nexport const a = (t: string) => send(t);\n`;
+    const text = (type: string): string =>
+      `function send(token: ${type}) {\n  return token;\n}\nexport const a = (t: string) => send(t);\n`;
     const { call } = changedProject({ 'a.ts': text('string | null') }, { 'a.ts': text('string') });
     expect(await call('check_project', { base: 'HEAD' })).toMatchObject({ total: 0 });
     expect(await call('check_project', { base: 'HEAD', tier: 'lead' })).toMatchObject({
