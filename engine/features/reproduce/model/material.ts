@@ -29,6 +29,7 @@ export interface Material {
 const SHARES = { source: 0.4, callers: 0.2, definitions: 0.2 };
 const MAX_CHARACTERS = 80_000;
 const MAX_CALLERS = 10;
+const MAX_WAYS = 20;
 const MAX_CALLER_DEPTH = 3;
 const MAX_DEFINITIONS = 24;
 const HEAD_LINES = 60;
@@ -74,32 +75,51 @@ class Selection {
 
 const holds = ({ startLine, endLine }: Definition, line: number): boolean => startLine <= line && line <= endLine;
 
-/** Breadth first: the calls of the functions around the line, then the calls of those callers. Tests pass what nothing else does. */
-async function callerLines(lookup: Lookup, { snapshot, file, line }: Subject): Promise<[string, number[]][]> {
-  const found: [string, number[]][] = [];
-  const seen = new Set<string>();
+/** The definitions around a line, innermost first, and then those of the same file that name them, and so on. */
+async function waysTo(lookup: Lookup, { snapshot }: Subject, file: string, line: number): Promise<Definition[]> {
+  const indexed = snapshot.files.get(file);
+  const lines = (indexed && snapshot.text(indexed).text)?.split('\n') ?? [];
+  const all = (await lookup.definitionsIn(file)).filter(({ name }) => name !== '<module>');
+  const around = (at: number): Definition[] => all.filter((each) => holds(each, at)).reverse();
+  const ways = new Set(around(line));
+  const owners = new Set(all.map(({ owner }) => owner?.name));
+  for (const way of ways) {
+    const name = way.name.split('.').at(-1) ?? '';
+    if (ways.size > MAX_WAYS || owners.has(way.name)) continue;
+    for (const [i, text] of lines.entries())
+      if (text.includes(name) && text.split(/[^\w$]+/).includes(name)) for (const user of around(i + 1)) ways.add(user);
+  }
+  // A method's own callers come before the users of its class.
+  return [...ways].sort((a, b) => Number(owners.has(a.name)) - Number(owners.has(b.name)));
+}
+
+/** Breadth first: the calls from other files that can lead to the line, then the calls of those. Tests pass what nothing else does. */
+async function callerLines(lookup: Lookup, subject: Subject): Promise<[string, number[]][]> {
+  const { snapshot, file, line } = subject;
+  const found = new Map<string, [string, number[]]>();
   let places = [{ file, line }];
   for (let depth = 0; depth < MAX_CALLER_DEPTH; depth++) {
     const next: typeof places = [];
     for (const place of places) {
+      if (found.size >= MAX_CALLERS) break;
+      const ways = await waysTo(lookup, subject, place.file, place.line);
       const edges = (await lookup.callSites(place.file)).filter(
-        ({ to }) => holds(to, place.line) && to.name !== '<module>',
+        ({ from }) => from.file !== file && !snapshot.files.get(from.file)?.test,
       );
-      // A method's own callers come before the users of its class.
-      for (const { from, lines } of edges.sort((a, b) => b.to.startLine - a.to.startLine)) {
+      const leading = ways.flatMap((way) => edges.filter(({ to }) => to.name === way.name && to.line === way.line));
+      // Where the way in is a computed call, other uses of the file still show what it is given.
+      const chosen = leading.length === 0 && depth === 0 ? edges.slice(0, 3) : leading.slice(0, depth === 0 ? 6 : 2);
+      for (const { from, lines } of chosen) {
         const [at = from.line] = lines;
-        if (found.length >= MAX_CALLERS || snapshot.files.get(from.file)?.test || seen.has(`${from.file}:${at}`))
-          continue;
-        seen.add(`${from.file}:${at}`);
-        next.push({ file: from.file, line: at });
         const head = from.name === '<module>' ? [] : range(from.startLine, Math.min(at, from.startLine + 5));
         const around = range(Math.max(from.startLine, at - (depth === 0 ? 30 : 12)), Math.min(from.endLine, at + 8));
-        if (from.file !== file) found.push([from.file, [...head, ...around]]);
+        if (!found.has(`${from.file}:${at}`)) next.push({ file: from.file, line: at });
+        found.set(`${from.file}:${at}`, [from.file, [...head, ...around]]);
       }
     }
     places = next;
   }
-  return found;
+  return [...found.values()];
 }
 
 /** What the file uses from others, nearest to the line first, and then the types that those name. */
@@ -147,14 +167,17 @@ export async function gatherMaterial(
   const select = (share: number): Selection => new Selection(subject, Math.min(limit, MAX_CHARACTERS) * share);
   const [own, callers, definitions] = [select(SHARES.source), select(SHARES.callers), select(SHARES.definitions)];
   const outwards = range(1, text.split('\n').length).sort((a, b) => Math.abs(a - line) - Math.abs(b - line));
-  await own.add(file, [...outwards.slice(0, 2 * HEAD_LINES), ...range(1, HEAD_LINES), ...outwards]);
+  const lookup = lookupIn(snapshot, task);
+  const ways = (await waysTo(lookup, subject, file, line)).flatMap(({ startLine, endLine }) =>
+    range(startLine, Math.min(endLine, startLine + HEAD_LINES)),
+  );
+  await own.add(file, [...outwards.slice(0, 2 * HEAD_LINES), ...range(1, HEAD_LINES), ...ways, ...outwards]);
   const [source] = own.excerpts;
   if (!source?.shown.has(line))
     throw new InputError(
       `Line ${line} of ${file} cannot be sent to a model: it is too long, or the file is ignored or links outside the project.`,
     );
   if (hasContext) {
-    const lookup = lookupIn(snapshot, task);
     for (const [caller, lines] of await callerLines(lookup, subject)) await callers.add(caller, lines);
     for (const { file: home, startLine, endLine } of await usedDefinitions(lookup, subject))
       await definitions.add(home, range(startLine, Math.min(endLine, startLine + 45)));
