@@ -57,6 +57,13 @@ export function title() {
 export function guarded(item) {
   try { return require('./broken').value; } catch { return item.id; } // hidden
 }
+export function place(name) {
+  return require('path').join(flags.folder, name); // passed
+}
+export function warn(text) {
+  const line = text.trim(); // framework
+  sails.log.warn(line);
+}
 `;
 
 const { root, workspace } = openProject({
@@ -172,6 +179,8 @@ describe('inconclusive', () => {
       {},
       'absent.bus',
     ],
+    ['a stand-in makes a library throw', 'passed', `shop.place('a')`, {}, 'absent.flags.folder'],
+    ["a framework's global is missing", 'framework', `shop.warn('a')`, {}, 'Set globalThis.sails'],
     ['the script slips', 'wrong', 'shop.half(2).a.b', {}, 'The script itself failed'],
     ['the script does not parse', 'wrong', 'shop.half(', {}, 'has a syntax error'],
     ['a browser global is missing', 'browser', 'shop.title()', {}, 'It needs document'],

@@ -73,6 +73,7 @@ describe('modules', () => {
     ['types, aliases, JSON and decorators', `return new (load('src/typed.ts').Service)().size()`, 6.4],
     ['a name that is not exported', `return load('src/main', 'hidden')()`, 2],
     ['top-level await and import()', `return load('src/uses-late.js').read()`, 1.2],
+    ['metadata of decorators', `Reflect.defineMetadata('a', 1, Map); return Reflect.getMetadata('a', Map)`, 1],
     ['import.meta', `return load('src/late.mjs').url`, 'file:///project/src/late.mjsown'],
     ['a barrel, without the modules it does not need', `return load('src/barrel.ts').one`, 1],
     ['sloppy CommonJS, without the modules it does not use', `return load('src/sloppy.js').base()`, 'b'],

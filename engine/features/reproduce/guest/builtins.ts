@@ -114,7 +114,7 @@ const VIEWS: Record<string, (() => unknown) | undefined> = {
     setTimeout: (ms: number, value: unknown) => new Promise((resolve) => setTimeout(resolve, ms, value)),
     setImmediate: (value: unknown) => new Promise((resolve) => setImmediate(resolve, value)),
   }),
-  os: () => ({ EOL: '\n', platform: () => process.platform, tmpdir: () => '/tmp' }),
+  os: () => ({ EOL: '\n', platform: () => process.platform, tmpdir: () => '/tmp', homedir: () => '/home/user' }),
   crypto: () => ({
     createHash: (algorithm: string) => createHash(algorithm),
     createHmac: createHash,

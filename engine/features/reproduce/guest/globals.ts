@@ -22,18 +22,19 @@ export function setGlobal(name: string, value: unknown): void {
   Object.defineProperty(globalThis, name, { value, writable: true, configurable: true });
 }
 
-/** Some libraries export their classes and others install them, where they find none. */
-function lazyGlobals(source: string, names: string[]): void {
-  const isLazy = (name: string): boolean => Object.getOwnPropertyDescriptor(globalThis, name)?.get !== undefined;
+/** Some libraries export their members and others install them, where they find none. */
+function lazyMembers(holder: object, source: string, names: string[]): void {
+  const define = (name: string, value: unknown): void =>
+    void Object.defineProperty(holder, name, { value, writable: true, configurable: true });
   const install = (): void => {
-    const missing = names.filter(isLazy);
-    for (const name of missing) Reflect.deleteProperty(globalThis, name);
+    const missing = names.filter((name) => Object.getOwnPropertyDescriptor(holder, name)?.get !== undefined);
+    for (const name of missing) Reflect.deleteProperty(holder, name);
     const exports = library(source);
-    for (const name of missing) setGlobal(name, exports[name] ?? Reflect.get(globalThis, name));
+    for (const name of missing) define(name, exports[name] ?? Reflect.get(holder, name));
   };
   for (const name of names) {
-    const get = (): unknown => (install(), Reflect.get(globalThis, name));
-    Object.defineProperty(globalThis, name, { configurable: true, get, set: (value) => setGlobal(name, value) });
+    const get = (): unknown => (install(), Reflect.get(holder, name));
+    Object.defineProperty(holder, name, { configurable: true, get, set: (value) => define(name, value) });
   }
 }
 
@@ -115,6 +116,8 @@ export function installGlobals(): void {
       set: (given) => setGlobal(name, given),
     });
   }
-  for (const [source, names] of Object.entries(FROM_LIBRARIES)) lazyGlobals(source, names);
+  for (const [source, names] of Object.entries(FROM_LIBRARIES)) lazyMembers(globalThis, source, names);
+  // An application that uses these imports the polyfill in its entry, which no script runs.
+  lazyMembers(Reflect, 'reflect-metadata', ['defineMetadata', 'getMetadata', 'getOwnMetadata', 'hasMetadata']);
   installIntl();
 }

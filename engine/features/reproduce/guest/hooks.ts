@@ -3,6 +3,7 @@ import { report, standInPath } from './stand-ins';
 /** What compiled code calls. See `sandbox/instrument.ts`. */
 export interface Hooks {
   test(value: unknown): unknown;
+  argument(value: unknown): unknown;
   operand(value: unknown): unknown;
   compared(result: boolean): boolean;
   typeOf(type: string, read: () => unknown): string;
@@ -17,8 +18,9 @@ export interface Hooks {
 
 let invertsComparison = false;
 
-export const branchHooks: Pick<Hooks, 'test' | 'operand' | 'compared' | 'typeOf' | 'decorator'> = {
+export const branchHooks: Pick<Hooks, 'test' | 'argument' | 'operand' | 'compared' | 'typeOf' | 'decorator'> = {
   test: (value) => (report('tested', value) ? undefined : value),
+  argument: (value) => (report('passed', value), value),
   operand(value) {
     if (report('tested', value)) invertsComparison = true;
     return value;

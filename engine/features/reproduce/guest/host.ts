@@ -13,7 +13,7 @@ export interface Host {
   /** Has the functions in a value checked for alterations, if `id` is the file under review. */
   watch(id: string, value: unknown): void;
   /** True if a test of the stand-in is to take the other branch. */
-  standIn(use: 'called' | 'given-callback' | 'used' | 'tested', module: string, path: string): boolean;
+  standIn(use: 'called' | 'given-callback' | 'passed' | 'used' | 'tested', module: string, path: string): boolean;
   fail(kind: 'throw' | 'assertion', error: unknown): void;
   log(text: string): void;
   schedule(callback: () => void, ms: number, repeats: boolean): number;

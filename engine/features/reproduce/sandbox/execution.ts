@@ -64,6 +64,7 @@ class Execution {
     if (ledger.closed) return;
     if (!part.isFunction) return ledger.block(`The script does not call ${run.part}() with a function.`);
     ledger.inPart = true;
+    ledger.lastPassed = undefined;
     const promise = this.guest('start', part);
     loop.settle(vm, promise);
     this.checkAlterations();
@@ -78,7 +79,7 @@ class Execution {
     if (ledger.closed) return;
     const thrown = this.describe(error);
     const { message, frames } = thrown;
-    const obstacle = obstacleIn(thrown);
+    const obstacle = obstacleIn(thrown, this.run, this.ledger.lastPassed);
     if (obstacle !== undefined) ledger.block(obstacle);
     else if (this.loadErrors.has(error.identity)) ledger.block(`A module did not load: ${message}${placeOf(thrown)}.`);
     else if (ledger.inPart) ledger.fail({ kind, message, frames });
@@ -137,7 +138,7 @@ class Execution {
     const thrown = this.describe(error);
     const cause = `${thrown.message}${placeOf(thrown)}.`;
     const lead = name === SCRIPT ? `The script failed before ${this.run.part} began` : `${name} did not load`;
-    this.ledger.block(`${lead}: ${obstacleIn(thrown) ?? cause}`);
+    this.ledger.block(`${lead}: ${obstacleIn(thrown, this.run, this.ledger.lastPassed) ?? cause}`);
   }
 
   /** An error of the host's as the guest sees it: the message, without the host's stack. */

@@ -36,6 +36,15 @@ function isTested(node: ts.Node): boolean {
   return isShortCircuit(parent) || parent.operatorToken.kind === ts.SyntaxKind.InstanceOfKeyword;
 }
 
+/** An argument that may be a stand-in. Packages are not instrumented, so what they do with one is not seen. */
+function isPassed(node: ts.Node): boolean {
+  const { parent } = node;
+  const isArgument = (ts.isCallExpression(parent) || ts.isNewExpression(parent)) && parent.arguments?.some((each) => each === node);
+  const isWrapped = ts.isAwaitExpression(node) || ts.isAsExpression(node) || ts.isNonNullExpression(node);
+  const isRead = ts.isIdentifier(node) || ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
+  return isArgument === true && (isRead || isWrapped || ts.isCallExpression(node));
+}
+
 function watchStandIns(original: ts.Node, updated: ts.Node): ts.Node {
   if (ts.isMetaProperty(updated) && updated.keywordToken === ts.SyntaxKind.ImportKeyword) updated = hook('meta');
   else if (isComparison(updated)) {
@@ -44,6 +53,7 @@ function watchStandIns(original: ts.Node, updated: ts.Node): ts.Node {
   } else if (ts.isTypeOfExpression(updated) && ts.isIdentifier(updated.expression))
     updated = callHook('typeOf', updated, thunk(updated.expression));
   else if (ts.isDecorator(updated)) return factory.updateDecorator(updated, callHook('decorator', updated.expression));
+  if (isPassed(original)) return callHook('argument', updated as ts.Expression);
   return isTested(original) && !isComparison(original) ? callHook('test', updated as ts.Expression) : updated;
 }
 

@@ -14,6 +14,8 @@ export class Ledger {
   inPart = false;
   /** How many modules are being evaluated, one inside the other. */
   loading = 0;
+  /** The stand-in that was last passed to a function. */
+  lastPassed?: string;
   /** Modules whose stand-ins hold a callback that they will never call. */
   private readonly holdingCallbacks = new Set<string>();
 
@@ -44,6 +46,7 @@ export class Ledger {
     if (this.closed) return;
     const { tested, testedOnLoad, used } = this.observation;
     const name = `${path.slice(0, 80)} (of ${module.slice(0, 120)})`;
+    if (use === 'passed') return void (this.lastPassed = name);
     if (use === 'given-callback') this.holdingCallbacks.add(module);
     if (this.loading > 0) return use === 'tested' ? add(testedOnLoad, name) : undefined;
     this.stub(module, `${why} A stand-in that does nothing took its place.`);

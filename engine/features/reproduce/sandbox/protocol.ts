@@ -48,7 +48,7 @@ export interface Stub {
  * What was done with a stand-in. `tested` took a branch or a value from it. `used` read what one of its calls gave, or
  * relied on it to call back, and so could explain why something did not happen.
  */
-export type StandInUse = 'called' | 'given-callback' | 'used' | 'tested';
+export type StandInUse = 'called' | 'given-callback' | 'passed' | 'used' | 'tested';
 
 /** What the host saw of a run, up to its first failure. */
 export interface Observation {
