@@ -39,7 +39,8 @@ function isTested(node: ts.Node): boolean {
 /** An argument that may be a stand-in. Packages are not instrumented, so what they do with one is not seen. */
 function isPassed(node: ts.Node): boolean {
   const { parent } = node;
-  const isArgument = (ts.isCallExpression(parent) || ts.isNewExpression(parent)) && parent.arguments?.some((each) => each === node);
+  const isArgument =
+    (ts.isCallExpression(parent) || ts.isNewExpression(parent)) && parent.arguments?.some((each) => each === node);
   const isWrapped = ts.isAwaitExpression(node) || ts.isAsExpression(node) || ts.isNonNullExpression(node);
   const isRead = ts.isIdentifier(node) || ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
   return isArgument === true && (isRead || isWrapped || ts.isCallExpression(node));
