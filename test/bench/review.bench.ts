@@ -14,7 +14,7 @@ import { BENCH_FOLDER } from './packages';
 import { replayModel } from './replay';
 import { checkout, clonesFolder } from './repositories';
 
-const FILES_PER_REPOSITORY = 4;
+const FILES_PER_REPOSITORY = 5;
 const NEAR = 3;
 
 const [data, folder, way = 'whole'] = process.argv.slice(3);
