@@ -6,7 +6,7 @@ import type { WholeProject } from './calls/whole-project';
 import type { TermId } from './extract/facts';
 import type { CallEdge, Definition, Place } from './model';
 
-/** The terms of `a.b.c` from its end: that of `a.b.c`, of `a.b` and of `a`. Undefined if it ends in other names. */
+/** The term of `a`, for that of `a.b.c` and the members `b` and `c`. Undefined if the chain ends in other names. */
 function chainOf(module: Module, id: TermId, members: readonly string[]): TermId | undefined {
   let at = id;
   for (const name of members.toReversed()) {

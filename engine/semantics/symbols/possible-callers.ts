@@ -4,7 +4,7 @@ import type { Links, UnresolvedUse } from './calls/link';
 import { shortName } from './calls/module';
 import type { Definition, Place } from './model';
 
-const FORMS: readonly UnresolvedUse['form'][] = ['member', 'bare', 'doubtful', 'read'];
+const ORDER: Record<UnresolvedUse['form'], number> = { member: 0, bare: 0, doubtful: 1, read: 2 };
 
 /** The name under which code uses a definition. */
 export function usedName(definition: Definition): string {
@@ -22,9 +22,8 @@ export class UnresolvedUses {
 
   /** Calls come first. */
   named(name: string): Place[] {
-    const order = ({ form }: UnresolvedUse): number => Math.max(1, FORMS.indexOf(form));
     return (this.byName.get(name) ?? [])
-      .toSorted((a, b) => order(a) - order(b) || comparePaths(a.from.file, b.from.file) || a.line - b.line)
+      .toSorted((a, b) => ORDER[a.form] - ORDER[b.form] || comparePaths(a.from.file, b.from.file) || a.line - b.line)
       .map(({ from: { file }, line }) => ({ file, line }));
   }
 }

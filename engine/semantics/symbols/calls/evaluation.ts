@@ -1,7 +1,7 @@
 import type { TermId } from '../extract/facts';
 import type { Module } from './module';
 import type { ProjectView } from './project-view';
-import type { Entity, Lazy, Values } from './values';
+import type { Entity, Lazy, Value, Values } from './values';
 
 /** TypeScript lets a value and a type share a name. */
 export type Meaning = 'value' | 'type';
@@ -28,6 +28,8 @@ export interface Evaluation {
   /** What a value inherits or copies its members from, nearest first. */
   bases(value: Entity): Values;
   call(callees: Values, args: Lazy[]): Values;
+  /** The terms that one file assigns to a member of a value. */
+  assignedTerms(module: Module, name: string, target: Value): TermId[];
   /** Counts towards the limit on one question's work. */
   step(): void;
 }

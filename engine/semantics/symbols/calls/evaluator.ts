@@ -1,3 +1,4 @@
+import { append } from '../../../base/multimap';
 import { apiNamed, globalApi, moduleApi } from '../../libraries/api';
 import { GLOBAL, type Slot, type Term, type TermId } from '../extract/facts';
 import { apiOfValue, apiValues } from './apis';
@@ -17,6 +18,7 @@ import {
   isCallable,
   isEntity,
   isForeign,
+  isSame,
   NOTHING,
   type Entity,
   type Lazy,
@@ -26,6 +28,7 @@ import {
 
 const MAX_STEPS = 20_000;
 const MAX_DEPTH = 120;
+const MANY_ASSIGNMENTS = 64;
 
 /** After this many steps in questions that were given up, an evaluator answers only those that are easy. */
 const MAX_WASTED_STEPS = 10 * MAX_STEPS;
@@ -46,6 +49,7 @@ export class Evaluator implements Evaluation {
   private readonly known = new Map<Module, Map<number, Values>>();
   private readonly held = new Map<Slot, Values>();
   private readonly inherited = { itself: new Map<Slot, Values>(), instance: new Map<Slot, Values>() };
+  private readonly assignments = new Map<readonly TermId[], Record<Entity['is'], Map<Slot, TermId[]>>>();
   totalSteps = 0;
   private steps = 0;
   private wasted = 0;
@@ -114,6 +118,25 @@ export class Evaluator implements Evaluation {
   bases(value: Entity): Values {
     const known = this.inherited[value.is];
     return known.get(value.slot) ?? this.remember(known, value.slot, () => basesOf(this, value));
+  }
+
+  assignedTerms(module: Module, name: string, target: Value): TermId[] {
+    const pairs = module.assigned(name);
+    // With a field of one name in hundreds of classes, each would otherwise search the assignments of all.
+    const isMany = pairs.length > MANY_ASSIGNMENTS && isEntity(target);
+    const index = isMany ? this.assignments.get(pairs) : undefined;
+    const known = isEntity(target) ? index?.[target.is] : undefined;
+    if (known) return known.get((target as Entity).slot) ?? [];
+    const built = { itself: new Map<Slot, TermId[]>(), instance: new Map<Slot, TermId[]>() };
+    const terms: TermId[] = [];
+    this.totalSteps += pairs.length;
+    for (let i = 0; i < pairs.length; i += 2) {
+      const holders = this.contents(this.evaluate(module, pairs[i]));
+      if (holders.some((value) => isSame(value, target))) terms.push(pairs[i + 1] ?? 0);
+      for (const { is, slot } of isMany ? holders.filter(isEntity) : []) append(built[is], slot, pairs[i + 1] ?? 0);
+    }
+    if (isMany) this.assignments.set(pairs, built);
+    return terms;
   }
 
   call(callees: Values, args: Lazy[]): Values {

@@ -27,12 +27,7 @@ const isProjectValue = (values: Values | undefined): values is Values =>
 
 /** What one file assigns to a member of a value. */
 export function assignedIn(run: Evaluation, module: Module, target: Value, name: string): Values | undefined {
-  const pairs = module.assigned(name);
-  const terms: TermId[] = [];
-  for (let i = 0; i < pairs.length; i += 2) {
-    if (run.contents(run.evaluate(module, pairs[i])).some((value) => isSame(value, target)))
-      terms.push(pairs[i + 1] ?? 0);
-  }
+  const terms = run.assignedTerms(module, name, target);
   return terms.length > 0 ? gather(terms, (term) => run.evaluate(module, term)) : undefined;
 }
 

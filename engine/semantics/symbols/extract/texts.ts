@@ -79,7 +79,9 @@ export function textsOf(builder: Builder, expression: ts.Expression, depth = 0):
 /** Only a name or a path is kept: no prose, and nothing that is called a secret. */
 function constantText(builder: Builder, name: string | undefined, value: ts.Expression | undefined): Text | undefined {
   if (!value || name === undefined || SECRET_NAME.test(name) || ts.isCallExpression(value)) return undefined;
-  const text = textsOf(builder, value, MAX_DEPTH - 2).findLast(hasLiteral);
+  // A member may also be set to another constant, as in `{ id: JOB_ID }`.
+  const isConstant = /^[A-Z][A-Z\d_]+$/.test(memberPath(value)?.at(-1) ?? '');
+  const text = textsOf(builder, value, MAX_DEPTH - 2).findLast((each) => isConstant || hasLiteral(each));
   return text?.some((part) => typeof part === 'string' && /\s/.test(part)) ? undefined : text;
 }
 

@@ -18,7 +18,7 @@ export function joinAll(project: WholeProject, links: ReadonlyMap<string, Links>
   const routes = [...declaredRoutes(files, packaging), ...fileRoutes(project, packaging)];
   for (const { method, path, definition, file } of routes) {
     const name = path.replaceAll(HOLE, '…');
-    if (!packaging.isTest(file) || definition.callback === undefined)
+    if (!packaging.isTest(file))
       joins.enter(
         definition,
         method === 'page' ? { kind: 'page', name } : { kind: 'route', name: `${method} ${name}` },
@@ -46,7 +46,7 @@ export function entryPointsNamed({ entryPoints }: Joins, asked: string): Definit
   });
   const same = routes.filter((route) => shapeOfPath(route.path) === shapeOfPath(path));
   const [served] = same.length > 0 ? [] : new RouteTable(routes).match(segmentsOf(path.replace(/\?.*/, '')));
-  const found = served?.literal.includes(true) && served.literal.at(-1) !== undefined ? served.routes : same;
+  const found = served?.literal.includes(true) ? served.routes : same;
   const exact = found.filter((route) => route.method !== 'ANY');
   return [...new Set((method !== undefined && exact.length > 0 ? exact : found).map(({ definition }) => definition))];
 }

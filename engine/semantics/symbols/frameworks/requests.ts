@@ -119,11 +119,24 @@ function servedBy({ methods }: Request, routes: Route[]): Route[] {
   });
 }
 
+/** The package that serves most of one client's requests, which decides where several have the same route. */
+function serverOf(joins: Joins, table: RouteTable, requests: Request[], shift: Shift): string | undefined {
+  const served = new Map<string, Request[]>();
+  for (const request of requests.slice(0, MAX_VOTERS)) {
+    const homes = matchesOf(table, request, shift)[0]?.routes.map(({ file }) => joins.packaging.homeOf(file));
+    for (const home of new Set(homes)) append(served, home, request);
+  }
+  const [first, second] = [...served].sort((a, b) => b[1].length - a[1].length);
+  return first && first[1].length > 2 * (second?.[1].length ?? 0) ? first[0] : undefined;
+}
+
 /** False if the request is not known to reach one route. */
-function connect(joins: Joins, request: Request, [best]: Match[]): boolean {
+function connect(joins: Joins, request: Request, [best]: Match[], server: string | undefined): boolean {
   const { call, methods, sends } = request;
-  const routes =
+  const near =
     best && !best.guessed && sends ? joins.nearest(call, servedBy(request, best.routes), ({ file }) => file) : [];
+  const atServer = near.filter(({ file }) => joins.packaging.homeOf(file) === server);
+  const routes = atServer.length > 0 ? atServer : near;
   const distinct = (part: (route: Route) => string): number => new Set(routes.map(part)).size;
   if (routes.length === 0 || distinct(({ file }) => file) > Math.max(1, methods.length)) return false;
   if (methods.length === 0 && distinct(({ method }) => method) > 1) return false;
@@ -167,6 +180,7 @@ export function joinRequests(joins: Joins, calls: readonly Call[], table: RouteT
   const shifts = [AS_WRITTEN, ...added.map((add) => ({ add, drop: 0 })), { add: [], drop: 1 }, { add: [], drop: 2 }];
   for (const requests of clients.values()) {
     const voted = shiftOf(table, shifts, requests);
+    const server = serverOf(joins, table, requests, voted ?? AS_WRITTEN);
     for (const request of requests) {
       const { base, call, sends } = request;
       const isRemote = base?.includes('//') && !/\/\/(?:localhost|127\.0\.0\.1|\0)/.test(base);
@@ -178,11 +192,11 @@ export function joinRequests(joins: Joins, calls: readonly Call[], table: RouteT
       const isLone = base === undefined || requests.length <= 2 || packaging.isTest(call.from.file);
       const trusted = isRemote ? [] : [...(voted ? [voted] : []), ...(isOwn && isLone ? [AS_WRITTEN] : [])];
       const matches = trusted.flatMap((shift) => matchesOf(table, request, shift));
-      if (connect(joins, request, matches)) continue;
+      if (connect(joins, request, matches, server)) continue;
       const tried = sends && !isRemote && !voted ? shifts : [AS_WRITTEN];
       const doubtful = matches.length > 0 ? matches : tried.flatMap((shift) => matchesOf(table, request, shift));
       const exact = doubtful.filter(({ guessed }) => !guessed).slice(0, matches.length > 0 ? 1 : undefined);
-      for (const { routes } of exact.length > 0 ? exact : doubtful)
+      for (const { routes } of exact.length > 0 ? exact : matches)
         for (const { definition } of servedBy(request, routes)) joins.suspect(call, definition);
     }
   }
