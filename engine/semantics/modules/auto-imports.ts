@@ -41,8 +41,7 @@ export function autoImportsIn(files: ProjectFiles, packages: Packages, home: str
     const inner = file.slice(home ? home.length + 1 : 0);
     const component = rules.map(({ components }) => components?.exec(inner)?.[1]).find(Boolean);
     const isModule = rules.some(({ modules }) => modules?.test(inner));
-    if (!(component || isModule || DECLARATIONS.test(file)) || packages.around(folderOf(file))[0]?.folder !== home)
-      continue;
+    if (!(component || isModule || DECLARATIONS.test(file)) || packages.homeOf(folderOf(file)) !== home) continue;
     if (isModule) found.modules.push(file);
     if (component) append(found.components, prefixedName(component), file);
     if (component) append(byOwnName, pascalCase(component.replace(/\/index$/, '').replace(/.*\//, '')), file);

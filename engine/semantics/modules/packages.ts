@@ -2,7 +2,7 @@ import picomatch from 'picomatch';
 import satisfies from 'semver/functions/satisfies';
 import validRange from 'semver/ranges/valid';
 import type * as Yaml from 'yaml';
-import { folderOf, isJson, textOf, textsOf, type Json, type ProjectFiles } from './project-files';
+import { folderOf, isJson, isOutside, textOf, textsOf, type Json, type ProjectFiles } from './project-files';
 
 export interface Package {
   folder: string;
@@ -45,6 +45,11 @@ export class Packages {
     if (!found)
       this.enclosing.set(folder, (found = this.files.upFrom(folder).flatMap((above) => this.at(above) ?? [])));
     return found;
+  }
+
+  /** The folder of the innermost package around a folder, or else the root. */
+  homeOf(folder: string): string {
+    return this.around(folder).find((each) => !isOutside(each.folder))?.folder ?? '';
   }
 
   /** The version range under which a package around the folder depends on a name. */

@@ -110,7 +110,7 @@ export class Resolver {
 
   /** The folder of the innermost package around a folder. */
   homeOf(folder: string): string {
-    return this.packages.around(folder).find((each) => !isOutside(each.folder))?.folder ?? '';
+    return this.packages.homeOf(folder);
   }
 
   dependsOn(file: string, name: string): boolean {

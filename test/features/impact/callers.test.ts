@@ -19,7 +19,8 @@ test('a use that is not resolved elsewhere is a possible caller', async () => {
   ];
   const { results, possibleCallers, warnings } = await callers(
     {
-      'pane.ts': "import { Base } from 'di'; export class Pane extends Base { widen() {} } export class Other { widen() {} }",
+      'pane.ts':
+        "import { Base } from 'di'; export class Pane extends Base { widen() {} } export class Other { widen() {} }",
       'use.ts': lines.join('\n'),
       'page.ejs': 'We widen it.\n<%= pane.widen() %>',
     },
@@ -34,14 +35,20 @@ test('a use that is not resolved elsewhere is a possible caller', async () => {
 });
 
 test('an empty answer looks in strings, and says that nothing imports the file', async () => {
-  const reply = await callers({ 'tasks.js': 'export function sweep() {}', 'plan.js': "export default { nightly: 'tasks#sweep' };" }, 'sweep');
+  const reply = await callers(
+    { 'tasks.js': 'export function sweep() {}', 'plan.js': "export default { nightly: 'tasks#sweep' };" },
+    'sweep',
+  );
   expect(reply.possibleCallers).toEqual([{ file: 'plan.js', line: 1 }]);
   expect(reply.warnings.join()).toContain('No file imports tasks.js');
 });
 
 test('cut lines are counted, and a record names its namesake', async () => {
   const { results } = await callers(
-    { 'a.js': `function ring() {}\nfunction six() {${'\nring();'.repeat(6)} }`, 'b.js': 'function ring() {}\nfunction one() { ring(); }' },
+    {
+      'a.js': `function ring() {}\nfunction six() {${'\nring();'.repeat(6)} }`,
+      'b.js': 'function ring() {}\nfunction one() { ring(); }',
+    },
     'ring',
   );
   expect(results.map(({ at, definition }) => [at.total, definition])).toEqual([
@@ -84,7 +91,9 @@ test('brief gives the source of each call, and says what it cut', async () => {
     'n.js': 'export function note() {}',
     'u.js': `import { note } from './n';\n${Array.from({ length: count }, (_, i) => `function u${i}() { note(${i}); }`).join('\n')}`,
   });
-  expect((await callers(files(1), 'note', { brief: true })).brief).toBe('note n.js:1\nCallers:\nu.js\n 2 u0: function u0() { note(0); }');
+  expect((await callers(files(1), 'note', { brief: true })).brief).toBe(
+    'note n.js:1\nCallers:\nu.js\n 2 u0: function u0() { note(0); }',
+  );
   const { brief, truncated, resultCount } = await callers(files(400), 'note', { brief: true });
   expect(truncated).toBe(true);
   expect(brief).toContain(`Showing the nearest ${resultCount} of 400`);

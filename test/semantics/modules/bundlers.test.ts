@@ -5,9 +5,18 @@ import { importsOf } from '../symbols/ask';
 const json = JSON.stringify;
 
 test.each([
-  ['vite.config.ts', "const src = fileURLToPath(new URL('./code', import.meta.url)); export default { resolve: { alias: { ui: join(src, 'ui') } } };"],
-  ['vite.config.mjs', "export default { resolve: { alias: [{ find: /^ui\\/(.*)$/, replacement: `${root}/code/ui/$1` }] } };"],
-  ['webpack.config.js', "// alias: { ui: 'old' }\nmodule.exports = { resolve: { alias: { ui: path.resolve(__dirname, 'code', 'ui') } } };"],
+  [
+    'vite.config.ts',
+    "const src = fileURLToPath(new URL('./code', import.meta.url)); export default { resolve: { alias: { ui: join(src, 'ui') } } };",
+  ],
+  [
+    'vite.config.mjs',
+    'export default { resolve: { alias: [{ find: /^ui\\/(.*)$/, replacement: `${root}/code/ui/$1` }] } };',
+  ],
+  [
+    'webpack.config.js',
+    "// alias: { ui: 'old' }\nmodule.exports = { resolve: { alias: { ui: path.resolve(__dirname, 'code', 'ui') } } };",
+  ],
   ['svelte.config.js', "export default { kit: { alias: { 'ui/*': 'code/ui/*' } } };"],
   ['package.json', json({ jest: { moduleNameMapper: { '^ui/(.*)$': '<rootDir>/code/ui/$1' } } })],
   ['deno.json', json({ imports: { 'ui/': './code/ui/' } })],
@@ -28,17 +37,26 @@ test('baseUrl hides a built-in from an import, and generated route types are no 
 
 test('a glob, platform files and a generated list of components', async () => {
   const reply = await importsOf({
-    'Main.vue': "<template><star-bar /></template>\n<script setup>import './buzz'; import.meta.glob(['./steps/*.js', '!./steps/b.js']);</script>",
-    'components.d.ts': "declare module 'vue' { interface GlobalComponents { StarBar: typeof import('./w/Stars.vue')['default'] } }",
-    ...Object.fromEntries(['buzz.ios.js', 'buzz.web.js', 'steps/a.js', 'steps/b.js', 'w/Stars.vue'].map((file) => [file, ''])),
+    'Main.vue':
+      "<template><star-bar /></template>\n<script setup>import './buzz'; import.meta.glob(['./steps/*.js', '!./steps/b.js']);</script>",
+    'components.d.ts':
+      "declare module 'vue' { interface GlobalComponents { StarBar: typeof import('./w/Stars.vue')['default'] } }",
+    ...Object.fromEntries(
+      ['buzz.ios.js', 'buzz.web.js', 'steps/a.js', 'steps/b.js', 'w/Stars.vue'].map((file) => [file, '']),
+    ),
   });
   expect(reply.files).toEqual(['buzz.ios.js', 'buzz.web.js', 'steps/a.js', 'w/Stars.vue']);
 });
 
 test('a missing export is reported only where the import has no rival target', async () => {
   const { call } = openProject({
-    'package.json': json({ workspaces: ['p/*'], dependencies: { kit: '^1' }, imports: { '#io': { browser: './b.js', node: './n.js' } } }),
-    'main.js': "import { a } from '#io';\nimport { b } from './disk';\nimport { c } from 'kit';\nimport { d } from './n.js';\na(b, c, d);",
+    'package.json': json({
+      workspaces: ['p/*'],
+      dependencies: { kit: '^1' },
+      imports: { '#io': { browser: './b.js', node: './n.js' } },
+    }),
+    'main.js':
+      "import { a } from '#io';\nimport { b } from './disk';\nimport { c } from 'kit';\nimport { d } from './n.js';\na(b, c, d);",
     'jsconfig.json': json({ compilerOptions: { moduleSuffixes: ['.native', ''] } }),
     'p/kit/package.json': json({ name: 'kit', version: '3.0.0' }),
     'b.js': 'export const a = 1;',

@@ -37,8 +37,14 @@ export async function wiringOf(files: Files, dependencies: string[] = []) {
     graph.entryPointsOf(each).find(({ kind }) => kind === 'route')?.name ?? each.component ?? each.name;
   const sorted = (describe: (definition: Definition) => string[]) => definitions.flatMap(describe).sort();
   return {
-    edges: sorted((from) => graph.calleesOf(from).flatMap(({ to, via }) => (via ? `${nameOf(from)} > ${nameOf(to)} ${via}` : []))),
-    entries: sorted((each) => graph.entryPointsOf(each).map(({ kind, name }) => `${kind} ${name} = ${each.component ?? each.name}`)),
-    possible: sorted((each) => graph.possibleCallers(each).map(({ file, line }) => `${file}:${line} ? ${nameOf(each)}`)),
+    edges: sorted((from) =>
+      graph.calleesOf(from).flatMap(({ to, via }) => (via ? `${nameOf(from)} > ${nameOf(to)} ${via}` : [])),
+    ),
+    entries: sorted((each) =>
+      graph.entryPointsOf(each).map(({ kind, name }) => `${kind} ${name} = ${each.component ?? each.name}`),
+    ),
+    possible: sorted((each) =>
+      graph.possibleCallers(each).map(({ file, line }) => `${file}:${line} ? ${nameOf(each)}`),
+    ),
   };
 }

@@ -6,7 +6,11 @@ import { extractSymbols } from '../../../engine/semantics/symbols/extract/extrac
 import { parse } from '../../../engine/syntax/parse';
 
 function linked(text: string): Links & { pauses: number } {
-  const module = new Module({ path: 'a.js', test: false, partial: false }, extractSymbols(parse(text, 'js')), new Map());
+  const module = new Module(
+    { path: 'a.js', test: false, partial: false },
+    extractSymbols(parse(text, 'js')),
+    new Map(),
+  );
   const work = link(module, new WholeProject(new Map([['a.js', module]]), []));
   for (let pauses = 0; ; pauses++) {
     const step = work.next();
@@ -14,11 +18,20 @@ function linked(text: string): Links & { pauses: number } {
   }
 }
 
-const repeat = (count: number, line: (i: number) => string) => Array.from({ length: count }, (_, i) => line(i)).join('\n');
+const repeat = (count: number, line: (i: number) => string) =>
+  Array.from({ length: count }, (_, i) => line(i)).join('\n');
 
 test.each([
-  ['functions in a closure', (n: number) => `(function () { ${repeat(n, (i) => `function f${i}(o) { this.a${i} = o; this.id = ${i}; f${i + 1}(o); }`)} })();`],
-  ['overriding classes', (n: number) => `class B { run() {} } ${repeat(n, (i) => `class C${i} extends B { constructor() { super(); this.id = new B(); } run() { this.id.run(); this.stop(); } }`)}`],
+  [
+    'functions in a closure',
+    (n: number) =>
+      `(function () { ${repeat(n, (i) => `function f${i}(o) { this.a${i} = o; this.id = ${i}; f${i + 1}(o); }`)} })();`,
+  ],
+  [
+    'overriding classes',
+    (n: number) =>
+      `class B { run() {} } ${repeat(n, (i) => `class C${i} extends B { constructor() { super(); this.id = new B(); } run() { this.id.run(); this.stop(); } }`)}`,
+  ],
 ])('ten times the %s take at most twelve times the steps', (_, project) => {
   const [small, large] = [linked(project(40)), linked(project(400))];
   expect(large.steps).toBeLessThanOrEqual(small.steps * 12);
@@ -35,7 +48,9 @@ test('a global that is saved, wrapped and restored takes few steps', () => {
 });
 
 test('what takes too much work is given up, counted, and left as a possible caller', () => {
-  const { abandoned, unresolved } = linked(`const v0 = {}; ${repeat(300, (i) => `function g${i}() { return g${i + 1}(); }`)} g0().save();`);
+  const { abandoned, unresolved } = linked(
+    `const v0 = {}; ${repeat(300, (i) => `function g${i}() { return g${i + 1}(); }`)} g0().save();`,
+  );
   expect(abandoned).toBeGreaterThan(0);
   expect(unresolved.map(({ name }) => name)).toContain('save');
 });

@@ -70,13 +70,23 @@ test('Fastify, Hono, Koa and Nest', async () => {
 });
 
 test.each([
-  ['next', 'src/app/(shop)/api/carts/[id]/route.ts', 'export const PUT = guard(async () => 1);', 'route PUT /api/carts/[id] = PUT'],
+  [
+    'next',
+    'src/app/(shop)/api/carts/[id]/route.ts',
+    'export const PUT = guard(async () => 1);',
+    'route PUT /api/carts/[id] = PUT',
+  ],
   ['next', 'app/cart/page.tsx', 'export default function Cart() {}', 'page /cart = Cart'],
   ['next', 'pages/api/ping/index.js', 'export default function ping() {}', 'route ANY /api/ping = ping'],
   ['next', 'app/act.ts', "'use server'; export async function pay() {}", 'procedure pay = pay'],
   ['@sveltejs/kit', 'src/routes/feed/+server.ts', 'export function GET() {}', 'route GET /feed = GET'],
   ['@sveltejs/kit', 'src/routes/(app)/me/+page.svelte', '<p />', 'page /me = +page.svelte'],
-  ['nuxt', 'server/api/notes/[id].delete.ts', 'export default defineEventHandler(() => 1);', 'route DELETE /api/notes/[id] = default'],
+  [
+    'nuxt',
+    'server/api/notes/[id].delete.ts',
+    'export default defineEventHandler(() => 1);',
+    'route DELETE /api/notes/[id] = default',
+  ],
   ['@remix-run/react', 'app/routes/_app.teams.$id.tsx', 'export function loader() {}', 'route GET /teams/:id = loader'],
   ['astro', 'src/pages/about.astro', '<p />', 'page /about = About'],
 ])('%s serves %s', async (dependency, file, text, entry) => {

@@ -5,7 +5,8 @@ import { withTemplates } from '../../../engine/syntax/templates/with-template';
 import { openProject } from '../../support/tools';
 import { importsOf, wiringOf } from './ask';
 
-const LIB = 'export class Row { open() {} } export const rows: Row[] = []; export function fmt() {} export function shadowed() {}';
+const LIB =
+  'export class Row { open() {} } export const rows: Row[] = []; export function fmt() {} export function shadowed() {}';
 
 test('Vue: handlers, loops, slots, options and an expression that does not parse', async () => {
   const { edges, possible } = await wiringOf({
@@ -16,7 +17,12 @@ test('Vue: handlers, loops, slots, options and an expression that does not parse
 <script setup lang="ts">import { rows, fmt, shadowed } from './lib'; import MyIcon from './icon.vue';</script>`,
     'icon.vue': `<template><i @click="spin" /></template>\n<script>export default { methods: { spin() {} } };</script>`,
   });
-  expect(edges).toEqual(['Icon > methods.spin template', 'List > Icon template', 'List > Row.open template', 'List > rows template']);
+  expect(edges).toEqual([
+    'Icon > methods.spin template',
+    'List > Icon template',
+    'List > Row.open template',
+    'List > rows template',
+  ]);
   expect(possible).toEqual(['List.vue:2 ? fmt', 'List.vue:2 ? shadowed']);
 });
 
@@ -44,7 +50,8 @@ test('Angular: inline and external templates, selectors and pipes', async () => 
       @Component({ selector: 'x-sum', template: '<b (click)="redo()">{{ 1 | money:2 }}</b>' }) export class Sum { redo() {} }`,
     'page.ts': `import { Component, inject } from '@angular/core'; import { Row } from './lib';
       @Component({ templateUrl: './page.html' }) export class Page { own = inject(Row); all: Row[] = []; save() {} }`,
-    'page.html': '<x-sum *ngIf="own as row" (done)="row.open()" />\n@for (each of all; track each) {\n<a (click)="each.open(); save()"></a> }',
+    'page.html':
+      '<x-sum *ngIf="own as row" (done)="row.open()" />\n@for (each of all; track each) {\n<a (click)="each.open(); save()"></a> }',
   };
   expect((await wiringOf(files)).edges).toEqual([
     'Page > page.html template',
@@ -60,18 +67,22 @@ test('Angular: inline and external templates, selectors and pipes', async () => 
 
 test('Nuxt imports components and composables by their place', async () => {
   const files = {
-    'pages/index.vue': '<template><form-text-field :a="useTitle()" /></template>',
+    'pages/home.vue': '<template><form-text-field :a="useTitle()" /></template>',
     'components/form/TextField.vue': '<template><input /></template>',
     'composables/use-title.ts': 'export default function title() {}',
     'server/utils/title.ts': 'export function useTitle() {}',
   };
-  expect((await wiringOf(files, ['nuxt'])).edges).toEqual(['Index > FormTextField template', 'Index > title template']);
+  expect((await wiringOf(files, ['nuxt'])).edges).toEqual(['Home > FormTextField template', 'Home > title template']);
   const manifest = { 'package.json': '{"dependencies":{"nuxt":"*"}}' };
   expect((await importsOf({ ...files, ...manifest })).files).toEqual(['components/form/TextField.vue']);
 });
 
 test('any markup compiles, and every node stays on a line of the file', () => {
-  const piece = fc.constantFrom(...'<template>|</template>|<a|<B |>|/>|</a>|{|}|{{|}}|"|=|\n| v-for="a in b"|{#each a as b}|{/each}|@if (a) {|@let | *x="|f(|)|<!--|`'.split('|'));
+  const piece = fc.constantFrom(
+    ...'<template>|</template>|<a|<B |>|/>|</a>|{|}|{{|}}|"|=|\n| v-for="a in b"|{#each a as b}|{/each}|@if (a) {|@let | *x="|f(|)|<!--|`'.split(
+      '|',
+    ),
+  );
   const dialect = fc.constantFrom('vue' as const, 'svelte' as const, 'astro' as const, 'angular' as const);
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 30 }), dialect, (pieces, kind) => {

@@ -178,7 +178,13 @@ export function* link(module: Module, project: ProjectView): Generator<void, Lin
         definition,
         edgeKind,
         line,
-        reference > templateStart ? 'template' : isRemote ? 'rpc' : outcome.via,
+        reference > templateStart
+          ? 'template'
+          : isRemote
+            ? 'rpc'
+            : definition.kind === 'variable'
+              ? undefined
+              : outcome.via,
       );
     }
     const term = module.term(id);

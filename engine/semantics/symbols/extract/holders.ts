@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { loaderOf } from '../../../syntax/imports/specifiers';
 import { enclosingFunction, isFunction, isPlainAssignment, unwrap, withWrappers } from '../../../syntax/nodes';
 import { isVariableSymbol, positionOf } from './binding-terms';
 import { slotTerm, type Builder } from './builder';
@@ -54,8 +55,8 @@ export function holderOf(builder: Builder, expression: ts.Expression): Holder {
   if (ts.isAwaitExpression(node)) return holderOf(builder, node.expression);
   if (ts.isCallExpression(node) || ts.isNewExpression(node)) {
     const made = builder.value(node);
-    if (/^(?:require|promise)$/.test(builder.terms.row(made)[0]))
-      return [builder.terms.unpack('await', made), '', node.end];
+    const row = builder.terms.row(made);
+    if (ts.isCallExpression(node) && loaderOf(node)) return [row[0] === 'promise' ? row[1] : made, '', node.end];
     return (
       storedIn(builder, node) ??
       (ts.isCallExpression(node) ? [builder.value(node.expression), '()', node.end] : local(node))

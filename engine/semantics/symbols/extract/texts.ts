@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { isFunction, memberPath, unwrap } from '../../../syntax/nodes';
+import { hasModifier, isFunction, memberPath, unwrap } from '../../../syntax/nodes';
 import type { Builder } from './builder';
 import { isTopLevel, keyOf, returnedExpressions } from './declarations';
 import { UNKNOWN, type Slot } from './facts';
@@ -13,6 +13,8 @@ const SECRET_NAME = /key$|secret|token|passw|credential/i;
 
 export const hasLiteral = (text: Text): boolean => text.some((part) => typeof part === 'string');
 
+const hasSlash = (text: Text): boolean => text.some((part) => typeof part === 'string' && part.includes('/'));
+
 /** It starts as a path or an address does, perhaps after a base that is computed. */
 export function isUrlLike([first, second]: Text): boolean {
   const start = typeof first === 'string' ? first : second;
@@ -24,6 +26,9 @@ function localValues({ scopes }: Builder, name: ts.Identifier): ts.Expression[] 
   const binding = scopes.bindingOf(name);
   const declaration = binding?.declarations[0]?.parent;
   if (!binding || !declaration || !ts.isVariableDeclaration(declaration) || isTopLevel(declaration)) return [];
+  // A variable that is computed at some time, such as a counter or a bound input, has no known text.
+  if (!(declaration.parent.flags & ts.NodeFlags.Const) && !/url|path|endpoint|route|uri|method/i.test(name.text))
+    return [];
   const assigned = binding.writes.flatMap(({ parent }) =>
     ts.isBinaryExpression(parent) && parent.operatorToken.kind === ts.SyntaxKind.EqualsToken ? parent.right : [],
   );
@@ -87,22 +92,25 @@ function constantText(builder: Builder, name: string | undefined, value: ts.Expr
 
 /** Records the strings that other files may build a URL or a name from. */
 export function fillTexts(builder: Builder, slot: Slot, node: ts.Node): void {
-  if (ts.isVariableDeclaration(node)) slot.text = constantText(builder, keyOf(node.name), node.initializer);
-  else if (isFunction(node)) {
+  if (ts.isVariableDeclaration(node)) {
+    const text = constantText(builder, keyOf(node.name), node.initializer);
+    if (text && (node.parent.flags & ts.NodeFlags.Const || hasSlash(text))) slot.text = text;
+  } else if (isFunction(node)) {
     const results = slot.declared ? returnedExpressions(node) : [];
     const text = results.length === 1 ? constantText(builder, '', results[0]) : undefined;
     if (text && isUrlLike(text)) slot.text = text;
   } else if (ts.isEnumDeclaration(node) || ts.isClassLike(node) || ts.isObjectLiteralExpression(node)) {
     const isLiteral = ts.isObjectLiteralExpression(node);
-    if (
-      isLiteral &&
-      ts.findAncestor(node, (outer) => isFunction(outer) || (ts.isCallExpression(outer) && outer.arguments.length > 1))
-    )
-      return;
+    // What is made in a function or given to one is mostly state, of which this is only the first value.
+    const isState = (outer: ts.Node): boolean =>
+      isFunction(outer) || (ts.isCallExpression(outer) && memberPath(outer.expression)?.at(-1) !== 'freeze');
+    if (isLiteral && ts.findAncestor(node, isState)) return;
     for (const member of (isLiteral ? node.properties : node.members).slice(0, MAX_CONSTANTS)) {
       const key = keyOf(member.name);
       const text = constantText(builder, key, (member as ts.PropertyAssignment).initializer);
-      if (key !== undefined && text) (slot.texts ??= Object.create(null) as Record<string, Text>)[key] = text;
+      const isFixed = !ts.isPropertyDeclaration(member) || hasModifier(member, ts.SyntaxKind.ReadonlyKeyword);
+      if (key !== undefined && text && text[0] !== '' && (isFixed || hasSlash(text)))
+        (slot.texts ??= Object.create(null) as Record<string, Text>)[key] = text;
     }
   }
 }

@@ -51,7 +51,8 @@ function methodsOf(call: Call): string[] {
 }
 
 function sendsRequest({ api, name, args }: Call): boolean {
-  if (api?.described) return api.behaviour.http === 'request';
+  // A function of its own may fetch something other than the key that it is cached under.
+  if (api?.described) return api.behaviour.http === 'request' && !args.slice(1).some(({ inline }) => inline);
   const words = wordsOf(name);
   const isVerb =
     methodsAmong(words.length === 1 ? words : words.filter((word) => word !== 'get' && word !== 'options')).length > 0;
