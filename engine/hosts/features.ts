@@ -1,5 +1,6 @@
 import { changesFeature } from '../features/changes';
 import { checkFeature } from '../features/check';
+import { explainFeature } from '../features/explain';
 import { findingsFeature } from '../features/findings';
 import { impactFeature } from '../features/impact';
 import { logsFeature } from '../features/logs';
@@ -22,6 +23,7 @@ export const FEATURES = [
   checkFeature,
   impactFeature,
   logsFeature,
+  explainFeature,
   typecheckFeature,
   triageFeature,
   mapFeature,

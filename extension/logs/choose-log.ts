@@ -29,10 +29,16 @@ async function askForFile(): Promise<vscode.Uri | undefined> {
   return (await vscode.window.showOpenDialog({ title, openLabel: 'Analyze' }))?.[0];
 }
 
-/** The log that was clicked, else the one being looked at, else the one the user picks. */
-export async function chooseLog(target: unknown): Promise<LogSource | undefined> {
+/** The log that was clicked, else the one being looked at unless that is `shown` already, else the one the user picks. */
+export async function chooseLog(target: unknown, shown?: LogSource): Promise<LogSource | undefined> {
   const active = vscode.window.activeTextEditor?.document;
-  const isLog = active && (active.languageId === 'log' || LOG_NAME.test(active.fileName));
+  // Our own read-only tabs show a part of a log, under a log's name.
+  const isOther =
+    active &&
+    active.uri.scheme !== 'faultline' &&
+    active.uri.fsPath !== shown?.logFile &&
+    active.getText() !== shown?.text;
+  const isLog = isOther && (active.languageId === 'log' || LOG_NAME.test(active.fileName));
   const uri = target instanceof vscode.Uri ? target : isLog ? active.uri : await askForFile();
   if (!uri) return undefined;
   const document = vscode.workspace.textDocuments.find((open) => open.uri.toString() === uri.toString());

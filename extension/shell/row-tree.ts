@@ -17,7 +17,7 @@ export interface Row {
   /** Tells it from its siblings from one refresh to the next, so that it stays open. Default: the label. */
   key?: string;
   /** Chooses the row's menu in package.json, as `faultline.<kind>`. */
-  kind?: 'file' | 'symbol' | 'tests' | 'detected' | 'verdict' | 'cause' | 'quiet' | 'failure' | 'dismissed';
+  kind?: 'file' | 'symbol' | 'tests' | 'detected' | 'verdict' | 'cause' | 'quiet' | 'failure' | 'dismissed' | 'event';
   /** What the menu's commands act on, and where a click goes unless there is `opens` or a `command`. It follows typing. */
   place?: Place;
   opens?: Place;

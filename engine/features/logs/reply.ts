@@ -165,13 +165,16 @@ async function placeAll(
   return chosen;
 }
 
-export async function analyze(input: Input, workspace: Workspace, task: Task): Promise<Analysis> {
+/** With `onlyLine`, the one row is the kind that first stands on that line. */
+export async function analyze(input: Input, workspace: Workspace, task: Task, onlyLine?: number): Promise<Analysis> {
   const { threshold, limit, verbose, directory, commit } = input;
   const roots = directory === undefined ? workspace.roots : [workspace.directory(directory)];
   const source = sourceOf(input, workspace);
   const versions = commit === undefined ? undefined : await versionsOf(roots, commit, workspace, task);
   const digest = await digestLog(source, verbose, task);
-  const anomalies = digest.kinds.filter(({ score }) => rounded(score) >= threshold);
+  const anomalies = digest.kinds.filter(
+    ({ kind, score }) => rounded(score) >= threshold && (onlyLine ?? kind.first.line) === kind.first.line,
+  );
   const shown = anomalies.slice(0, limit);
   const { root, stacks, locator, warnings } = await placeAll(
     shown,

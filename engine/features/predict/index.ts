@@ -5,7 +5,7 @@ import { predictFailures } from './predict-failures';
 import { predictQueries } from './queries';
 
 export { CLAIM_JSON_PROPERTIES, claimSchema, strongestClaims } from './answer';
-export { numbered, quoted, rowsIn, splitLines } from './context/listing';
+export { listing, numbered, quoted, rowsIn, splitLines } from './context/listing';
 export type { Excerpt } from './context/material';
 export { Excerpts } from './lookups/excerpts';
 export { FIRST_PROMPT_SHARE, firstQuestion, Inquiry, MAX_ROUNDS, type Topic } from './lookups/inquiry';

@@ -18,6 +18,8 @@ export interface LogEvent {
   status?: number;
   /** Without its header, and with the error's own message where that adds to it. */
   message: string;
+  /** The lines below the first, or the error of a record. */
+  body: string;
   /** A stack was printed, whether or not a frame of it can be the project's. */
   traced: boolean;
   stack?: KeptStack;
@@ -112,6 +114,17 @@ export class EventReader {
       stack = frame && stackOfOne(frame);
     }
     if (message.length > MAX_MESSAGE_LENGTH) message = message.slice(0, MAX_MESSAGE_LENGTH);
-    return { line, endLine, raw: entry.raw, level, basis, status, message: message || (thrownAt ?? ''), traced, stack };
+    return {
+      line,
+      endLine,
+      raw: entry.raw,
+      level,
+      basis,
+      status,
+      message: message || (thrownAt ?? ''),
+      body,
+      traced,
+      stack,
+    };
   }
 }

@@ -17,6 +17,7 @@ export const MAX_OCCURRENCES = 1_000_000;
 const MAX_STACKS_PER_KIND = 16;
 /** Characters of all kept stacks. Past half of it, only a kind's first stack is kept. */
 const MAX_STACK_TEXT = 24_000_000;
+const MAX_KEPT_BODY = 3000;
 const RECENT = 1 << 14;
 const FILTER = 1 << 17;
 const INFO = LEVELS.indexOf('info');
@@ -205,6 +206,7 @@ function timeOf({ raw, message }: LogEvent): string | undefined {
 const kept = (event: LogEvent): LogEvent => ({
   ...event,
   raw: '',
+  body: event.stack ? detached(event.body.slice(0, MAX_KEPT_BODY)) : '',
   message: detached(event.message),
   stack: event.stack && { site: detached(event.stack.site), json: event.stack.json },
 });
