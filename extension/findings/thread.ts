@@ -8,6 +8,8 @@ import { proseMarkdown } from '../shell/text';
 import { actionsOn, findingAt, type FindingTarget } from './actions';
 import { remarksOn, titleOf } from './wording';
 
+const LINES_ABOVE = 4;
+
 function bodyOf(finding: ShownFinding): vscode.MarkdownString {
   const actions = actionsOn(finding);
   const evidence = (finding.evidence ?? []).map(
@@ -63,7 +65,8 @@ export function registerThread(services: Services): void {
       selection: lineStart(finding.line),
       preserveFocus: true,
     });
-    editor.revealRange(lineStart(finding.line), vscode.TextEditorRevealType.InCenter);
+    // Near the top, since the editor opens its Comments panel over the lower half for a window's first thread.
+    editor.revealRange(lineStart(finding.line - LINES_ABOVE), vscode.TextEditorRevealType.AtTop);
   });
   registerCommand(services, 'closeFinding', close);
   services.context.subscriptions.push(controller, services.findings.onDidChange(draw));

@@ -23,34 +23,48 @@ const OFFER_MODEL: Offers = { 'Choose a Model': ['faultline.chooseProvider'] };
 
 const NO_MODEL = 'They know common mistakes only, and no model was asked.';
 
-/** What is open in a file: the likely failures, then what a model was unsure of. */
-function openIn({ findings }: Services, file: string): ShownFinding[] {
-  return findings
-    .inFile(file)
-    .filter(({ dismissed, stale, tier }) => !dismissed && stale !== 'line' && tier !== 'contradiction')
-    .sort((a, b) => +isLikely(b) - +isLikely(a) || +!b.detector - +!a.detector || (b.score ?? 0) - (a.score ?? 0));
+type Said = Pick<ShownFinding, 'line' | 'reason' | 'tier' | 'detector'> & { open: [string, unknown] };
+
+/** What stands in a reviewed file: the likely failures, then what a model was unsure of. */
+function openIn({ findings }: Services, verdict: Verdict): Said[] {
+  const { file, viaProvider } = verdict;
+  const listed = findings.inFile(file).filter(({ detector }) => viaProvider !== 'local' || detector);
+  if (listed.length > 0 || verdict.status === 'none') {
+    return listed
+      .filter(({ dismissed, stale, tier }) => !dismissed && stale !== 'line' && tier !== 'contradiction')
+      .sort((a, b) => +isLikely(b) - +isLikely(a) || +!b.detector - +!a.detector || (b.score ?? 0) - (a.score ?? 0))
+      .map((finding) => ({ ...finding, open: ['faultline.openFinding', refOf(finding)] }));
+  }
+  // The view does not list a file outside the workspace, or a closed test that only the detectors have read.
+  return [verdict, ...(verdict.findings ?? [])].map(({ line, reason, actionable }) => ({
+    line: line ?? 1,
+    reason,
+    tier: actionable ? 'failure' : 'lead',
+    open: ['faultline.openPlace', { file, line: line ?? 1 }],
+  }));
 }
 
-function reportOne(services: Services, { file, status, viaProvider, truncated }: Verdict): void {
+function reportOne(services: Services, verdict: Verdict): void {
+  const { file, status, viaProvider, truncated } = verdict;
   const name = path.basename(file);
   const isLocal = viaProvider === 'local';
   const who = capitalized(PROVIDERS[viaProvider].label);
   const partly = truncated ? ` Not all of it was reviewed: ${truncated}` : '';
-  const [first, ...others] = openIn(services, file).filter(({ detector }) => !isLocal || detector);
+  const [first, ...others] = openIn(services, verdict);
   if (!first && status !== 'none')
     return notify('information', `${who} found only what you have dismissed in ${name}.${partly}`, {
       'Show Dismissed': ['faultline.showDismissed'],
     });
   if (!first && isLocal) return notify('information', `${who} found nothing in ${name}. ${NO_MODEL}`, OFFER_MODEL);
   if (!first) return notify('information', `${who} reported nothing in ${name}.${partly}`);
-  const kind = isLikely(first) ? 'Likely failure' : 'Possible failure';
+  const kind = first.tier === 'failure' ? 'Likely failure' : 'Possible failure';
   const more = others.length > 0 ? ` And ${others.length} more.` : '';
   const by = isLocal || !first.detector ? `By ${PROVIDERS[viaProvider].label}` : 'By the local detectors';
   const model = !isLocal && status === 'none' ? ` ${who} reported nothing else.` : '';
   notify(
-    isLikely(first) ? 'warning' : 'information',
+    first.tier === 'failure' ? 'warning' : 'information',
     `${kind} in ${name}, line ${first.line}: ${oneLine(first.reason, 300)}${more}${partly} (${by}.${model})`,
-    { 'Go to Line': ['faultline.openFinding', refOf(first)], ...SHOW_ALL },
+    { 'Go to Line': first.open, ...SHOW_ALL },
   );
 }
 
@@ -63,8 +77,8 @@ export function report(services: Services, reviewer: Reviewer, outcome: Outcome,
     else if (verdicts[0]) reportOne(services, verdicts[0]);
     return;
   }
-  const open = verdicts.flatMap(({ file }) => openIn(services, file));
-  const likely = open.filter(isLikely).length;
+  const open = verdicts.flatMap((verdict) => openIn(services, verdict));
+  const likely = open.filter(({ tier }) => tier === 'failure').length;
   const reviewed = verdicts.length === total ? plural(total, 'file') : `${verdicts.length} of ${plural(total, 'file')}`;
   const summary = [
     cancelled && 'Cancelled.',

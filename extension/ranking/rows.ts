@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { plural, type FileRow, type FunctionRow, type GroupRow, type RankingPage } from '../../engine';
-import { describeScore, heatIcon, shortScore } from '../shell/heat';
+import { describeScore, formatScore, heatIcon, heatOf, shortScore } from '../shell/heat';
 import type { ShownFinding } from '../shell/finding-list';
 import { shownFolder, shownPath } from '../shell/navigation';
 import { icon, noteRow, WARNING_COLOR, type Row } from '../shell/row-tree';
@@ -17,13 +17,17 @@ const bullets = (reasons: string[]): string[] => reasons.map((reason) => `• ${
 const scoreName = ({ preferences }: Services): string =>
   preferences.value.order === 'priority' ? 'Priority' : 'Risk density';
 
-const countOf = (findings: ShownFinding[]): string | false => findings.length > 0 && plural(findings.length, 'finding');
+const countOf = (findings: ShownFinding[]): string | false => findings.length > 0 && `⚠ ${findings.length}`;
+
+/** The side bar has room for some twenty characters, so the word and the reason come before the number. */
+const summaryOf = (score: number, findings: ShownFinding[], reason: string): string =>
+  dotted(heatOf(score).word, countOf(findings), reason, formatScore(score));
 
 function functionRow({ context }: Services, file: string, row: FunctionRow, findings: ShownFinding[]): Row {
   const { name, line, score, reason, reasons } = row;
   return {
     label: name,
-    description: dotted(shortScore(score), countOf(findings), reason),
+    description: summaryOf(score, findings, reason),
     tooltip: lines(name, `Risk density ${describeScore(score)}`, ...bullets(reasons)),
     icon: heatIcon(context, score),
     kind: 'symbol',
@@ -57,11 +61,12 @@ export function fileRows(services: Services, files: FileRow[], findings: ShownFi
     return {
       key: file,
       label: folder ? `${folder}/${name}` : name,
-      description: dotted(shortScore(score), countOf(own), test && 'test', reason, shownFolder(file)),
+      description: dotted(test && 'test', summaryOf(score, own, reason), shownFolder(file)),
       tooltip: lines(
         `${shownPath(file)}, ${plural(size.lines, 'line')}`,
         `${scoreName(services)} ${describeScore(score)}`,
         ...bullets(reasons),
+        own.length > 0 && `⚠ ${plural(own.length, 'likely failure')}, listed in Findings`,
       ),
       icon: heatIcon(services.context, score),
       kind: 'file',

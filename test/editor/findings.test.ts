@@ -1,17 +1,14 @@
-import { randomUUID } from 'node:crypto';
-import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
 import { writeFiles } from '../support/project';
-import { test } from './support/fixture';
+import { freshFolder, test } from './support/fixture';
 
 const detectors = async (editor, file: string) =>
   (await editor.problems(file)).map(({ line, code }) => `${line} ${code}`);
 
-/** A project with nothing but these files, in a folder that no other test has, since dismissals outlast a test. */
+/** A project with nothing but these files. */
 async function showFindings(editor, files: Record<string, string>) {
-  const folder = `${randomUUID().slice(0, 8)}/till`;
-  fs.rmSync(path.join(editor.root, 'src'), { recursive: true });
+  const folder = await freshFolder(editor);
   writeFiles(path.join(editor.root, folder), files);
   await editor.command('faultline.predictions.focus');
   await editor.idle();
@@ -30,9 +27,7 @@ test('lists the findings of closed files with their folder, counts them, and fil
   expect((await view.rows())[1]).toContain('‘ordre’');
   const badge = editor.page.locator('.activitybar .action-item', { has: editor.page.getByLabel(/^Faultline/) });
   await expect.poll(() => badge.locator('.badge-content').innerText()).toBe('2');
-  await expect
-    .poll(editor.view('Ranking').rows)
-    .toContainEqual(expect.stringMatching(/^a\.js \| low 0\.\d\d · 1 finding/));
+  await expect.poll(editor.view('Ranking').rows).toContainEqual(expect.stringMatching(/^a\.js \| low · ⚠ 1/));
 
   await editor.start('faultline.filterFindings');
   await editor.page.locator('.quick-input-widget input').fill('odrer');

@@ -19,16 +19,16 @@ async function showRanking(editor) {
 
 test('ranks files by density, opens one into its functions, and goes to the line', async ({ editor }) => {
   const ranking = await showRanking(editor);
-  const files = (await ranking.rows()).filter((row) => /^\S+ \| (?:low|moderate|high) 0\.\d\d · .+ · src$/.test(row));
+  const files = (await ranking.rows()).filter((row) => /^\S+ \| (?:low|moderate|high) · .+ · 0\.\d\d · src$/.test(row));
   const scores = files.map((row) => Number(/0\.\d\d/.exec(row)[0]));
   expect(files).toHaveLength(6);
   expect(scores).toEqual(scores.toSorted((a, b) => b - a));
-  expect(files.at(-1)).toBe('index.js | low 0.00 · no logic · src');
+  expect(files.at(-1)).toBe('index.js | low · no logic · 0.00 · src');
 
   await ranking.expand('pricing.js');
   await expect
     .poll(async () => (await ranking.rows())[1])
-    .toMatch(/^ {2}discountOf \| (?:very )?high 0\.\d\d · complexity \d+/);
+    .toMatch(/^ {2}discountOf \| (?:very )?high · complexity \d+/);
   await ranking.click('discountOf');
   await expect.poll(editor.cursor).toBe('src/pricing.js:9');
 
@@ -151,5 +151,5 @@ test('shows a long ranking a page at a time', async ({ editor }) => {
   };
   await expect.poll(lastRows).toContain('Show more | 16 files left');
   await ranking.click('Show more');
-  await expect.poll(lastRows).toContain('index.js | low 0.00 · no logic · src');
+  await expect.poll(lastRows).toContain('index.js | low · no logic · 0.00 · src');
 });

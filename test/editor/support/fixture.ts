@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test as base } from 'vitest';
@@ -18,6 +19,16 @@ export function copySample() {
   commitAll(root, 'Open the shop');
   git(root, 'tag', 'start');
   return root;
+}
+
+/** Empties the sample of its source, and gives a folder that no other test has, since verdicts and dismissals outlast a test. */
+export async function freshFolder(editor) {
+  const folder = randomUUID().slice(0, 8);
+  fs.rmSync(path.join(editor.root, 'src'), { recursive: true });
+  // The editor never watches a folder that was made inside a new one before it heard of that.
+  fs.mkdirSync(path.join(editor.root, folder));
+  await editor.idle();
+  return `${folder}/till`;
 }
 
 export const removeSample = (root: string) =>

@@ -1,7 +1,5 @@
-import { randomUUID } from 'node:crypto';
-import fs from 'node:fs';
-import path from 'node:path';
 import { writeFiles } from '../../support/project';
+import { freshFolder } from './fixture';
 
 export const QUOTE = 'return cart.owner.name;';
 export const REASON = '`cart.owner` is null for a guest, so reading `name` throws.';
@@ -20,10 +18,9 @@ export const answer = (...findings: object[]) => JSON.stringify({ findings, chec
 export const setReply = (editor, reply: unknown) => editor.run((_, probe, next) => void (probe.reply = next), reply);
 export const requests = (editor) => editor.run((_, probe) => probe.requests);
 
-/** Makes this the project's only source. Verdicts and dismissals outlast a test, so its path and text are new each time. */
+/** Makes this the project's only source. Its text is new each time, since answers are saved by their prompt. */
 export async function openCart(editor, reply: unknown, body = `  ${QUOTE}\n`) {
-  const file = `${randomUUID().slice(0, 8)}/till/cart.js`;
-  fs.rmSync(path.join(editor.root, 'src'), { recursive: true });
+  const file = `${await freshFolder(editor)}/cart.js`;
   writeFiles(editor.root, { [file]: `export function greet(cart) {\n${body}}\n// ${file}\n` });
   await editor.set('faultline.provider', 'editor');
   await setReply(editor, reply);
