@@ -136,7 +136,7 @@ class Solver {
     let origin = list.find((each) => each.path === path);
     if (origin) origin.kinds = kinds;
     else this.origins.set(node, [...list, (origin = { node, path, kinds, arrivals: [] })]);
-    const decided = node.kind === 'test' && node.control ? [node.control] : [];
+    const decided = node.kind === 'test' && node.control ? [node.control.test] : [];
     return this.carrying(node, path, kinds, { origin, facts, decided, passed: [] });
   }
 

@@ -2,7 +2,7 @@ import ts from 'typescript';
 import { callTaking, unwrap, withWrappers, type FunctionNode } from '../../syntax/nodes';
 import { perSource, type Source } from '../../syntax/parse';
 import { writtenSignature } from '../../syntax/signature';
-import { behaviourOf, type Invocation } from '../symbols/api';
+import { behaviourOf, calledApi, type Invocation } from '../symbols/api';
 import { localFunction } from './callees';
 import { isAsync, isCall, isLogical, ownNodes } from './expressions';
 import type { AccessPath, AccessPaths } from './access-paths';
@@ -96,11 +96,16 @@ export function endsBranch(call: ts.Node): boolean {
 /** A call or an `await` that may give a member, or a variable that other functions assign, another value. */
 export function mayChange(source: Source, paths: AccessPaths, at: CfgNode, path: AccessPath): boolean {
   const { root, parent } = path;
-  const isShared = root.kind === 'global' ? !!root.writes : !!root.binding?.writes.length && root.writer !== at.cfg;
+  const { binding } = root;
+  // An import is a live binding, which its own module may assign.
+  const isShared = binding ? (binding.writes.length > 0 && root.writer !== at.cfg) || (binding.kind === 'import' && !parent) : root.kind === 'global' && !!root.writes;
+  // Code in any file can reach the members of a global or of a module's variable.
+  const isPublic = root.kind === 'global' || (!!binding && ts.isSourceFile(binding.scope));
   if (!isShared && !parent) return false;
-  if (at.kind === 'await') return isShared || root.kind === 'this' || (!!path.writes && path.writer !== at.cfg);
+  if (at.kind === 'await') return isShared || isPublic || root.kind === 'this' || (!!path.writes && path.writer !== at.cfg);
   const call = at.ast as Invocation;
   if (behaviourOf(source, call).pure || paths.of(call) === path) return false;
+  if (isPublic && !calledApi(source, call)?.described) return true;
   // A function can reach a member without being given it.
   if (isShared || (!at.path && path.writes && path.writer !== at.cfg)) return true;
   const holds = (holder: AccessPath | undefined): boolean => !!holder && !!parent?.isWithin(holder);

@@ -63,6 +63,15 @@ export class CfgWriter {
     if (this.jumps === jumps) this.control = control;
   }
 
+  /** Writes the second branch of a choice. The early exits of the first decide nothing in it, only after it. */
+  apartFrom(common: Control | undefined, write: () => void): void {
+    const exits: Control[] = [];
+    for (let each = this.control; each && each !== common; each = each.outer) exits.push(each);
+    this.control = common;
+    write();
+    for (const exit of exits.reverse()) this.control = { ...exit, outer: this.control };
+  }
+
   /** Notes that the current node needs the value of a path. */
   use(path: AccessPath | undefined): void {
     if (path) (this.cfg.home ?? this.cfg).lastUses.set(path, this.count);

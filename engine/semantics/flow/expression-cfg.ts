@@ -125,12 +125,15 @@ export abstract class ExpressionCfgBuilder {
     const { writer } = this;
     writer.branching(() => {
       const [whenTrue, whenFalse] = test();
+      const { control } = writer;
       writer.join(whenTrue);
       this.visit(then);
       const end = writer.current;
       if (!otherwise) return void writer.join([end, ...whenFalse]);
-      writer.join(whenFalse);
-      this.visit(otherwise);
+      writer.apartFrom(control, () => {
+        writer.join(whenFalse);
+        this.visit(otherwise);
+      });
       writer.join([end, writer.current]);
     });
   }

@@ -51,7 +51,7 @@ function inputsOf(source: Source, { node, path }: Arrival['carrier']['origin']):
 function sinkOf(source: Source, { at, carrier, always }: Arrival): Sink {
   const { origin, decided, passed, path } = carrier;
   const since = controlsOf(at, MAX_CONTROLS).filter(({ test }) => test.id > origin.node.id);
-  const open = since.filter((control) => !decided.includes(control) && !control.construct.loop);
+  const open = since.filter((control) => !decided.includes(control.test) && !control.construct.loop);
   const inputs = open.length > 0 ? inputsOf(source, origin) : undefined;
   // An exit on the mere presence of an input says nothing of the value, but one on its state or its kind may.
   const mayGuard = open.some(({ test, construct }) => {
@@ -68,7 +68,7 @@ function sinkOf(source: Source, { at, carrier, always }: Arrival): Sink {
     !!write &&
     write.id < at.id &&
     (write.control?.test.id ?? 0) > origin.node.id &&
-    !decided.some((it) => it === write.control);
+    !decided.some((it) => it === write.control?.test);
   const handler = ts.findAncestor(at.ast, (outer) =>
     contains(outer, origin.node.ast) && origin.node.kind !== 'start' ? 'quit' : ts.isCatchClause(outer),
   );
@@ -76,7 +76,7 @@ function sinkOf(source: Source, { at, carrier, always }: Arrival): Sink {
   return {
     at,
     certain: sure && !isCaught(at.ast),
-    direct: !maySet && since.every((control) => decided.includes(control)),
+    direct: !maySet && since.every((control) => decided.includes(control.test)),
     always,
     passed,
   };

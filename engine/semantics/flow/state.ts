@@ -1,6 +1,6 @@
 import { joinFacts, type Facts, type Kinds } from './facts';
 import type { AccessPath } from './access-paths';
-import type { CfgNode, Control } from './cfg';
+import type { CfgNode } from './cfg';
 
 /** A path that is supposed to be missing from some node on. */
 export interface Origin {
@@ -28,8 +28,8 @@ export interface Carrier {
   lastUse: number;
   /** What holds on those routes. The first fact is about the path itself. */
   facts: Facts;
-  /** The tests whose outcome followed from the facts. */
-  decided: readonly Control[];
+  /** The tests whose outcome followed from the facts, each as its `Control` names it. */
+  decided: readonly CfgNode[];
   passed: readonly PassedCall[];
 }
 
@@ -68,7 +68,7 @@ function joinCarrier(a: Carrier, b: Carrier): Carrier {
   if (a === b) return a;
   const facts = joinFacts(a.facts, b.facts);
   const passed = joinPassed(a.passed, b.passed);
-  const more = a.decided === b.decided ? [] : b.decided.filter((control) => !a.decided.includes(control));
+  const more = a.decided === b.decided ? [] : b.decided.filter((test) => !a.decided.includes(test));
   if (facts === a.facts && passed === a.passed && more.length === 0) return a;
   return { ...a, facts, passed, decided: [...a.decided, ...more] };
 }

@@ -3,7 +3,7 @@ import type { Snapshot } from '../../store/snapshot';
 import { importGraphOf } from '../modules/graph';
 import { resolverOf } from '../modules/snapshot-files';
 import { buildCallGraph } from './build-call-graph';
-import { PartialProject } from './calls/partial-project';
+import { PartialProject, type ModuleSource } from './calls/partial-project';
 import { LazyLookup } from './lookup';
 import type { CallGraph, Lookup } from './model';
 import { moduleIn } from './snapshot-modules';
@@ -21,13 +21,13 @@ export async function callGraphOf(snapshot: Snapshot, task: Task = {}): Promise<
   return build;
 }
 
-function partialProjectOf(snapshot: Snapshot): PartialProject {
-  return new PartialProject({
-    exists: (path) => snapshot.files.has(path),
-    isLoaded: (path) => snapshot.files.get(path)?.has(['symbols']) ?? true,
-    module: (path) => moduleIn(snapshot, path),
-  });
-}
+export const moduleSourceOf = (snapshot: Snapshot): ModuleSource => ({
+  exists: (path) => snapshot.files.has(path),
+  isLoaded: (path) => snapshot.files.get(path)?.has(['symbols']) ?? true,
+  module: (path) => moduleIn(snapshot, path),
+});
+
+const partialProjectOf = (snapshot: Snapshot): PartialProject => new PartialProject(moduleSourceOf(snapshot));
 
 /** The files that import one, then those that import a barrel of it; tests last. */
 async function dependentsOf(snapshot: Snapshot, file: string, task: Task): Promise<string[]> {
@@ -41,9 +41,9 @@ async function dependentsOf(snapshot: Snapshot, file: string, task: Task): Promi
 }
 
 /** For questions about single files, which should not wait for the whole project. */
-export function lookupIn(snapshot: Snapshot, task: Task = {}): Lookup {
+export function lookupIn(snapshot: Snapshot, task: Task = {}, project = snapshot.derived.get(partialProjectOf)): Lookup {
   return new LazyLookup({
-    project: snapshot.derived.get(partialProjectOf),
+    project,
     load: (paths) =>
       snapshot.load(
         paths.flatMap((path) => snapshot.files.get(path) ?? []),

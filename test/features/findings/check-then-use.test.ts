@@ -86,6 +86,22 @@ testCases('check-then-use', {
       }`,
   },
   harmless: {
+    'a global, an import and an entry of a module that a call elsewhere fills in': {
+      'setup.js': `
+      export let pool;
+      export const entries = {};
+      export function fill(key) { pool = new Map(); entries[key] = new Set(); window.player = {}; }`,
+      'main.js': `
+      import { entries, fill, pool } from './setup.js';
+      export function use(key) {
+        if (!window.player) fill(key);
+        window.player.play();
+        if (!pool) fill(key);
+        pool.clear();
+        if (!entries[key]) fill(key);
+        entries[key].clear();
+      }`,
+    },
     'a guard inside the argument of a predicate': `
       export const count = (cart) => (Number.isInteger(cart && cart.size) ? cart.size : 0);`,
     'a copy whose original is tested': `

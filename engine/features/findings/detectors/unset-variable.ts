@@ -1,13 +1,13 @@
 import ts from 'typescript';
 import type { AccessPath } from '../../../semantics/flow/access-paths';
 import { nullnessOf } from '../../../semantics/flow/analysis';
-import type { CfgNode } from '../../../semantics/flow/cfg';
+import { nodesBetween, type CfgNode } from '../../../semantics/flow/cfg';
 import { isCall, nullishName } from '../../../semantics/flow/expressions';
 import { findSinks, type Sink } from '../../../semantics/flow/nullness';
 import { declaresEmpty, outcomes } from '../../../semantics/flow/origins';
 import { isAsserted, isGuarded } from '../../../semantics/flow/results';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import { behaviourOf } from '../../../semantics/symbols/api';
+import { behaviourOf, calledApi } from '../../../semantics/symbols/api';
 import type { Source } from '../../../syntax/parse';
 import { crashReports, reportAt } from '../crash-reports';
 import { defineDetector, POSSIBLY_NULL, quote, SCORE, type Report } from '../detector';
@@ -26,6 +26,8 @@ function afterEmptying(source: Source, write: CfgNode, path: AccessPath, missing
   // A template can assign a component's top-level variables, and a label such as Svelte's `$:` runs later.
   if (source.scriptLines < source.lines && write.cfg.ast === source.tree) return [];
   const inCleanUp = isInCleanUp(use);
+  // Any call may have another way to the holder of a member.
+  if (path.parent && (use.at.cfg !== write.cfg || nodesBetween(write, use.at).some(({ kind, ast }) => kind === 'await' || (kind === 'call' && !calledApi(source, ast as ts.CallExpression)?.described)))) return [];
   // The compiler has checked a typed variable, except across a throw.
   if (!use.always && (isAsserted(use.at.ast) || (source.typed && !inCleanUp && !use.certain))) return [];
   const score = use.always ? SCORE.certain : use.certain || inCleanUp ? SCORE.strongLead : SCORE.weakLead;

@@ -13,6 +13,7 @@ import { perObject } from '../../../store/memo';
 import type { Snapshot } from '../../../store/snapshot';
 import type { CalleeCondition, FileSummaries } from '../claims';
 import { questionOf, ruleOn, type Ruling } from '../rulings';
+import type { ReadLog } from './read-log';
 
 const plainName = (name: string): string => name.replace(/[^a-z0-9]/gi, '').toLowerCase();
 
@@ -44,6 +45,7 @@ export class Callees {
     private readonly lookup: Lookup,
     private readonly layers: readonly Layer[],
     private readonly task: Task,
+    private readonly log: ReadLog,
   ) {}
 
   /** For each condition, its ruling, or undefined if it does not hold. */
@@ -66,7 +68,9 @@ export class Callees {
   private async answer(target: Target, question: Question): Promise<Answer> {
     const known = this.answers.get(target.summary) ?? new Map<string, Answer>();
     const key = keyOfQuestion(question);
+    const leave = this.log.enter(target.summary);
     const answer = known.get(key) ?? (await solve(target, question, this.resolve));
+    leave();
     this.answers.set(target.summary, known.set(key, answer));
     return answer;
   }
@@ -76,7 +80,10 @@ export class Callees {
     const known = this.resolved.get(filePath) ?? new Map<number, readonly Target[]>();
     this.resolved.set(filePath, known);
     const missing = callees.filter((it): it is ForeignCallee => typeof it !== 'number' && !known.has(it[0]));
+    const leave = this.log.enter(filePath);
+    this.log.add(filePath);
     if (missing.length > 0) await this.resolveForeign(filePath, missing, known);
+    leave();
     return callees.map((callee) => {
       if (typeof callee !== 'number') return known.get(callee[0]) ?? [];
       const summary = file?.facts('summaries')?.functions[callee];
@@ -98,6 +105,7 @@ export class Callees {
       found[index]?.length || !receiver ? undefined : this.namesake(receiver),
     );
     const homes = [...found.flat().map((definition) => snapshot.files.get(definition.file)), ...guesses];
+    for (const home of homes) if (home) this.log.add(home.path);
     await snapshot.load(new Set(homes.filter((home) => home !== undefined)), this.layers, this.task);
     callees.forEach(([reference, method, receiver = ''], index) => {
       const targets = (found[index] ?? []).map(({ file: homePath, id }): Target | undefined => {

@@ -7,7 +7,7 @@ import { grade, type Finding } from '../finding';
 import { withIds } from '../ids';
 import type { Claim, ProjectCondition } from '../claims';
 import { LEAD_LIMIT, type Ruling } from '../rulings';
-import { Callees } from './callees';
+import { CalleeCache } from './callee-cache';
 import { doubtResolutions } from './doubt';
 import { ProjectFacts } from './facts';
 
@@ -19,12 +19,12 @@ const WITNESS_LAYERS = ['symbols', 'summaries'] as const;
 
 /** Turns a file's claims into findings, by looking at the other files that they depend on and at no more. */
 export class ClaimSettler {
-  private readonly callees: Callees;
+  private readonly callees: CalleeCache;
   private readonly facts: ProjectFacts;
 
   constructor(snapshot: Snapshot, task: Task) {
     const lookup = lookupIn(snapshot, task);
-    this.callees = new Callees(snapshot, lookup, WITNESS_LAYERS, task);
+    this.callees = new CalleeCache(snapshot, WITNESS_LAYERS, task);
     this.facts = new ProjectFacts(snapshot, lookup, WITNESS_LAYERS, task);
   }
 
