@@ -98,11 +98,14 @@ export function mayChange(source: Source, paths: AccessPaths, at: CfgNode, path:
   const { root, parent } = path;
   const { binding } = root;
   // An import is a live binding, which its own module may assign.
-  const isShared = binding ? (binding.writes.length > 0 && root.writer !== at.cfg) || (binding.kind === 'import' && !parent) : root.kind === 'global' && !!root.writes;
+  const isShared = binding
+    ? (binding.writes.length > 0 && root.writer !== at.cfg) || (binding.kind === 'import' && !parent)
+    : root.kind === 'global' && !!root.writes;
   // Code in any file can reach the members of a global or of a module's variable.
   const isPublic = root.kind === 'global' || (!!binding && ts.isSourceFile(binding.scope));
   if (!isShared && !parent) return false;
-  if (at.kind === 'await') return isShared || isPublic || root.kind === 'this' || (!!path.writes && path.writer !== at.cfg);
+  if (at.kind === 'await')
+    return isShared || isPublic || root.kind === 'this' || (!!path.writes && path.writer !== at.cfg);
   const call = at.ast as Invocation;
   if (behaviourOf(source, call).pure || paths.of(call) === path) return false;
   if (isPublic && !calledApi(source, call)?.described) return true;

@@ -234,8 +234,10 @@ export abstract class ExpressionCfgBuilder {
   }
 
   private assertion(condition: ts.Expression): void {
-    this.writer.join(this.condition(condition, true)[0]);
-    this.writer.jumps++;
+    const [holds, fails] = this.condition(condition, true);
+    this.writer.join(fails);
+    this.exit('throw', condition, undefined);
+    this.writer.join(holds);
   }
 
   private operands({ left, right }: ts.BinaryExpression): void {

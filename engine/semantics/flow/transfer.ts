@@ -56,7 +56,8 @@ export class Transfer {
     else if (node.predicate && node.control) {
       const outcomes = this.evaluator.outcomesOf(node.predicate, carrier.facts);
       if (!(outcomes & (node.holds ? TRUTHY : FALSY))) return undefined;
-      if (outcomes !== PRESENT || node.path === carrier.path) decided = [...decided.slice(-MAX_DECIDED), node.control.test];
+      if (outcomes !== PRESENT || node.path === carrier.path)
+        decided = [...decided.slice(-MAX_DECIDED), node.control.test];
       else if (this.reveals(node.ast, carrier) || this.comparesWith(node, carrier)) return undefined;
     }
     const facts = this.facts(node, carrier.facts);

@@ -41,7 +41,11 @@ async function dependentsOf(snapshot: Snapshot, file: string, task: Task): Promi
 }
 
 /** For questions about single files, which should not wait for the whole project. */
-export function lookupIn(snapshot: Snapshot, task: Task = {}, project = snapshot.derived.get(partialProjectOf)): Lookup {
+export function lookupIn(
+  snapshot: Snapshot,
+  task: Task = {},
+  project = snapshot.derived.get(partialProjectOf),
+): Lookup {
   return new LazyLookup({
     project,
     load: (paths) =>

@@ -28,7 +28,10 @@ const user = (wrong: number, right: number): string =>
 test('a few wrong uses of a method are failures with one cause', async () => {
   const findings = await findingsIn({ ...STORE, 'main.js': user(2, 4) });
   const cause = '`Store.has` in store.js returns a promise';
-  expect(findings.map((it) => [it.tier, it.cause])).toEqual([['failure', cause], ['failure', cause]]);
+  expect(findings.map((it) => [it.tier, it.cause])).toEqual([
+    ['failure', cause],
+    ['failure', cause],
+  ]);
 });
 
 test('when nearly every use would be wrong, the resolution is doubted', async () => {
@@ -37,7 +40,8 @@ test('when nearly every use would be wrong, the resolution is doubted', async ()
 });
 
 test('a class that only the name of a field suggests makes a lead', async () => {
-  const main = 'export class Page { constructor(app) { this.app = app; } show(key) { return this.app.store.has(key) ? 1 : 0; } }';
+  const main =
+    'export class Page { constructor(app) { this.app = app; } show(key) { return this.app.store.has(key) ? 1 : 0; } }';
   expect((await findingsIn({ ...STORE, 'main.js': main })).map(({ tier }) => tier)).toEqual(['lead']);
 });
 
@@ -64,10 +68,13 @@ test('rulings are kept until a file that they were read from changes', async () 
     };
   };
   const callers = ['first.js', 'main.js'];
-  expect(await after('other.js', 'export const other = 2;')).toEqual({ ruled: callers, failing: [] });
+  expect(await after('other.js', 'export const other = 2;')).toEqual({ ruled: [...callers, 'ready.js'], failing: [] });
   expect(await after('other.js', 'export const other = 3;')).toEqual({ ruled: [], failing: [] });
   // The second caller reaches this file only through results that the first has left behind.
-  expect(await after('probe.js', 'export const probe = async () => true;')).toEqual({ ruled: callers, failing: callers });
+  expect(await after('probe.js', 'export const probe = async () => true;')).toEqual({
+    ruled: [...callers, 'ready.js'],
+    failing: callers,
+  });
   expect(await after('other.js', 'export const other = 4;')).toEqual({ ruled: [], failing: callers });
   rule.mockRestore();
 });

@@ -18,7 +18,11 @@ test.each<[string, Question, number]>([
   ['function a(x) { return x ? b() : c(); } async function b() {} function c() { return 1; }', { kind: 'promise' }, NO],
   ['async function a() { await b(); } async function b() { await a(); throw new Error(); }', { kind: 'rejects' }, YES],
   ['async function a() { await b(); } async function b() { await a(); }', { kind: 'rejects' }, NO],
-  ['async function a() { await b(); } const b = () => new Promise((done) => setTimeout(done));', { kind: 'rejects' }, NO],
+  [
+    'async function a() { await b(); } const b = () => new Promise((done) => setTimeout(done));',
+    { kind: 'rejects' },
+    NO,
+  ],
   ['function a() { b(); } function b() { c(); } function c(): never { for (;;); }', { kind: 'never-returns' }, YES],
   ['function a(x) { b(1, x); } function b(y, z): asserts z {}', { kind: 'checks', index: 0 }, YES],
   ['function a(x) { return b(x); } function b(y) { return y && y.id; }', { kind: 'dereferences', index: 0 }, NO],

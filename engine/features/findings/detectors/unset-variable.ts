@@ -27,7 +27,15 @@ function afterEmptying(source: Source, write: CfgNode, path: AccessPath, missing
   if (source.scriptLines < source.lines && write.cfg.ast === source.tree) return [];
   const inCleanUp = isInCleanUp(use);
   // Any call may have another way to the holder of a member.
-  if (path.parent && (use.at.cfg !== write.cfg || nodesBetween(write, use.at).some(({ kind, ast }) => kind === 'await' || (kind === 'call' && !calledApi(source, ast as ts.CallExpression)?.described)))) return [];
+  if (
+    path.parent &&
+    (use.at.cfg !== write.cfg ||
+      nodesBetween(write, use.at).some(
+        ({ kind, ast }) =>
+          kind === 'await' || (kind === 'call' && !calledApi(source, ast as ts.CallExpression)?.described),
+      ))
+  )
+    return [];
   // The compiler has checked a typed variable, except across a throw.
   if (!use.always && (isAsserted(use.at.ast) || (source.typed && !inCleanUp && !use.certain))) return [];
   const score = use.always ? SCORE.certain : use.certain || inCleanUp ? SCORE.strongLead : SCORE.weakLead;

@@ -32,7 +32,10 @@ export class ReadLog {
   take(): Set<string> {
     const paths = new Set<string>();
     const groups = new Set([this.current]);
-    for (const group of groups) for (const read of group) if (typeof read === 'string') paths.add(read); else groups.add(read);
+    for (const group of groups)
+      for (const read of group)
+        if (typeof read === 'string') paths.add(read);
+        else groups.add(read);
     this.current = new Set();
     return paths;
   }
