@@ -1,10 +1,15 @@
 import ts from 'typescript';
+import { calleeOf } from '../../semantics/effects/callee-refs';
+import { RECORD_SEARCHES } from '../../semantics/effects/library-summaries';
 import type { AccessPath } from '../../semantics/flow/access-paths';
 import { dominates, nodesBefore, type CfgNode } from '../../semantics/flow/cfg';
-import { isCall, operatorOf } from '../../semantics/flow/expressions';
+import { calledName, isCall, operatorOf } from '../../semantics/flow/expressions';
+import { calledApi } from '../../semantics/symbols/api';
 import { isTransparent, unwrap } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { writtenSignature } from '../../syntax/signature';
+import { ifCallee } from './callee-claims';
+import type { Condition } from './claims';
 
 /** What a test for a missing value says of its author's belief, and what else shows where that value comes from. */
 
@@ -35,6 +40,24 @@ export function soleWrite(path: AccessPath, at: CfgNode): CfgNode | undefined {
 export function storedCall(write: CfgNode | undefined): ts.CallExpression | undefined {
   const value = write?.value && ts.isAwaitExpression(write.value) ? unwrap(write.value.expression) : write?.value;
   return value && isCall(value) ? value : undefined;
+}
+
+/**
+ * What must hold for a call whose result has a branch for being missing to really give nothing. Undefined if it cannot.
+ * In JavaScript the author's word is enough. In TypeScript the compiler has accepted the use, so the callee must show it.
+ */
+export function ifGivesNothing(source: Source, call: ts.CallExpression): Condition[] | undefined {
+  const api = calledApi(source, call);
+  if (api?.described) return (api.behaviour.nullable ?? api.behaviour.json) && [];
+  if (!source.typed && calleeOf(source, call) === undefined) return [];
+  const awaited = ts.isAwaitExpression(call.parent) || undefined;
+  const isSearch = source.typed && RECORD_SEARCHES.has(calledName(call));
+  const condition = ifCallee(
+    source,
+    call,
+    isSearch ? { kind: 'misses' } : source.typed ? { kind: 'nullable', awaited } : { kind: 'fallible' },
+  );
+  return condition && [condition];
 }
 
 /** A parameter whose written type has no room for the missing value. */

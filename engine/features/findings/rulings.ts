@@ -84,7 +84,8 @@ export function ruleOn(
 ): Ruling | undefined {
   const [first] = targets;
   if (!first || (first.library && condition.kind === 'unread')) return ruleOnUnresolved(condition);
-  if (condition.kind === 'misses') return first.library && first.summary.nullable ? { limit: 1 } : undefined;
+  if (condition.kind === 'misses' || (first.library && condition.kind === 'fallible'))
+    return first.library && first.summary.nullable ? { limit: 1 } : undefined;
   // A library's own nullable results are worded by the detectors that ask for `misses`.
   if (first.library && (condition.kind === 'nullable' || condition.kind === 'misfits')) return undefined;
   if (condition.kind === 'misfits') {

@@ -11,6 +11,19 @@ testCases('use-then-check', {
       }`,
   },
   contradictions: {
+    'a test of a search that throws when it finds nothing': {
+      'db.ts': `
+      import { PrismaClient } from '@prisma/client';
+      export const db = new PrismaClient();`,
+      'main.ts': `
+      import { db } from './db';
+      export async function roleOf(id: string) {
+        const member = await db.member.findUniqueOrThrow({ where: { id } });
+        const { role } = member; // !
+        if (!member) throw new Error('No such member');
+        return role;
+      }`,
+    },
     'a log line above the guard': `
       export function close(session) {
         console.log('closing', session.id); // !

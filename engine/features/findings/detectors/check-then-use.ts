@@ -1,5 +1,4 @@
 import ts from 'typescript';
-import { calleeOf } from '../../../semantics/effects/callee-refs';
 import type { AccessPath } from '../../../semantics/flow/access-paths';
 import { nullnessOf } from '../../../semantics/flow/analysis';
 import { flowOf } from '../../../semantics/flow/build-cfg';
@@ -10,10 +9,9 @@ import { findSinks, type Sink, type Sinks } from '../../../semantics/flow/nullne
 import { isAsserted, isGuarded } from '../../../semantics/flow/results';
 import { behaviourOf } from '../../../semantics/symbols/api';
 import type { Source } from '../../../syntax/parse';
-import { ifCallee } from '../callee-claims';
 import { actionOn, crashReports, reportAt, suitsPrimitive, usedIn } from '../crash-reports';
 import { defineDetector, POSSIBLY_NULL, quote, SCORE, type Report } from '../detector';
-import { handlerOf, isDeclaredPresent, soleWrite, storedCall } from '../guards';
+import { handlerOf, ifGivesNothing, isDeclaredPresent, soleWrite, storedCall } from '../guards';
 
 /** The test is followed by a use that does without it, and nothing shows which of the two is right. */
 function disagreement(source: Source, test: CfgNode, use: Sink): Report | undefined {
@@ -57,9 +55,8 @@ function failures(source: Source, test: CfgNode, path: AccessPath, sinks: Sinks,
   // Empty text and zero fail a test for truth too, and are safe to use.
   const mayBeEmpty = admitsFalsy(test) && !isInBranch && (!sinks.dereference || suitsPrimitive(used));
   if (!(handler || isInBranch) || mayBeEmpty || (isDeclaredPresent(source, path) && !isInBranch)) return [];
-  const fallible = call && ifCallee(source, call, { kind: 'fallible' });
-  if (call && !fallible && typeof calleeOf(source, call) === 'number') return [];
-  return crashReports(source, sinks, { ...cause, when: fallible ? [fallible] : [] });
+  const when = call && !isInBranch ? ifGivesNothing(source, call) : [];
+  return when ? crashReports(source, sinks, { ...cause, when }) : [];
 }
 
 /** `const { a } = b?.c` and `[...b?.c]` throw in the very case that `?.` is there for. */
@@ -113,7 +110,8 @@ export const checkThenUse = defineDetector({
       if (!used) continue;
       const reports = isAsserted(used) ? [] : failures(source, test, path, sinks, used);
       yield* reports;
-      const report = reports.length === 0 && sinks.dereference && disagreement(source, test, sinks.dereference);
+      const report =
+        reports.every(({ when }) => when?.length) && sinks.dereference && disagreement(source, test, sinks.dereference);
       if (report) yield report;
     }
   },

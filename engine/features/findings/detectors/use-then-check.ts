@@ -1,14 +1,12 @@
 import ts from 'typescript';
-import { calleeOf } from '../../../semantics/effects/callee-refs';
 import { nullnessOf } from '../../../semantics/flow/analysis';
 import { admitsFalsy, nodesBefore, type CfgNode } from '../../../semantics/flow/cfg';
 import { isCaught } from '../../../semantics/flow/expressions';
 import { behaviourOf } from '../../../semantics/symbols/api';
 import type { Source } from '../../../syntax/parse';
-import { ifCallee } from '../callee-claims';
 import { actionOn, suitsPrimitive } from '../crash-reports';
 import { defineDetector, POSSIBLY_NULL, quote, SCORE, type Report } from '../detector';
-import { handlerOf, soleWrite, storedCall } from '../guards';
+import { handlerOf, ifGivesNothing, soleWrite, storedCall } from '../guards';
 
 /** A result is fetched, used, and only then given a branch for the case that there is none. */
 function failure(source: Source, test: CfgNode, use: CfgNode): Report | undefined {
@@ -17,8 +15,8 @@ function failure(source: Source, test: CfgNode, use: CfgNode): Report | undefine
   if (!call || !write?.value || isCaught(use.ast)) return undefined;
   const isNullable = !!behaviourOf(source, call).nullable;
   if (!isNullable && !(handlerOf(test) && ts.isAwaitExpression(write.value))) return undefined;
-  const fallible = ifCallee(source, call, { kind: 'fallible' });
-  if (!fallible && typeof calleeOf(source, call) === 'number') return undefined;
+  const when = ifGivesNothing(source, call);
+  if (!when) return undefined;
   return {
     at: use.ast,
     score: SCORE.firm,
@@ -27,7 +25,7 @@ function failure(source: Source, test: CfgNode, use: CfgNode): Report | undefine
       [call, 'the value comes from here'],
       [test.ast, 'the case that it is missing is handled here, too late'],
     ],
-    when: fallible && [fallible],
+    when,
   };
 }
 
