@@ -1,7 +1,7 @@
-import { append } from '../../../base/multimap';
 import { apiNamed, globalApi, moduleApi } from '../../libraries/api';
 import { GLOBAL, type Slot, type Term, type TermId } from '../extract/facts';
 import { apiOfValue, apiValues } from './apis';
+import { Assignments } from './assignments';
 import { autoImported } from './auto-imported';
 import { awaited, indexed, itemsOf } from './containers';
 import type { Evaluation, ExportBounds, Meaning } from './evaluation';
@@ -18,7 +18,6 @@ import {
   isCallable,
   isEntity,
   isForeign,
-  isSame,
   NOTHING,
   type Entity,
   type Lazy,
@@ -28,7 +27,6 @@ import {
 
 const MAX_STEPS = 20_000;
 const MAX_DEPTH = 120;
-const MANY_ASSIGNMENTS = 64;
 
 /** After this many steps in questions that were given up, an evaluator answers only those that are easy. */
 const MAX_WASTED_STEPS = 10 * MAX_STEPS;
@@ -49,7 +47,7 @@ export class Evaluator implements Evaluation {
   private readonly known = new Map<Module, Map<number, Values>>();
   private readonly held = new Map<Slot, Values>();
   private readonly inherited = { itself: new Map<Slot, Values>(), instance: new Map<Slot, Values>() };
-  private readonly assignments = new Map<readonly TermId[], Record<Entity['is'], Map<Slot, TermId[]>>>();
+  private readonly assignments = new Assignments(this);
   totalSteps = 0;
   private steps = 0;
   private wasted = 0;
@@ -121,22 +119,7 @@ export class Evaluator implements Evaluation {
   }
 
   assignedTerms(module: Module, name: string, target: Value): TermId[] {
-    const pairs = module.assigned(name);
-    // With a field of one name in hundreds of classes, each would otherwise search the assignments of all.
-    const isMany = pairs.length > MANY_ASSIGNMENTS && isEntity(target);
-    const index = isMany ? this.assignments.get(pairs) : undefined;
-    const known = isEntity(target) ? index?.[target.is] : undefined;
-    if (known) return known.get((target as Entity).slot) ?? [];
-    const built = { itself: new Map<Slot, TermId[]>(), instance: new Map<Slot, TermId[]>() };
-    const terms: TermId[] = [];
-    this.totalSteps += pairs.length;
-    for (let i = 0; i < pairs.length; i += 2) {
-      const holders = this.contents(this.evaluate(module, pairs[i]));
-      if (holders.some((value) => isSame(value, target))) terms.push(pairs[i + 1] ?? 0);
-      for (const { is, slot } of isMany ? holders.filter(isEntity) : []) append(built[is], slot, pairs[i + 1] ?? 0);
-    }
-    if (isMany) this.assignments.set(pairs, built);
-    return terms;
+    return this.assignments.to(target, module, name);
   }
 
   call(callees: Values, args: Lazy[]): Values {
