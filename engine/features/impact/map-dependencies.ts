@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { MAX_SOURCE_FILES } from '../../base/limits';
 import { importGraphOf } from '../../semantics/modules/graph';
+import { resolverOf } from '../../semantics/modules/snapshot-files';
 import { IMPORT_KINDS } from '../../syntax/imports/facts';
 import { Cuts, roomBeside, SIDE_LIST_ROOM } from '../../toolkit/fit';
 import { directoryParameter, fileParameter, unlessEmpty, warningsField } from '../../toolkit/schemas';
@@ -89,6 +90,8 @@ export const mapDependencies = defineTool({
     });
     all.sort((a, b) => a.row.via.length - b.row.via.length || a.turn - b.turn);
     const warnings = [...cuts.warnings];
+    if (resolverOf(snapshot).autoImports(file).modules.includes(file))
+      warnings.push('Its exports are auto-imported, so dependents may be missing. Ask for the callers of each export.');
     const rows = all.map(({ row }) => row);
     const returned = cuts.keep('neighbors', rows, limit, roomBeside([file, rest, warnings])).length;
     const rowsOf = (wanted: string): (typeof all)[number]['row'][] =>

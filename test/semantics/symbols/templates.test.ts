@@ -75,6 +75,9 @@ test('Nuxt imports components and composables by their place', async () => {
   expect((await wiringOf(files, ['nuxt'])).edges).toEqual(['Home > FormTextField template', 'Home > title template']);
   const manifest = { 'package.json': '{"dependencies":{"nuxt":"*"}}' };
   expect((await importsOf({ ...files, ...manifest })).files).toEqual(['components/form/TextField.vue']);
+  expect((await importsOf({ ...files, ...manifest }, 'composables/use-title.ts')).warnings[0]).toContain(
+    'auto-imported',
+  );
 });
 
 test('any markup compiles, and every node stays on a line of the file', () => {

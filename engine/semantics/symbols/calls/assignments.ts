@@ -17,7 +17,10 @@ export class Assignments {
     const pairs = module.assigned(name);
     const known = this.indexes.get(pairs);
     if (known && isEntity(target)) return known[target.is].get(target.slot) ?? [];
-    const index = pairs.length > MANY_ASSIGNMENTS ? { itself: new Map<Slot, TermId[]>(), instance: new Map<Slot, TermId[]>() } : undefined;
+    const index =
+      pairs.length > MANY_ASSIGNMENTS
+        ? { itself: new Map<Slot, TermId[]>(), instance: new Map<Slot, TermId[]>() }
+        : undefined;
     const terms: TermId[] = [];
     run.totalSteps += pairs.length;
     for (let i = 0; i < pairs.length; i += 2) {
