@@ -49,6 +49,7 @@ export interface Reported {
   line: number;
   rule: string;
   message: string;
+  actionable?: boolean;
 }
 
 const near = (line: number, ranges: number[][]) => ranges.some(([from, to]) => line >= from - 2 && line <= to + 2);

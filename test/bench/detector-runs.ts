@@ -1,13 +1,15 @@
 // The detectors and their peers, each giving its reports in one form.
 import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import { createRequire } from 'node:module';
 import path from 'node:path';
+import globals from 'globals';
 import ts from 'typescript';
 import { findingsOf } from '../../engine/features/findings/settle/findings';
 import { filesToRank } from '../../engine/features/ranking/ranking';
 import { Workspace } from '../../engine/store/workspace';
 import type { Reported } from './bug-cases';
-import { peer } from './packages';
+import { BENCH_FOLDER } from './packages';
 
 export const workspace = new Workspace({ roots: [] });
 
@@ -24,23 +26,13 @@ export async function faultline(root: string, only?: string) {
   return { reports, lines, problems: [...results.values()].flatMap(({ problems }) => problems) };
 }
 
-export function oxlint(file: string): Reported[] {
-  const program = path.join(peer('oxlint@1.99.0'), '.bin', 'oxlint');
-  const rules = ['-W', 'correctness', '-W', 'suspicious', '--promise-plugin'];
-  // On its own in an empty folder, so that no configuration of the project applies.
-  const cwd = fs.mkdtempSync(path.join(path.dirname(program), '..', '..', 'case-'));
-  fs.copyFileSync(file, path.join(cwd, path.basename(file)));
-  const { stdout } = spawnSync(program, [...rules, '--format=json', path.basename(file)], {
-    cwd,
-    encoding: 'utf8',
-    maxBuffer: 1 << 28,
-  });
-  fs.rmSync(cwd, { recursive: true });
-  return JSON.parse(stdout).diagnostics.map(({ code, message, labels }) => ({
-    line: labels[0]?.span.line ?? 0,
-    rule: code,
-    message,
-  }));
+/** Another build of Faultline, by its command line. */
+export function peerBuild(cli: string, root: string, file: string): Reported[] {
+  const env = { ...process.env, FAULTLINE_CACHE_DIR: path.join(BENCH_FOLDER, 'peer-cache') };
+  const args = [cli, 'analyze', file, '--verbose', '--json'];
+  const { stdout, stderr } = spawnSync(process.execPath, args, { cwd: root, env, encoding: 'utf8', timeout: 300_000 });
+  if (!stdout) throw new Error(`The peer build gave no answer for ${file}: ${stderr}`);
+  return JSON.parse(stdout).findings.map((it) => ({ ...it, rule: it.detector, message: it.reason }));
 }
 
 const OPTIONS: ts.CompilerOptions = {
@@ -62,22 +54,65 @@ const NOT_INSTALLED = new Set([2307, 2580, 2581, 2582, 2591, 2592, 2593, 2792, 2
 
 const parsed = new Map<string, ts.SourceFile>();
 
-export function tsc(file: string): Reported[] {
-  const host = ts.createCompilerHost(OPTIONS);
+let latest: { file: string; program: ts.Program } | undefined;
+
+/** The file and what it imports, with the aliases of its nearest tsconfig. Undefined for a component. */
+function programOf(root: string, file: string): ts.Program | undefined {
+  if (!/\.[cm]?[jt]sx?$/.test(file)) return undefined;
+  if (latest?.file === file) return latest.program;
+  const config = ts.findConfigFile(path.dirname(file), (name) => name.startsWith(root) && fs.existsSync(name));
+  const reader = { ...ts.sys, readDirectory: () => [], onUnRecoverableConfigFileDiagnostic: () => {} };
+  const { paths, baseUrl, pathsBasePath } = (config && ts.getParsedCommandLineOfConfigFile(config, {}, reader)?.options) || {};
+  const options = { ...OPTIONS, paths, baseUrl, pathsBasePath };
+  const host = ts.createCompilerHost(options);
   const { getSourceFile } = host;
   host.getSourceFile = (name, ...rest) => {
     if (!/[\\/]lib\.[\w.]*d\.ts$/.test(name)) return getSourceFile(name, ...rest);
     if (!parsed.has(name)) parsed.set(name, getSourceFile(name, ...rest));
     return parsed.get(name);
   };
-  const program = ts.createProgram([file], OPTIONS, host);
-  const tree = program.getSourceFile(file);
-  return program
-    .getSemanticDiagnostics(tree)
+  latest = { file, program: ts.createProgram([file], options, host) };
+  return latest.program;
+}
+
+export function tsc(root: string, name: string): Reported[] {
+  const file = path.join(root, name);
+  const program = programOf(root, file);
+  const tree = program?.getSourceFile(file);
+  if (!tree) return [];
+  return [...program.getSyntacticDiagnostics(tree), ...program.getSemanticDiagnostics(tree)]
     .filter(({ code }) => !NOT_INSTALLED.has(code))
     .map(({ code, start, messageText }) => ({
       line: tree.getLineAndCharacterOfPosition(start).line + 1,
       rule: `TS${code}`,
       message: ts.flattenDiagnosticMessageText(messageText, ' ').replace(/-[0-9a-f]{10}\//g, '/'),
     }));
+}
+
+/** Without installed packages most values are `any`, of which these rules complain on nearly every line. */
+const ABOUT_ANY = /no-unsafe-(?:argument|assignment|call|member-access|return)|no-explicit-any|no-require-imports/;
+
+/** ESLint's recommended rules, and those that typescript-eslint recommends with types. */
+export function typescriptEslint(root: string, name: string): Reported[] {
+  const file = path.join(root, name);
+  const program = programOf(root, file);
+  if (!program) return [];
+  const require = createRequire(path.resolve('package.json'));
+  const [{ Linter }, js, tseslint] = ['eslint', '@eslint/js', 'typescript-eslint'].map((id) => require(id));
+  const config = [
+    js.configs.recommended,
+    ...tseslint.configs.recommendedTypeChecked,
+    {
+      files: ['**/*.{js,jsx,mjs,cjs,ts,tsx,mts,cts}'],
+      languageOptions: {
+        globals: { ...globals.node, ...globals.browser },
+        parserOptions: { programs: [program], tsconfigRootDir: root },
+      },
+      linterOptions: { noInlineConfig: true },
+    },
+  ];
+  return new Linter({ cwd: root })
+    .verify(fs.readFileSync(file, 'utf8'), config, file)
+    .filter(({ ruleId, fatal }) => fatal || (ruleId && !ABOUT_ANY.test(ruleId)))
+    .map(({ line, ruleId, message }) => ({ line, rule: ruleId ?? 'syntax', message }));
 }

@@ -1,11 +1,13 @@
-// npm run bench -- detectors CLONES [bugs] [peers] [noise] [--cases FILE] [--list FILE]
-// --cases names other bugs, such as data/keyword-fixes.json. With no part named, all three run. --list writes every finding on the snapshots as JSON.
+// npm run bench -- detectors CLONES [bugs] [peers] [noise] [--cases FILE] [--peer CLI] [--only TEXT] [--list FILE]
+// bugs scores the detectors on labelled fixes, and peers adds tsc and typescript-eslint. With no part named, all three run.
+// --cases names other fixes, such as data/fixes-learn.json, and --only keeps those whose id has the text. --peer is the
+// cli.js of another build. --list writes every finding on the snapshots as JSON.
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { DETECTORS } from '../../engine/features/findings/catalog';
 import { bugCases, reportsOfBug, sourceTree, type Reported } from './bug-cases';
-import { faultline, oxlint, tsc, workspace } from './detector-runs';
+import { faultline, peerBuild, tsc, typescriptEslint, workspace } from './detector-runs';
 import { checkout, clonesFolder, rankingLabels } from './repositories';
 
 const clones = clonesFolder();
@@ -18,52 +20,47 @@ const rate = (count: number, lines: number) => Number(((1000 * count) / lines).t
 
 const SAMPLE_SIZE = 50;
 
-async function hitsOf(tool: string, run: (root: string, file: string) => Promise<Reported[]> | Reported[]) {
-  const result = { hits: [] as any[][], reports: 0, lines: 0 };
-  for (const bug of bugCases(option('--cases'))) {
-    const [buggy, fixed] = [bug.buggySha, bug.fixSha].map((commit) => sourceTree(clones, bug.repo, commit));
-    const before = await run(buggy, bug.path);
-    result.reports += before.length;
-    result.lines += fs.readFileSync(path.join(buggy, bug.path), 'utf8').split('\n').length;
-    if (reportsOfBug(bug, before, []).length === 0) continue;
-    const gone = reportsOfBug(bug, before, await run(fixed, bug.path));
-    const hits = gone.filter(({ rule }) => !labels.aboutSomethingElse.includes(`${bug.id} ${rule}`));
-    if (hits[0])
-      console.log(
-        `${tool}  ${bug.id}  ${hits[0].rule}${(hits[0] as any).actionable ? ' (firm)' : ''}: ${hits[0].message.slice(0, 150)}`,
-      );
-    if (hits[0]) result.hits.push(hits);
-  }
-  return result;
-}
+type Run = (root: string, file: string) => Promise<Reported[]> | Reported[];
 
+/** Each tool reads the buggy file and what that needs. It reads the fixed file only if it reported near the bug. */
 async function bugs() {
-  const table = {};
-  const row = (hits: number, { reports, lines }) => ({ hits, 'reports per 1,000 lines': rate(reports, lines) });
-  if (runs('bugs')) {
-    let firmReports = 0;
-    const all = await hitsOf('faultline', async (root, file) => {
-      const { reports } = await faultline(root, file);
-      if (buggyRoots.has(`${root} ${file}`)) firmReports += reports.filter(({ actionable }) => actionable).length;
-      return reports;
-    });
-    const firm = all.hits.filter((hits) => hits.some(({ actionable }) => actionable));
-    table['Faultline, firm'] = row(firm.length, { ...all, reports: firmReports });
-    table['Faultline, with leads'] = row(all.hits.length, all);
+  const tools: Record<string, Run> = {
+    ...(runs('bugs') && { Faultline: async (root, file) => (await faultline(root, file)).reports }),
+    ...(option('--peer') && { 'Peer build': (root, file) => peerBuild(path.resolve(option('--peer')), root, file) }),
+    ...(runs('peers') && { tsc, 'typescript-eslint': typescriptEslint }),
+  };
+  const cases = bugCases(option('--cases')).filter(({ id }) => id.includes(option('--only') ?? ''));
+  const rows: Record<string, { hits: number; reports: number }> = {};
+  let lines = 0;
+  for (const bug of cases) {
+    const buggy = sourceTree(clones, bug.repo, bug.buggySha);
+    lines += fs.readFileSync(path.join(buggy, bug.path), 'utf8').split('\n').length;
+    for (const [tool, run] of Object.entries(tools)) {
+      const before = await run(buggy, bug.path);
+      const isNear = reportsOfBug(bug, before, []).length > 0;
+      const after = isNear ? await run(sourceTree(clones, bug.repo, bug.fixSha), bug.path) : [];
+      const hits = reportsOfBug(bug, before, after).filter(
+        ({ rule }) => !labels.aboutSomethingElse.includes(`${bug.id} ${rule}`),
+      );
+      for (const { rule, actionable, message } of hits.slice(0, 1))
+        console.log(`${tool}  ${bug.id}  ${rule}${actionable ? ' (firm)' : ''}: ${message.slice(0, 150)}`);
+      const count = (name: string, counts: (report: Reported) => boolean) => {
+        const row = (rows[name] ??= { hits: 0, reports: 0 });
+        row.hits += Number(hits.some(counts));
+        row.reports += before.filter(counts).length;
+      };
+      const hasTiers = run !== tsc && run !== typescriptEslint;
+      if (hasTiers) count(`${tool}, firm`, ({ actionable }) => actionable);
+      count(hasTiers ? `${tool}, with leads` : tool, () => true);
+    }
   }
-  for (const [name, run] of runs('peers') ? Object.entries({ oxlint, tsc }) : []) {
-    const result = await hitsOf(name, (root, file) => run(path.join(root, file)));
-    table[name] = row(result.hits.length, result);
-  }
-  console.log(`\nOf ${bugCases(option('--cases')).length} bugs:`);
-  console.table(table);
+  console.log(`\nOf ${cases.length} bugs, in files of ${lines} lines, with no packages installed:`);
+  const table = Object.entries(rows).map(([name, { hits, reports }]) => [
+    name,
+    { hits, '%': Number(((100 * hits) / cases.length).toFixed(1)), 'reports per 1,000 lines': rate(reports, lines) },
+  ]);
+  console.table(Object.fromEntries(table));
 }
-
-const buggyRoots = new Set(
-  runs('bugs')
-    ? bugCases(option('--cases')).map((bug) => `${sourceTree(clones, bug.repo, bug.buggySha)} ${bug.path}`)
-    : [],
-);
 
 async function noise() {
   const all = [];

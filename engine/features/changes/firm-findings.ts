@@ -1,7 +1,7 @@
 import type { Task } from '../../base/task';
 import type { IndexedFile } from '../../store/indexed-file';
 import type { Snapshot } from '../../store/snapshot';
-import { FINDING_LAYERS, findingsOf, settingsProblems, TIERS, type Finding, type Tier } from '../findings';
+import { FINDING_LAYERS, findingsOf, settingsProblems, TIERS, type Finding, type Tier, type TypedSettling } from '../findings';
 import type { ChangeSet } from './change-set';
 import { introducedFindings, type PlacedFinding } from './new-findings';
 
@@ -30,9 +30,10 @@ export async function firmFindings(
   files: readonly IndexedFile[],
   task: Task,
   lowest: Tier = 'failure',
+  types?: TypedSettling,
 ): Promise<FirmFindings> {
   await snapshot.load(files, ['functions', ...FINDING_LAYERS], task);
-  const results = await findingsOf(snapshot, files, task);
+  const results = await findingsOf(snapshot, files, task, types);
   const firm = files.flatMap((file) => {
     const findings =
       results.get(file.path)?.findings.filter(({ tier }) => TIERS.indexOf(tier) <= TIERS.indexOf(lowest)) ?? [];

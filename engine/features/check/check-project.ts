@@ -4,7 +4,7 @@ import { plural } from '../../base/plural';
 import { Cuts, SIDE_LIST_ROOM } from '../../toolkit/fit';
 import { directoryParameter, unlessEmpty, warningsField } from '../../toolkit/schemas';
 import { defineTool } from '../../toolkit/tool';
-import { findingSchema, TIERS } from '../findings';
+import { CHECKER_STATES, findingSchema, TIERS } from '../findings';
 import { BASELINE_FILE, readBaseline, writeBaseline } from './baseline';
 import { collect, type Collected } from './collect';
 
@@ -13,6 +13,7 @@ const input = z.object({
   base: z.string().max(1000).optional().describe('A git ref: only what is new since, and uses that the change broke.'),
   detectors: z.array(z.string()).optional().describe('Only these, by name.'),
   tier: z.enum(TIERS).default('failure').describe('The lowest to return.'),
+  checker: z.boolean().default(true).describe('Ask the types of installed packages.'),
   limit: z.int().min(1).max(500).default(50).describe('Findings to return.'),
   offset: z.int().min(0).default(0).describe('Findings to pass over.'),
 });
@@ -28,6 +29,7 @@ const output = z.object({
   base: z.string().optional(),
   preexisting: z.number().optional().describe('Findings left out because the base has them too.'),
   baselined: z.number().optional().describe(`Findings left out because ${BASELINE_FILE} has them.`),
+  checker: z.enum(CHECKER_STATES).describe('Whether the types of installed packages had a say.'),
   notChecked: z.array(z.object({ file: z.string(), reason: z.string() })),
   skipped: z.record(z.string(), z.number()),
   error: z.string().optional().describe('Why this is not a clean result, whatever was found.'),

@@ -2,9 +2,10 @@ import { badArgument } from '../../base/errors';
 import { comparePaths } from '../../base/paths';
 import { plural } from '../../base/plural';
 import type { Task } from '../../base/task';
+import { checkerOf } from '../../semantics/types/service';
 import type { Workspace } from '../../store/workspace';
 import { brokenUses, changesSince, fingerprintOf, firmFindings, newFindings, snapshotAtBase } from '../changes';
-import { BROKEN_USE, DETECTORS, TIERS, type Finding, type Tier } from '../findings';
+import { BROKEN_USE, DETECTORS, TIERS, TypedSettling, type CHECKER_STATES, type Finding, type Tier } from '../findings';
 import { filesToRank, survey } from '../ranking';
 
 export interface Selection {
@@ -13,6 +14,7 @@ export interface Selection {
   detectors?: string[];
   /** The lowest to keep. */
   tier: Tier;
+  checker: boolean;
 }
 
 /** All that the detectors say of a project, before a baseline or a limit applies. */
@@ -23,6 +25,7 @@ export interface Collected {
   /** By tier, then by place. */
   findings: (Finding & { file: string; fingerprint: string })[];
   preexisting?: number;
+  checker: (typeof CHECKER_STATES)[number];
   notChecked: { file: string; reason: string }[];
   skipped: Record<string, number>;
   warnings: string[];
@@ -50,7 +53,8 @@ export async function collect(selection: Selection, workspace: Workspace, task: 
   const snapshot = workspace.snapshot(directory);
   const changes = base === undefined ? undefined : await changesSince(workspace, snapshot, base, task);
   const files = filesToRank(snapshot, false);
-  const all = await firmFindings(snapshot, files, task, tier);
+  const types = selection.checker ? new TypedSettling(checkerOf(workspace), base === undefined) : undefined;
+  const all = await firmFindings(snapshot, files, task, tier, types);
   await snapshot.load(files, [], task);
   const { ranked, unparsed, unreadable, skipped } = survey(snapshot, false);
   const checked = new Set(ranked.map(({ file }) => file.path));
@@ -65,6 +69,7 @@ export async function collect(selection: Selection, workspace: Workspace, task: 
     .sort((a, b) => TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) || comparePaths(a.file, b.file) || a.line - b.line);
 
   const warnings = [...snapshot.warnings, ...all.warnings, ...(changes?.warnings ?? [])];
+  if (types?.warning) warnings.push(types.warning);
   const uncompared = changes?.files.filter(({ file, problem }) => problem && checked.has(file)) ?? [];
   if (uncompared[0]) {
     const { file, problem } = uncompared[0];
@@ -78,6 +83,7 @@ export async function collect(selection: Selection, workspace: Workspace, task: 
     lines: ranked.reduce((sum, { metrics }) => sum + metrics.lines, 0),
     findings,
     preexisting: changes && present.length - fresh.length,
+    checker: types?.state ?? 'off',
     notChecked: [
       ...unparsed.map(({ file, parseError }) => ({ file, reason: parseError })),
       ...unreadable,

@@ -25,6 +25,7 @@ function summary(reply: Reply): string {
     findings.length < total && `Listed: ${findings.length}.`,
     preexisting && `Not shown: ${plural(preexisting, 'older finding')}.`,
     baselined && !baselineWritten && `In the baseline: ${plural(baselined, 'finding')}.`,
+    reply.checker === 'not-installed' && 'No packages are installed, so their types had no say.',
     failed && `${plural(failed, 'file')} could not be checked in full.`,
   ]
     .filter(Boolean)

@@ -52,6 +52,10 @@ export function handlesRejection(value: ts.Expression | undefined): boolean {
 
 export const isStatement = (call: ts.Node): boolean => ts.isExpressionStatement(withWrappers(call).parent);
 
+/** Marks conditions whose mistake the compiler accepts. */
+export const compiling = (when: Condition[]): Condition[] =>
+  when.map((it) => ('callee' in it ? { ...it, compiles: true } : it));
+
 export function ifPromise(source: Source, call: ts.CallExpression): Condition[] | undefined {
   if (call.expression.kind === ts.SyntaxKind.ImportKeyword) return [];
   const api = calledApi(source, call);

@@ -6,6 +6,7 @@ import { nearestFolderWith } from '../../project/repository';
 import type { CheckRequest, FileCheck } from './checker';
 import { Configs, ownerAmong, type Config } from './configs';
 import { diagnose, programIssues } from './diagnostics';
+import { factAbout } from './facts';
 import { compilerPath, createHost, type SourceCache } from './host';
 import { inferredOptions, ownMajor, projectOptions } from './options';
 
@@ -103,8 +104,12 @@ export class Check {
   private programOf({ config, folder, files }: Batch): ts.Program {
     const options = config ? projectOptions(config.parsed.options, folder) : inferredOptions(files);
     if (files.some(isScript)) Object.assign(options, { allowJs: true, checkJs: true });
+    // A few questions need the declaration files and what their own files import, and not the whole project.
+    const isAsked = this.request.questions !== undefined && files.length > 0;
+    const listed = (config?.parsed.fileNames ?? []).filter((file) => !isAsked || dialectOf(file) === 'dts');
+    if (isAsked) options.strictNullChecks = true;
     return ts.createProgram({
-      rootNames: [...new Set([...(config?.parsed.fileNames ?? []), ...files.map(compilerPath)])],
+      rootNames: [...new Set([...listed, ...files.map(compilerPath)])],
       options,
       projectReferences: config?.parsed.projectReferences,
       configFileParsingDiagnostics: config && ts.getConfigFileParsingDiagnostics(config.parsed),
@@ -115,6 +120,9 @@ export class Check {
   private checkFile(file: string, program: ts.Program, config?: Config): FileCheck {
     const source = program.getSourceFile(compilerPath(file));
     if (!source) return skipped(file, 'could not be read by the compiler');
+    const questions = this.request.questions?.[file];
+    if (questions)
+      return { ...skipped(file, ''), skipped: undefined, facts: questions.map((it) => factAbout(program, source, it)) };
     const directive = directiveOf(source);
     if (directive === false) return skipped(file, 'has a @ts-nocheck comment');
     const checkJs = directive ?? config?.parsed.options.checkJs;

@@ -61,7 +61,8 @@ export class CheckerThread implements TypeChecker {
     signal?.throwIfAborted();
     if (this.disposed) return { files: [], failure: 'The engine is shutting down.' };
     clearTimeout(this.idle);
-    const { timeoutMs, heapMb, idleMs } = this.limits;
+    const { heapMb, idleMs } = this.limits;
+    const timeoutMs = Math.min(this.limits.timeoutMs, request.timeoutMs ?? Infinity);
     if (this.worker?.stop) this.worker = undefined;
     const worker = (this.worker ??= new SupervisedWorker({
       script: bundledFile('checker-worker.js'),
@@ -81,7 +82,7 @@ export class CheckerThread implements TypeChecker {
     const stop = await worker
       .request(request, isLast, timeoutMs, signal)
       .finally(() => (this.idle = setTimeout(() => void worker.end(), idleMs).unref()));
-    const remedy = 'Check fewer files, give a smaller project, or run tsc.';
+    const remedy = request.questions ? 'Check a smaller folder.' : 'Check fewer files, give a smaller project, or run tsc.';
     const failures = {
       timeout: stop?.started ? `passed its time limit of ${timeoutMs / 1000} s. ${remedy}` : `failed: ${stop?.detail}`,
       memory: `passed its memory limit of ${heapMb} MB. ${remedy}`,

@@ -5,6 +5,24 @@ export interface CheckRequest {
   files: string[];
   /** A tsconfig or jsconfig to use in place of each file's own. */
   project?: string;
+  /** By file. With these, the files are not diagnosed: each gets the `facts` that answer its questions. */
+  questions?: Record<string, TypeQuestion[]>;
+  /** Shortens the usual time limit. */
+  timeoutMs?: number;
+}
+
+/** About the call whose callee ends at an offset, or about the name at a place. */
+export type TypeQuestion = { callee: number } | { line: number; column: number };
+
+/** Each is left out where the types do not say. */
+export interface TypeFact {
+  promise?: boolean;
+  /** What the result can be, once awaited. */
+  nullable?: 'null' | 'undefined';
+  /** An installed package declares the callee. */
+  installed?: boolean;
+  /** Another file or a package declares the name. */
+  declared?: boolean;
 }
 
 export interface TypeDiagnostic {
@@ -34,6 +52,7 @@ export interface FileCheck {
   contextIssues: ContextIssue[];
   /** Choices made on the caller's behalf. */
   notes: string[];
+  facts?: TypeFact[];
 }
 
 export interface CheckResult {

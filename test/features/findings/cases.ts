@@ -3,6 +3,7 @@ import catalog from '../../../engine/features/findings/catalog.json';
 import { findingsOf } from '../../../engine/features/findings/settle/findings';
 import { Workspace } from '../../../engine/store/workspace';
 import { makeProject } from '../../support/project';
+import { rewritten } from './rewrites';
 
 /** Each title has the text of `main.js`, or a project's files by name. A comment of `!` marks each line to report. */
 type Examples = Record<string, string | Record<string, string>>;
@@ -47,6 +48,9 @@ const markedIn = (files: Record<string, string>) =>
 
 const placesOf = (findings: { place: string }[]) => [...new Set(findings.map(({ place }) => place))].sort();
 
+const firmIn = (findings: { actionable: boolean; detector: string; place: string }[]) =>
+  findings.flatMap(({ actionable, detector, place }) => (actionable ? `${place.split(':')[0]} ${detector}` : [])).sort();
+
 /** The whole test of one detector. */
 export function testCases(detector: string, cases: Cases) {
   test('the cases have look-alikes, and bugs of the tier that the detector declares', () => {
@@ -59,6 +63,7 @@ export function testCases(detector: string, cases: Cases) {
   testExamples(detector, cases);
 }
 
+/** Each example is also checked with other names, comments, layout and order of branches, which change no firm finding. */
 export function testExamples(detector: string, cases: Cases) {
   for (const [kind, examples] of Object.entries(cases)) {
     test.each(Object.entries<Examples[string]>(examples))(`${kind}: %s`, async (_, example) => {
@@ -76,6 +81,11 @@ export function testExamples(detector: string, cases: Cases) {
         expect(own.map(({ place, tier }) => [place, tier])).toEqual(marked.map((place) => [place, 'contradiction']));
       else if (kind === 'unproven') expect(own, 'a look-alike that gives no lead is harmless').not.toEqual([]);
       else expect(placesOf(own)).toEqual(marked);
+
+      for (const [rewrite, changed] of rewritten(files)) {
+        if (Object.keys(files).every((file) => files[file] === changed[file])) continue;
+        expect(firmIn(await findingsIn(changed)), `firm findings after ${rewrite}`).toEqual(firmIn(findings));
+      }
 
       for (const { reason, evidence } of own) {
         expect(reason).toMatch(/^\S.{15,}\.$/);

@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { append } from '../../../base/multimap';
 import type { AccessPath } from '../../../semantics/flow/access-paths';
 import { flowOf } from '../../../semantics/flow/build-cfg';
 import { calledName, isAccess, isCall, isCaught, lastName } from '../../../semantics/flow/expressions';
@@ -42,7 +43,8 @@ function isClosed(source: Source, owner: ts.ClassLikeDeclaration): boolean {
 }
 
 /** `this.a()` and `this.a.b`, where the class neither declares `a` nor assigns or tests it. */
-function* missingMembers(source: Source): Generator<Report> {
+function missingMembers(source: Source): Report[] {
+  const byClass = new Map<ts.Node, Report[]>();
   const { paths } = flowOf(source);
   const reported = new Set<AccessPath>();
   for (const { parent: access } of source.all(ts.SyntaxKind.ThisKeyword)) {
@@ -57,15 +59,17 @@ function* missingMembers(source: Source): Generator<Report> {
     const owner = thisHolder(access)?.parent;
     if (name in Object.prototype || !owner || !ts.isClassLike(owner)) continue;
     if (memberNamed(owner, name) || !isClosed(source, owner)) continue;
-    yield {
+    append(byClass, owner, {
       at: access,
       // Code that we cannot see is more likely to set a field than to add a method.
       score: isCall(use) ? SCORE.firm : SCORE.strongLead,
       reason: `The class has no \`${name}\`, and no subclass or other file gives it one, so this throws a TypeError.`,
       evidence: [[owner, 'the class']],
       when: [{ kind: 'no-member', name }],
-    };
+    });
   }
+  // A class that lacks several has its methods called on some other object.
+  return [...byClass.values()].flatMap((reports) => (reports.length === 1 ? reports : []));
 }
 
 export const callOrMemberMismatch = defineDetector({

@@ -16,7 +16,8 @@ export const discardedResult = defineDetector({
   leavesAlone: 'A call in a `try`, which may be a test of whether it throws; `replace` with a callback',
   *check(source) {
     for (const { call } of invocationsWith(source, 'pure')) {
-      if (!isStatement(call) || call.arguments?.some((it) => isFunction(it) || localFunction(source, it))) continue;
+      if (!isStatement(call) || call.expression.kind === ts.SyntaxKind.SuperKeyword) continue;
+      if ( call.arguments?.some((it) => isFunction(it) || localFunction(source, it))) continue;
       if (ts.isNewExpression(call)) {
         yield {
           at: call,

@@ -43,9 +43,10 @@ export const droppedInnerPromise = defineDetector({
         const when = linkName(inner) ? [] : ifRejects(source, inner);
         if (!when) continue;
         const isWhole = statement.parent === callback.body && (callback.body as ts.Block).statements.length === 1;
+        const isContinued = end !== outer || !ts.isAwaitExpression(end.parent);
         yield {
           at: chainStart(inner),
-          score: isReliedOn(end) && (linkName(inner) || isWhole) ? SCORE.firm : SCORE.lead,
+          score: isReliedOn(end) && (linkName(inner) || (isWhole && isContinued)) ? SCORE.firm : SCORE.lead,
           reason: `The promise of ${quote(chainStart(inner))} is not returned from this \`then\` callback, so the outer chain goes on before it has finished and never sees it fail.`,
           evidence: [[callback, 'the callback of the outer chain']],
           when,

@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { isCall, nullishName, seenThrough, within } from '../../../semantics/flow/expressions';
 import { behaviourOf } from '../../../semantics/symbols/api';
-import { unwrap } from '../../../syntax/nodes';
+import { callTaking, enclosingFunction, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { defineDetector, quote, SCORE, type Report } from '../detector';
@@ -36,8 +36,10 @@ function withItself(source: Source, node: ts.BinaryExpression): Report | undefin
   if (left.kind !== right.kind || ts.isLiteralExpression(left) || nullishName(left)) return undefined;
   if (!isSameExpression(source, left, right) || !isStable(source, left)) return undefined;
   const hidden = hiddenBy(source, left);
-  // Without a hidden variable, `x !== x` is the old test for NaN.
-  if (!hidden && ts.isIdentifier(unwrap(left))) return undefined;
+  // `x !== x` is the old test for NaN, except in a search whose parameter hides a variable.
+  const search = callTaking(enclosingFunction(node) ?? node);
+  const isSearch = search && behaviourOf(source, search).callback?.result === 'tested';
+  if (ts.isIdentifier(unwrap(left)) && !(hidden && isSearch)) return undefined;
   return {
     at: node,
     score: hidden ? SCORE.certain : SCORE.strongLead,

@@ -18,7 +18,7 @@ import type { Source } from '../../../syntax/parse';
 import { ifCallee } from '../callee-claims';
 import type { Condition } from '../claims';
 import { defineDetector, quote, SCORE, type Report } from '../detector';
-import { ifPromise, isPromiseMember, linkName } from '../promises';
+import { compiling, ifPromise, isPromiseMember, linkName } from '../promises';
 
 interface Misuse {
   at: ts.Node;
@@ -140,7 +140,7 @@ function reportOn(source: Source, call: ts.CallExpression, when: Condition[]): R
     score: awaited || (misuse.weak && isKept) ? SCORE.lead : SCORE.certain,
     reason: `${quote(call)} is not awaited: ${misuse.effect}.`,
     evidence: misuse.at === call ? undefined : [[misuse.at, 'the promise is used as its value here']],
-    when,
+    when: misuse.weak ? compiling(when) : when,
   };
 }
 

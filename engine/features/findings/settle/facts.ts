@@ -15,7 +15,7 @@ const HOLDS: Ruling = { limit: 1 };
 
 const globalsOf = (snapshot: Snapshot): ProjectGlobals => new ProjectGlobals(snapshot);
 
-/** How a file might give some class a member: as a subclass or by assignment, or perhaps as part of a mixin. */
+/** How a file might give some class a member: as a subclass or by assignment, or perhaps by a mixin or `bind`. */
 function supplies({ slots, terms, assigned }: SymbolFacts, name: string): 'yes' | 'maybe' | undefined {
   const has = (members = {}): boolean => Object.hasOwn(members, name);
   const targets = (has(assigned) ? (assigned[name] ?? []) : []).filter((_, index) => index % 2 === 0);
@@ -26,7 +26,7 @@ function supplies({ slots, terms, assigned }: SymbolFacts, name: string): 'yes' 
   };
   if (!targets.every(isUnrelated) || slots.some((slot) => slot.bases && (has(slot.instance) || has(slot.members))))
     return 'yes';
-  return slots.some(({ is, members }) => is === 'object' && has(members)) ? 'maybe' : undefined;
+  return slots.some(({ is, members, instance }) => (is === 'object' ? has(members) : has(instance))) ? 'maybe' : undefined;
 }
 
 /** Rules on the conditions that are not about a function of the project. */

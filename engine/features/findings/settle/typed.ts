@@ -10,20 +10,14 @@ import type { Snapshot } from '../../../store/snapshot';
 import { patternOf } from '../catalog';
 import type { Claim, Condition } from '../claims';
 import { ACTIONABLE_SCORE } from '../finding';
-import type { Ruling } from '../rulings';
+import { LEAD_LIMIT, type Ruling } from '../rulings';
 
 /** The compiler's part in settling: it vetoes findings, and says what the functions of installed packages return. */
 
 export const CHECKER_STATES = ['used', 'partial', 'not-installed', 'off'] as const;
 
-export interface CheckerUse {
-  /** `used` also where no claim needed it. With `partial` it stopped early, and `warning` says why. */
-  state: (typeof CHECKER_STATES)[number];
-  warning?: string;
-}
-
 /** What one claim needs to know. A `veto` is about a claim that holds, and any other about the one condition that does not. */
-export interface Doubt {
+interface Doubt {
   claim: Claim;
   condition: Condition;
   question: TypeQuestion;
@@ -42,31 +36,6 @@ function questionOn(claim: Claim, condition: Condition): TypeQuestion | undefine
   return (kind === 'promise' || kind === 'nullable') && typeof callee !== 'number' ? { callee: callee[0] } : undefined;
 }
 
-/** What is worth asking about a file's claims. `isOpen` tells a callee that nothing has described. */
-export function doubtsAbout(
-  file: IndexedFile,
-  claims: readonly Claim[],
-  rulings: TypedRulings,
-  isOpen: (condition: Condition) => boolean,
-): Doubt[] {
-  const dialect = dialectOf(file.path);
-  if (!dialect || isMarkup(dialect)) return [];
-  return claims.flatMap((claim) => {
-    const conditions = claim.score >= ACTIONABLE_SCORE ? (claim.when ?? []) : [];
-    const failed = conditions.filter((condition) => !rulings.get(condition));
-    // In TypeScript, the project's own build already refuses most of what the types would show.
-    const isNews = (it: Condition): boolean => dialect === 'js' || ('compiles' in it && it.compiles === true);
-    const asked =
-      failed.length === 0
-        ? conditions.filter((it) => it.kind !== 'nullable')
-        : failed.filter((it) => failed.length === 1 && isNews(it) && isOpen(it));
-    return asked.flatMap((condition) => {
-      const question = questionOn(claim, condition);
-      return question ? { claim, condition, question, veto: failed.length === 0 } : [];
-    });
-  });
-}
-
 function ruleOnFact(file: IndexedFile, { claim, condition, veto }: Doubt, fact: TypeFact): [Condition, Ruling | undefined][] {
   if (veto) return fact.declared || fact.promise === false ? [[condition, undefined]] : [];
   if (!fact.installed || !('callee' in condition)) return [];
@@ -79,7 +48,7 @@ function ruleOnFact(file: IndexedFile, { claim, condition, veto }: Doubt, fact: 
   if (fact.promise !== false && !condition.awaited) return [];
   // A type does not say when the value is missing. An awaited null is nearly always a record that was not found.
   const isMiss = fact.promise && fact.nullable === 'null';
-  return supplied(`the package's types say that it can give ${fact.nullable}`, isMiss ? 1 : 0.5);
+  return supplied(`the package's types say that it can give ${fact.nullable}`, isMiss ? 1 : LEAD_LIMIT);
 }
 
 function hasPackages(snapshot: Snapshot, files: readonly IndexedFile[]): boolean {
@@ -87,29 +56,57 @@ function hasPackages(snapshot: Snapshot, files: readonly IndexedFile[]): boolean
   return [...folders].some((folder) => fs.existsSync(path.join(folder, 'node_modules')));
 }
 
-/** Asks the compiler, vetoes first. Nothing that it says is cached, as packages change without the source changing. */
-export async function askChecker(
-  snapshot: Snapshot,
-  files: readonly IndexedFile[],
-  doubts: ReadonlyMap<IndexedFile, readonly Doubt[]>,
-  checker: TypeChecker,
-  task: Task,
-): Promise<CheckerUse & { rulings: Map<IndexedFile, TypedRulings> }> {
-  const rulings = new Map<IndexedFile, TypedRulings>();
-  if (!hasPackages(snapshot, files)) return { state: 'not-installed', rulings };
-  const vetoes = (each: readonly Doubt[]): number => Number(each.some(({ veto }) => veto));
-  const asked = [...doubts].sort(([, a], [, b]) => vetoes(b) - vetoes(a));
-  if (asked.length === 0) return { state: 'used', rulings };
-  const byPath = new Map(asked.map((entry) => [path.resolve(snapshot.root, entry[0].path), entry]));
-  const questions = Object.fromEntries([...byPath].map(([file, [, each]]) => [file, each.map((it) => it.question)]));
-  const result = await checker.check({ files: [...byPath.keys()], questions, timeoutMs: TIME_LIMIT_MS }, task);
-  for (const { file: absolute, facts } of result.files) {
-    const [file, each = []] = byPath.get(absolute) ?? [];
-    if (file && facts) rulings.set(file, new Map(each.flatMap((doubt, i) => ruleOnFact(file, doubt, facts[i] ?? {}))));
+/** One run's use of the compiler. Nothing that it says is cached, as packages change without the source changing. */
+export class TypedSettling {
+  /** `used` also where no claim needed it. With `partial` it stopped early, and `warning` says why. */
+  state: (typeof CHECKER_STATES)[number] = 'used';
+  warning?: string;
+  private readonly doubts = new Map<IndexedFile, Doubt[]>();
+
+  constructor(
+    private readonly checker: TypeChecker,
+    /** Off where findings are compared with those of a commit, whose packages are not installed. */
+    private readonly supplies: boolean,
+  ) {}
+
+  /** Notes what is worth asking about a file's claims, given how their conditions were ruled on without types. */
+  note(file: IndexedFile, claims: readonly Claim[], rulings: TypedRulings): void {
+    const dialect = dialectOf(file.path);
+    if (!dialect || isMarkup(dialect)) return;
+    // In TypeScript, the project's own build already refuses most of what the types would show.
+    const isNews = (it: Condition): boolean => this.supplies && 'callee' in it && (dialect === 'js' || !!it.compiles);
+    const doubts = claims.flatMap((claim) => {
+      const conditions = claim.score >= ACTIONABLE_SCORE ? (claim.when ?? []) : [];
+      const failed = conditions.filter((condition) => !rulings.get(condition));
+      const veto = failed.length === 0;
+      const asked = veto ? conditions.filter((it) => it.kind !== 'nullable') : failed.length === 1 ? failed.filter(isNews) : [];
+      return asked.flatMap((condition) => {
+        const question = questionOn(claim, condition);
+        return question ? { claim, condition, question, veto } : [];
+      });
+    });
+    if (doubts.length > 0) this.doubts.set(file, doubts);
   }
-  const missed = asked.length - rulings.size;
-  if (missed === 0) return { state: 'used', rulings };
-  const cause = result.failure ?? `It ${result.files.find(({ skipped }) => skipped)?.skipped ?? 'gave no answer'}.`;
-  const warning = `The findings of ${plural(missed, 'file')} were settled without the types of installed packages. ${cause}`;
-  return { state: 'partial', warning, rulings };
+
+  /** The rulings that the types change, by file. Vetoes are asked first. */
+  async ask(snapshot: Snapshot, files: readonly IndexedFile[], task: Task): Promise<Map<IndexedFile, TypedRulings>> {
+    const rulings = new Map<IndexedFile, TypedRulings>();
+    if (!hasPackages(snapshot, files)) this.state = 'not-installed';
+    if (this.state === 'not-installed' || this.doubts.size === 0) return rulings;
+    const vetoes = (each: readonly Doubt[]): number => Number(each.some(({ veto }) => veto));
+    const asked = [...this.doubts].sort(([, a], [, b]) => vetoes(b) - vetoes(a));
+    const byPath = new Map(asked.map((entry) => [path.resolve(snapshot.root, entry[0].path), entry]));
+    const questions = Object.fromEntries([...byPath].map(([file, [, each]]) => [file, each.map((it) => it.question)]));
+    const result = await this.checker.check({ files: [...byPath.keys()], questions, timeoutMs: TIME_LIMIT_MS }, task);
+    for (const { file: absolute, facts } of result.files) {
+      const [file, each = []] = byPath.get(absolute) ?? [];
+      if (file && facts) rulings.set(file, new Map(each.flatMap((it, i) => ruleOnFact(file, it, facts[i] ?? {}))));
+    }
+    if (rulings.size < asked.length) {
+      const cause = result.failure ?? `One ${result.files.find(({ skipped }) => skipped)?.skipped ?? 'got no answer'}.`;
+      this.state = 'partial';
+      this.warning = `${plural(asked.length - rulings.size, 'file')} had to be settled without the types of installed packages. ${cause}`;
+    }
+    return new Map([...rulings].filter(([, changed]) => changed.size > 0));
+  }
 }
