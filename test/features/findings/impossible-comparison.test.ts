@@ -10,7 +10,7 @@ testCases('impossible-comparison', {
       export const failed = (job) => job.steps?.findIndex((step) => step.error) !== -1; // !`,
     'a branch that repeats a test': `
       export function label(kind) {
-        if (kind === 'a') return 1;
+        if (kind === 'z' || kind === 'a') return 1;
         else if (kind === 'b') return 2;
         else if ((kind) === "a") return 3; // !
       }`,

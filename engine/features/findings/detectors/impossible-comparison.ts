@@ -58,9 +58,20 @@ function withMissingIndex(source: Source, node: ts.BinaryExpression): Report | u
   return { at: node, score: SCORE.strongLead, reason };
 }
 
+/** The parts of `a || b`, each of which is enough. */
+function alternativesOf(test: ts.Expression): ts.Expression[] {
+  const node = unwrap(test);
+  const isEither = ts.isBinaryExpression(node) && node.operatorToken.kind === SyntaxKind.BarBarToken;
+  return isEither ? [node.left, node.right].flatMap(alternativesOf) : [node];
+}
+
 function* repeated(source: Source, tests: readonly ts.Expression[]): Generator<Report> {
-  for (const [index, test] of tests.entries()) {
-    const earlier = tests.slice(0, index).find((other) => isSameExpression(source, other, test));
+  const taken: ts.Expression[] = [];
+  for (const test of tests) {
+    const parts = alternativesOf(test);
+    const twins = parts.map((part) => taken.find((other) => isSameExpression(source, other, part)));
+    const earlier = twins.includes(undefined) ? undefined : twins[0];
+    taken.push(...parts);
     if (!earlier || !isStable(source, test)) continue;
     yield {
       at: test,
