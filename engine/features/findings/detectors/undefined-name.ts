@@ -15,6 +15,9 @@ import {
 } from '../global-names';
 import { defineDetector, SCORE, type Report } from '../detector';
 
+/** A script that uses a name more often than this would not work at all without it. */
+const USES_OF_A_SLIP = 3;
+
 /** The author knows that the name may be missing, or something that we cannot read declares it. */
 function isExcused(source: Source, use: ts.Identifier): boolean {
   const { parent } = withWrappers(use);
@@ -75,7 +78,7 @@ export const undefinedName = defineDetector({
       const shadowsWindow = isProvided(name, source);
       if (shadowsWindow && !twin && !runsInNode(source)) continue;
       // A plain script may get the name from another script tag, unless the file shows it to be a local of its own.
-      const ownName = isModule(source) || source.typed || twin !== undefined;
+      const ownName = isModule(source) || source.typed || (twin !== undefined && uses.length <= USES_OF_A_SLIP);
       const proved = shadowsWindow ? runsInNode(source) : ownName && !free.has('eval');
       const reason =
         shadowsWindow && !proved
