@@ -38,6 +38,11 @@ testCases('floating-promise', {
       }`,
   },
   leads: {
+    'a chain on a callee that cannot be read': `
+      import archive from 'archive';
+      export function send(url) {
+        archive.save(url).then(() => console.log('sent')); // !
+      }`,
     'a write that is not awaited before it is read': {
       'store.js': `
         export async function save(db, user) {

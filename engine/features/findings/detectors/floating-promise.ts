@@ -4,6 +4,8 @@ import { behaviourOf } from '../../../semantics/symbols/api';
 import { enclosingFunction, isFunction, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
+import { ifCallee } from '../callee-claims';
+import type { Condition } from '../claims';
 import { defineDetector, quote, SCORE, type Report } from '../detector';
 import { ifApi } from '../library-calls';
 import { chainStart, ifRejects, linkName } from '../promises';
@@ -43,17 +45,27 @@ function escapesTry(source: Source, statement: ts.Statement, call: ts.CallExpres
   };
 }
 
-function dropped(source: Source, call: ts.CallExpression): Report | undefined {
-  const fn = enclosingFunction(call);
-  const when = linkName(call) || (fn && isAsync(fn)) ? ifRejects(source, call) : undefined;
-  if (!when) return undefined;
+/** Conditions for a promise that can reject, or that comes from a callee of which nothing is known. */
+function* ifMayReject(source: Source, chain: ts.CallExpression): Generator<Condition[]> {
+  const start = chainStart(chain);
+  const known = ifRejects(source, chain);
+  const unread = known?.length && isCall(start) ? ifCallee(source, start, { kind: 'unread' }) : undefined;
+  if (known) yield known;
+  if (unread) yield [unread];
+}
+
+function* dropped(source: Source, call: ts.CallExpression): Generator<Report> {
   if (linkName(call)) {
-    const reason = `The chain on ${quote(chainStart(call))} has no \`catch\`, so a failure is an unhandled rejection.`;
-    return { at: chainStart(call), score: SCORE.weakLead, reason, when };
+    const at = chainStart(call);
+    const reason = `The chain on ${quote(at)} has no \`catch\`, so a failure is an unhandled rejection.`;
+    for (const when of ifMayReject(source, call)) yield { at, score: SCORE.weakLead, reason, when };
+    return;
   }
+  const fn = enclosingFunction(call);
+  const when = fn && isAsync(fn) ? ifRejects(source, call) : undefined;
   const isLast = statementsAfter(call).length === 0;
   const reason = `${quote(call)} is not awaited, so ${isLast ? 'the function ends' : 'the code after it runs'} before it has finished, and a failure is an unhandled rejection.`;
-  return { at: call, score: isLast ? SCORE.weakLead : SCORE.lead, reason, when };
+  if (when) yield { at: call, score: isLast ? SCORE.weakLead : SCORE.lead, reason, when };
 }
 
 export const floatingPromise = defineDetector({
@@ -71,8 +83,9 @@ export const floatingPromise = defineDetector({
       const when = takesCallback(source, call) ? undefined : ifApi(source, call, 'lazy');
       const reason = `${quote(call)} is a query that runs only when it is awaited, so it never runs.`;
       if (when) yield { at: call, score: SCORE.certain, reason, when };
-      const report = call === value && (escapesTry(source, statement, call) ?? dropped(source, call));
-      if (report) yield report;
+      if (call !== value) continue;
+      const report = escapesTry(source, statement, call);
+      yield* report ? [report] : dropped(source, call);
     }
     for (const statement of source.all<ts.ReturnStatement>(ts.SyntaxKind.ReturnStatement)) {
       const call = statement.expression && unwrap(statement.expression);
