@@ -57,6 +57,20 @@ const zones = [
   { target: 'webview', from: ['extension', 'test'] },
 ];
 
+/** Ways to decide by how code is spelled: its raw text, a pattern of words, a list of names. */
+const SPELLING = [
+  'MemberExpression[property.name=/^(getText|getFullText|getSourceFile)$/]',
+  'MemberExpression[property.name="text"]:matches([object.name=/^(source|tree)$/], [object.property.name="tree"])',
+  ':matches(VariableDeclarator[init.name="source"], :function) > ObjectPattern > Property[key.name="text"]',
+  'Literal[regex.pattern=/[A-Za-z]{2}/]',
+  'NewExpression[callee.name="RegExp"]',
+  'ArrayExpression > Literal[value=/^[A-Za-z_$]+$/] ~ Literal[value=/^[A-Za-z_$]+$/] ~ Literal[value=/^[A-Za-z_$]+$/]',
+  'CallExpression[callee.property.name="split"][callee.object.type=/Literal$/]',
+  'ImportSpecifier[imported.name="callsNamed"]',
+];
+
+const ASK = 'A detector asks what code is, not how it is spelled. Put what a library does in semantics/libraries.';
+
 export default tseslint.config(
   { ignores: ['dist', '.cache', '.vscode-test', 'test/sample', 'test/**/fixtures', 'test/**/data'] },
   js.configs.recommended,
@@ -92,6 +106,10 @@ export default tseslint.config(
   {
     files: ['{extension,webview}/**/*.ts'],
     rules: { 'import-x/no-cycle': ['error', { ignoreExternal: true, includeTypes: true }] },
+  },
+  {
+    files: ['engine/features/findings/detectors/*.ts'],
+    rules: { 'no-restricted-syntax': ['error', ...SPELLING.map((selector) => ({ selector, message: ASK }))] },
   },
   { files: ['{engine,webview}/**'], rules: { 'no-restricted-imports': ['error', 'vscode'] } },
   { files: ['extension/**'], rules: { 'no-restricted-imports': ['error', 'typescript'] } },
