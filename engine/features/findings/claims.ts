@@ -21,6 +21,8 @@ export type CalleeCondition = CalleeQuestion & {
   callee: CalleeRef;
   /** Of a method that the file calls many times: how many. */
   uses?: number;
+  /** TypeScript accepts the mistake, so a package's types are worth asking in a TypeScript file too. */
+  compiles?: boolean;
 };
 
 export type ProjectCondition =

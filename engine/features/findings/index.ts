@@ -9,7 +9,7 @@ export { bareCode, idWithinFile, withIds } from './ids';
 export { locateOpenFile, type OpenFile } from './queries';
 export { byCause, findingsMarkdown, renderFinding, renderFindings, type ListedFinding } from './render';
 export { findingSchema } from './schema';
-export { CHECKER_STATES, TypedSettling } from './settle/typed';
+export { CHECKER_STATES, hasPackages, TypedSettling } from './settle/typed';
 export { FINDING_LAYERS, findingsOf, settingsProblems } from './settle/findings';
 
 export const findingsFeature = defineFeature({

@@ -5,11 +5,12 @@ import type { Snapshot } from '../../../store/snapshot';
 import { patternOf } from '../catalog';
 import { grade, type Finding } from '../finding';
 import { withIds } from '../ids';
-import type { Claim, ProjectCondition } from '../claims';
+import type { Claim, Condition, ProjectCondition } from '../claims';
 import { LEAD_LIMIT, type Ruling } from '../rulings';
 import { CalleeCache } from './callee-cache';
 import { doubtResolutions } from './doubt';
 import { ProjectFacts } from './facts';
+import type { TypedRulings, TypedSettling } from './typed';
 
 /** All that findings are made from. A caller that loads layers of its own should add these, to save a parse. */
 export const FINDING_LAYERS = ['imports', 'symbols', 'summaries', 'claims'] as const;
@@ -22,18 +23,24 @@ export class ClaimSettler {
   private readonly callees: CalleeCache;
   private readonly facts: ProjectFacts;
 
-  constructor(snapshot: Snapshot, task: Task) {
+  constructor(
+    snapshot: Snapshot,
+    task: Task,
+    private readonly types?: TypedSettling,
+  ) {
     const lookup = lookupIn(snapshot, task);
     this.callees = new CalleeCache(snapshot, WITNESS_LAYERS, task);
     this.facts = new ProjectFacts(snapshot, lookup, WITNESS_LAYERS, task);
   }
 
-  async settle(file: IndexedFile, claims: readonly Claim[]): Promise<Finding[]> {
+  async settle(file: IndexedFile, claims: readonly Claim[], typed?: TypedRulings): Promise<Finding[]> {
     const conditions = claims.flatMap(({ when }) => when ?? []);
     const onCallees = conditions.filter((it) => 'callee' in it);
     const onProject = conditions.filter((it): it is ProjectCondition => !('callee' in it));
     const answers = [...(await this.callees.rule(file.path, onCallees)), ...(await this.facts.rule(file, onProject))];
-    const ruled = new Map([...onCallees, ...onProject].map((it, index) => [it, answers[index]]));
+    const ruled = new Map<Condition, Ruling | undefined>([...onCallees, ...onProject].map((it, index) => [it, answers[index]]));
+    if (typed) for (const [condition, ruling] of typed) ruled.set(condition, ruling);
+    else this.types?.note(file, claims, ruled);
     const upheld = claims.flatMap((claim) => {
       const rulings: Ruling[] = [];
       for (const condition of claim.when ?? []) {

@@ -7,6 +7,7 @@ import { DETECTORS, isDetectorName, patternOf } from '../catalog';
 import type { Finding } from '../finding';
 import type { FileClaims } from '../claims';
 import { ClaimSettler, FINDING_LAYERS } from './claims';
+import type { TypedRulings, TypedSettling } from './typed';
 
 export { FINDING_LAYERS };
 
@@ -62,22 +63,28 @@ export async function findingsOf(
   snapshot: Snapshot,
   files: readonly IndexedFile[],
   task: Task = {},
+  types?: TypedSettling,
 ): Promise<Map<string, FileFindings>> {
   await snapshot.load(files, FINDING_LAYERS, task);
-  const settler = new ClaimSettler(snapshot, task);
+  const settler = new ClaimSettler(snapshot, task, types);
   const results = new Map<string, FileFindings>();
-  for (const file of files) {
-    const fileClaims = file.factsOnce('claims') ?? { claims: [] };
+  const settle = async (file: IndexedFile, fileClaims: FileClaims, typed?: TypedRulings): Promise<void> => {
     const { claims, ignored = [] } = fileClaims;
     const disabledDetectors = snapshot.settings.disabledIn(file.path);
-    const findings = await settler.settle(
-      file,
-      claims.filter(({ detector }) => !disabledDetectors.has(detector)),
-    );
+    const enabled = claims.filter(({ detector }) => !disabledDetectors.has(detector));
+    const findings = await settler.settle(file, enabled, typed);
     // Silencing comes last, so that it does not uncover another detector's weaker report of the same fault.
     const shown = distinct(findings).filter(({ line, detector }) => !ignored.includes(`${line} ${detector}`));
     results.set(file.path, { findings: shown, problems: problemsOf(snapshot, file, fileClaims) });
+  };
+  const doubted = new Map<IndexedFile, FileClaims>();
+  for (const file of files) {
+    const fileClaims = file.factsOnce('claims') ?? { claims: [] };
+    await settle(file, fileClaims);
+    if (types?.hasDoubts(file)) doubted.set(file, fileClaims);
     if (results.size % FILES_BETWEEN_PAUSES === 0) await setImmediate(undefined, { signal: task.signal });
   }
+  for (const [file, typed] of (await types?.ask(snapshot, task)) ?? [])
+    await settle(file, doubted.get(file) ?? { claims: [] }, typed);
   return results;
 }

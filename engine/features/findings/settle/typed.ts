@@ -51,7 +51,8 @@ function ruleOnFact(file: IndexedFile, { claim, condition, veto }: Doubt, fact: 
   return supplied(`the package's types say that it can give ${fact.nullable}`, isMiss ? 1 : LEAD_LIMIT);
 }
 
-function hasPackages(snapshot: Snapshot, files: readonly IndexedFile[]): boolean {
+/** Without installed packages, the compiler knows no more than the summaries do. */
+export function hasPackages(snapshot: Snapshot, files: readonly IndexedFile[]): boolean {
   const folders = new Set(files.flatMap((file) => [...ancestors(path.dirname(path.resolve(snapshot.root, file.path)))]));
   return [...folders].some((folder) => fs.existsSync(path.join(folder, 'node_modules')));
 }
@@ -59,7 +60,7 @@ function hasPackages(snapshot: Snapshot, files: readonly IndexedFile[]): boolean
 /** One run's use of the compiler. Nothing that it says is cached, as packages change without the source changing. */
 export class TypedSettling {
   /** `used` also where no claim needed it. With `partial` it stopped early, and `warning` says why. */
-  state: (typeof CHECKER_STATES)[number] = 'used';
+  state: 'used' | 'partial' = 'used';
   warning?: string;
   private readonly doubts = new Map<IndexedFile, Doubt[]>();
 
@@ -88,11 +89,14 @@ export class TypedSettling {
     if (doubts.length > 0) this.doubts.set(file, doubts);
   }
 
+  hasDoubts(file: IndexedFile): boolean {
+    return this.doubts.has(file);
+  }
+
   /** The rulings that the types change, by file. Vetoes are asked first. */
-  async ask(snapshot: Snapshot, files: readonly IndexedFile[], task: Task): Promise<Map<IndexedFile, TypedRulings>> {
+  async ask(snapshot: Snapshot, task: Task): Promise<Map<IndexedFile, TypedRulings>> {
     const rulings = new Map<IndexedFile, TypedRulings>();
-    if (!hasPackages(snapshot, files)) this.state = 'not-installed';
-    if (this.state === 'not-installed' || this.doubts.size === 0) return rulings;
+    if (this.doubts.size === 0) return rulings;
     const vetoes = (each: readonly Doubt[]): number => Number(each.some(({ veto }) => veto));
     const asked = [...this.doubts].sort(([, a], [, b]) => vetoes(b) - vetoes(a));
     const byPath = new Map(asked.map((entry) => [path.resolve(snapshot.root, entry[0].path), entry]));
