@@ -62,7 +62,8 @@ function programOf(root: string, file: string): ts.Program | undefined {
   if (latest?.file === file) return latest.program;
   const config = ts.findConfigFile(path.dirname(file), (name) => name.startsWith(root) && fs.existsSync(name));
   const reader = { ...ts.sys, readDirectory: () => [], onUnRecoverableConfigFileDiagnostic: () => {} };
-  const { paths, baseUrl, pathsBasePath } = (config && ts.getParsedCommandLineOfConfigFile(config, {}, reader)?.options) || {};
+  const { paths, baseUrl, pathsBasePath } =
+    (config && ts.getParsedCommandLineOfConfigFile(config, {}, reader)?.options) || {};
   const options = { ...OPTIONS, paths, baseUrl, pathsBasePath };
   const host = ts.createCompilerHost(options);
   const { getSourceFile } = host;

@@ -1,7 +1,15 @@
 import type { Task } from '../../base/task';
 import type { IndexedFile } from '../../store/indexed-file';
 import type { Snapshot } from '../../store/snapshot';
-import { FINDING_LAYERS, findingsOf, settingsProblems, TIERS, type Finding, type Tier, type TypedSettling } from '../findings';
+import {
+  FINDING_LAYERS,
+  findingsOf,
+  settingsProblems,
+  TIERS,
+  type Finding,
+  type Tier,
+  type TypedSettling,
+} from '../findings';
 import type { ChangeSet } from './change-set';
 import { introducedFindings, type PlacedFinding } from './new-findings';
 

@@ -5,7 +5,16 @@ import type { Task } from '../../base/task';
 import { checkerOf } from '../../semantics/types/service';
 import type { Workspace } from '../../store/workspace';
 import { brokenUses, changesSince, fingerprintOf, firmFindings, newFindings, snapshotAtBase } from '../changes';
-import { BROKEN_USE, DETECTORS, hasPackages, TIERS, TypedSettling, type CHECKER_STATES, type Finding, type Tier } from '../findings';
+import {
+  BROKEN_USE,
+  DETECTORS,
+  hasPackages,
+  TIERS,
+  TypedSettling,
+  type CHECKER_STATES,
+  type Finding,
+  type Tier,
+} from '../findings';
 import { filesToRank, survey } from '../ranking';
 
 export interface Selection {
@@ -53,7 +62,10 @@ export async function collect(selection: Selection, workspace: Workspace, task: 
   const snapshot = workspace.snapshot(directory);
   const changes = base === undefined ? undefined : await changesSince(workspace, snapshot, base, task);
   const files = filesToRank(snapshot, false);
-  const types = selection.checker && hasPackages(snapshot, files) ? new TypedSettling(checkerOf(workspace), base === undefined) : undefined;
+  const types =
+    selection.checker && hasPackages(snapshot, files)
+      ? new TypedSettling(checkerOf(workspace), base === undefined)
+      : undefined;
   const all = await firmFindings(snapshot, files, task, tier, types);
   await snapshot.load(files, [], task);
   const { ranked, unparsed, unreadable, skipped } = survey(snapshot, false);

@@ -82,7 +82,9 @@ export class CheckerThread implements TypeChecker {
     const stop = await worker
       .request(request, isLast, timeoutMs, signal)
       .finally(() => (this.idle = setTimeout(() => void worker.end(), idleMs).unref()));
-    const remedy = request.questions ? 'Check a smaller folder.' : 'Check fewer files, give a smaller project, or run tsc.';
+    const remedy = request.questions
+      ? 'Check a smaller folder.'
+      : 'Check fewer files, give a smaller project, or run tsc.';
     const failures = {
       timeout: stop?.started ? `passed its time limit of ${timeoutMs / 1000} s. ${remedy}` : `failed: ${stop?.detail}`,
       memory: `passed its memory limit of ${heapMb} MB. ${remedy}`,

@@ -7,7 +7,9 @@ import type { TypeFact, TypeQuestion } from './checker';
 function callAt(node: ts.Node, end: number): ts.CallExpression | undefined {
   if (end < node.pos || end > node.end) return undefined;
   const inner = node.forEachChild((child) => callAt(child, end));
-  return inner ?? (ts.isCallExpression(node) && node.expression.end >= end && node.arguments.pos > end ? node : undefined);
+  return (
+    inner ?? (ts.isCallExpression(node) && node.expression.end >= end && node.arguments.pos > end ? node : undefined)
+  );
 }
 
 function nameAt(node: ts.Node, position: number): ts.Node | undefined {
@@ -52,7 +54,9 @@ export function factAbout(program: ts.Program, source: ts.SourceFile, question: 
   const name = nameAt(source, lineStart + question.column - 1);
   const checker = program.getTypeChecker();
   const isShorthand = name && ts.isShorthandPropertyAssignment(name.parent);
-  const symbol = isShorthand ? checker.getShorthandAssignmentValueSymbol(name.parent) : name && checker.getSymbolAtLocation(name);
+  const symbol = isShorthand
+    ? checker.getShorthandAssignmentValueSymbol(name.parent)
+    : name && checker.getSymbolAtLocation(name);
   const target = symbol && symbol.flags & ts.SymbolFlags.Alias ? checker.getAliasedSymbol(symbol) : symbol;
   // The compiler gives every file the DOM's names, and in JavaScript takes an assignment for a declaration.
   const isDeclared = (node: ts.Node): boolean =>

@@ -49,7 +49,9 @@ const markedIn = (files: Record<string, string>) =>
 const placesOf = (findings: { place: string }[]) => [...new Set(findings.map(({ place }) => place))].sort();
 
 const firmIn = (findings: { actionable: boolean; detector: string; place: string }[]) =>
-  findings.flatMap(({ actionable, detector, place }) => (actionable ? `${place.split(':')[0]} ${detector}` : [])).sort();
+  findings
+    .flatMap(({ actionable, detector, place }) => (actionable ? `${place.split(':')[0]} ${detector}` : []))
+    .sort();
 
 /** The whole test of one detector. */
 export function testCases(detector: string, cases: Cases) {

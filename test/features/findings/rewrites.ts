@@ -70,7 +70,8 @@ const reformat = (source: Source) =>
 function swapBranches({ tree, text }: Source) {
   const print = (node: ts.Node): string => {
     if (ts.isIfStatement(node)) {
-      const block = (branch?: ts.Statement) => (branch && ts.isBlock(branch) ? print(branch) : `{ ${branch ? print(branch) : ''}\n}`);
+      const block = (branch?: ts.Statement) =>
+        branch && ts.isBlock(branch) ? print(branch) : `{ ${branch ? print(branch) : ''}\n}`;
       return `${text.slice(node.pos, node.getStart(tree))}if (!(${print(node.expression)})) ${block(node.elseStatement)} else ${block(node.thenStatement)}`;
     }
     let [printed, at] = ['', node.pos];

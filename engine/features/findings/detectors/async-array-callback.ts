@@ -107,7 +107,8 @@ export const asyncArrayCallback = defineDetector({
         const when = mayWait(source, call) ? undefined : ifGivesPromise(source, argument);
         const effect = result === 'tested' ? 'every element passes' : 'nothing is put in order';
         const reason = `The callback gives \`${at.text}\` on ${quote(call.expression.expression)} a promise and not its answer, so ${effect}. Await the answers first.`;
-        if (when) yield { at, score: SCORE.certain, reason, evidence: [[argument, 'the callback']], when: compiling(when) };
+        if (when)
+          yield { at, score: SCORE.certain, reason, evidence: [[argument, 'the callback']], when: compiling(when) };
       } else if (result === 'ignored' || isStatement(call) || ts.isAwaitExpression(call.parent)) {
         // An awaited `reduce` gives one promise, and a library's `map` may wait.
         const waits = result !== 'ignored' && (api.behaviour.folds || (!isStatement(call) && mayWait(source, call)));

@@ -17,7 +17,7 @@ export const discardedResult = defineDetector({
   *check(source) {
     for (const { call } of invocationsWith(source, 'pure')) {
       if (!isStatement(call) || call.expression.kind === ts.SyntaxKind.SuperKeyword) continue;
-      if ( call.arguments?.some((it) => isFunction(it) || localFunction(source, it))) continue;
+      if (call.arguments?.some((it) => isFunction(it) || localFunction(source, it))) continue;
       if (ts.isNewExpression(call)) {
         yield {
           at: call,

@@ -38,7 +38,9 @@ export class ClaimSettler {
     const onCallees = conditions.filter((it) => 'callee' in it);
     const onProject = conditions.filter((it): it is ProjectCondition => !('callee' in it));
     const answers = [...(await this.callees.rule(file.path, onCallees)), ...(await this.facts.rule(file, onProject))];
-    const ruled = new Map<Condition, Ruling | undefined>([...onCallees, ...onProject].map((it, index) => [it, answers[index]]));
+    const ruled = new Map<Condition, Ruling | undefined>(
+      [...onCallees, ...onProject].map((it, index) => [it, answers[index]]),
+    );
     if (typed) for (const [condition, ruling] of typed) ruled.set(condition, ruling);
     else this.types?.note(file, claims, ruled);
     const upheld = claims.flatMap((claim) => {

@@ -26,7 +26,9 @@ function supplies({ slots, terms, assigned }: SymbolFacts, name: string): 'yes' 
   };
   if (!targets.every(isUnrelated) || slots.some((slot) => slot.bases && (has(slot.instance) || has(slot.members))))
     return 'yes';
-  return slots.some(({ is, members, instance }) => (is === 'object' ? has(members) : has(instance))) ? 'maybe' : undefined;
+  return slots.some(({ is, members, instance }) => (is === 'object' ? has(members) : has(instance)))
+    ? 'maybe'
+    : undefined;
 }
 
 /** Rules on the conditions that are not about a function of the project. */

@@ -36,7 +36,11 @@ function questionOn(claim: Claim, condition: Condition): TypeQuestion | undefine
   return (kind === 'promise' || kind === 'nullable') && typeof callee !== 'number' ? { callee: callee[0] } : undefined;
 }
 
-function ruleOnFact(file: IndexedFile, { claim, condition, veto }: Doubt, fact: TypeFact): [Condition, Ruling | undefined][] {
+function ruleOnFact(
+  file: IndexedFile,
+  { claim, condition, veto }: Doubt,
+  fact: TypeFact,
+): [Condition, Ruling | undefined][] {
   if (veto) return fact.declared || fact.promise === false ? [[condition, undefined]] : [];
   if (!fact.installed || !('callee' in condition)) return [];
   const supplied = (note: string, limit: number): [Condition, Ruling][] => [
@@ -53,7 +57,9 @@ function ruleOnFact(file: IndexedFile, { claim, condition, veto }: Doubt, fact: 
 
 /** Without installed packages, the compiler knows no more than the summaries do. */
 export function hasPackages(snapshot: Snapshot, files: readonly IndexedFile[]): boolean {
-  const folders = new Set(files.flatMap((file) => [...ancestors(path.dirname(path.resolve(snapshot.root, file.path)))]));
+  const folders = new Set(
+    files.flatMap((file) => [...ancestors(path.dirname(path.resolve(snapshot.root, file.path)))]),
+  );
   return [...folders].some((folder) => fs.existsSync(path.join(folder, 'node_modules')));
 }
 
@@ -80,7 +86,11 @@ export class TypedSettling {
       const conditions = claim.score >= ACTIONABLE_SCORE ? (claim.when ?? []) : [];
       const failed = conditions.filter((condition) => !rulings.get(condition));
       const veto = failed.length === 0;
-      const asked = veto ? conditions.filter((it) => it.kind !== 'nullable') : failed.length === 1 ? failed.filter(isNews) : [];
+      const asked = veto
+        ? conditions.filter((it) => it.kind !== 'nullable')
+        : failed.length === 1
+          ? failed.filter(isNews)
+          : [];
       return asked.flatMap((condition) => {
         const question = questionOn(claim, condition);
         return question ? { claim, condition, question, veto } : [];
