@@ -1,4 +1,4 @@
-// node test/editor/screenshot.mjs FOLDER takes the pictures in media/, given the unpacked npm package eslint 9.39.5.
+// node test/editor/screenshot.mjs FOLDER takes the pictures in media/, given a checkout of huggingface/chat-ui.
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { requireEditor } from './support/find-editor.mjs';
@@ -9,7 +9,7 @@ const programs = await requireEditor();
 await packageExtensions();
 const editor = await launchEditor(programs, {
   open: path.resolve(process.argv[2]),
-  viewport: { width: 1360, height: 800 },
+  viewport: { width: 1360, height: 850 },
   settings: { 'workbench.colorTheme': 'Default Dark Modern', 'faultline.provider': 'local' },
 });
 
@@ -21,14 +21,10 @@ async function take(name, subject = editor.page) {
 }
 
 try {
-  const ranking = editor.view('Ranking');
-  await editor.command('faultline.ranking.focus');
-  await ranking.pane.getByText(/ files$/).waitFor();
-  await editor.open('lib/rules/indent.js', '"BlockStatement, ClassBody"');
-  await editor.command('faultline.predictFailures');
-  await editor.command('workbench.actions.view.problems');
-  await ranking.expand(/\.js$/);
-  await editor.open('lib/cli.js', 'async execute(');
+  await editor.command('faultline.predictions.focus');
+  await editor.view('Findings').click(/:\d+$/);
+  await editor.thread.waitFor();
+  await editor.command('workbench.action.closePanel');
   await take('screenshot.png');
 
   for (const id of ['closeAllEditors', 'closePanel', 'closeSidebar']) await editor.command(`workbench.action.${id}`);
