@@ -94,7 +94,7 @@ test('counts possible callers, and warns only of a broken file that could hold o
   await expect.poll(rows).toContain('  Callers | 1 possible');
   expect((await rows()).join()).not.toContain('half.js');
   writeFiles(editor.root, { 'src/half.js': 'if (ring' });
-  await expect.poll(rows).toContainEqual(expect.stringContaining('half.js'));
+  await expect.poll(rows).toContainEqual(expect.stringMatching(/could not be read in full.*half\.js/));
 });
 
 test('shows a cycle once, and what could not be resolved', async ({ editor }) => {
