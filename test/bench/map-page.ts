@@ -27,7 +27,11 @@ export async function openMapPage(browser, roots: string[], pageOptions = {}) {
     sent.push(message);
     page.evaluate((data) => postMessage(data), message).catch(() => undefined);
   };
-  const data = new PageData(engine, { post, report: messageOf });
+  const { findings, gaps } = await engine.call('projectFindings', {});
+  const likely = findings
+    .filter(({ tier }) => tier === 'failure')
+    .map(({ file, line, reason, detector }) => ({ file, line, reason, source: detector }));
+  const data = new PageData(engine, { post, report: messageOf, given: () => ({ found: { findings: likely, gaps } }) });
   await page.exposeFunction('toExtension', (message) => {
     if (message.type === 'ready') data.start(false);
     else if (message.type === 'choose') data.watchProject(message.choices.includeTests);
@@ -40,5 +44,10 @@ export async function openMapPage(browser, roots: string[], pageOptions = {}) {
     return route.fulfill(name ? { path: bundledFile(name) } : { body, contentType: 'text/html' });
   });
   await page.goto(ORIGIN);
+  const { colors } = JSON.parse(fs.readFileSync('package.json', 'utf8')).contributes;
+  for (const { id, defaults } of colors) {
+    const variable = `--vscode-${id.replaceAll('.', '-')}`;
+    await page.evaluate(`document.documentElement.style.setProperty('${variable}', '${defaults.dark}')`);
+  }
   return { page, data, engine, sent };
 }
