@@ -8,7 +8,7 @@ import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { ifCallee } from '../callee-claims';
 import { lendsThis, memberNamed } from '../classes';
-import { defineDetector, quote, SCORE, type Report } from '../detector';
+import { defineDetector, SCORE, type Report } from '../detector';
 
 const MAX_REPEATS_SHOWN = 4;
 
