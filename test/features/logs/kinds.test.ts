@@ -148,3 +148,23 @@ test('a message that repeats its own fields is counted once', async () => {
   const line = `replicas ${times(20, (i) => `${i} ok`).join(' ')}`;
   expect((await analyze([line], { threshold: 0 })).anomalies).toMatchObject([{ count: 1, occurrences: [1] }]);
 });
+
+test.each([
+  ['lease on <*> renewed for <*>', ['lease on eth0 renewed for web1', 'lease on wlan1 renewed for 10.0.0.7']],
+  ['client left flags=<*> mode=fast cmd=<*>', ['client left flags=N mode=fast cmd=get', 'client left flags=SA mode=fast cmd=ping']],
+  ['saved the list "<*>" to disk', ['saved the list "weekly shop" to disk', 'saved the list "gifts" to disk']],
+  ['tunnel to <*> is open', ['tunnel to shop.example:443 is open', 'tunnel to fe80::ab:cd is open']],
+  ['seat <*> was sold', ['seat aisle was sold', 'seat 14 was sold']],
+  ['sent <*> bytes to the peer', ['sent 40 bytes to the peer', 'sent 4096 bytes (4 KB) to the peer']],
+])('what looks like data is a value after two sightings: %s', async (template, log) => {
+  expect(await templates(log)).toEqual([`2 ${template}`]);
+});
+
+test('labels, states and routes that differ stay apart', async () => {
+  const log = [
+    ...['reads', 'writes', 'scans'].map((label) => `table stats ${label}: 5`),
+    ...['open', 'half-open'].map((state) => `the valve is ${state}`),
+    ...['', '/7'].map((id) => `GET /shop/v1/orders${id} 200`),
+  ];
+  expect(await templates(log)).toHaveLength(log.length);
+});

@@ -29,9 +29,14 @@ export interface Kind extends Shape {
   absorbed: number;
 }
 
-const PROOF = { sameSite: 2, usual: 3, failure: 5, doubtful: 8, never: 1e9 };
+/** A word that looks like `data` is a value as soon as anything else is seen in its place, in however many places at once. */
+export const PROOF = { data: 1, sameSite: 2, usual: 3, failure: 5, doubtful: 8, never: 1e9 };
 
 const INTRODUCERS = new Set('for from by as user customer account tenant id name key host file'.split(' ').map(hashOf));
+
+const LITERALS = new Set('true false True False null undefined NaN nil None'.split(' ').map(hashOf));
+/** A name with a digit, a host's or a file's name, an address, or a mix of cases that spells nothing. */
+const LOOKS_LIKE_DATA = /\d|@|^[a-z-]+(?:\.[a-z-]+)+\.?$|\.[a-z]{2,4}$|(?:[a-z][A-Z]{1,2}){3}/;
 
 export function keyOf(family: number, slots: ArrayLike<number>, count = slots.length): number {
   let high = family;
@@ -56,17 +61,28 @@ export function slotsOf(tokens: Tokens): number[] {
 /** Merging two different failures hides one, so they take more proof than two routine events do. */
 export function proofOf(tokens: Tokens, { message, stack }: LogEvent, failing: boolean): number[] {
   const proof: number[] = [];
+  let quote = 0;
   for (let i = 0; i < tokens.count; i++) {
+    const [start, end] = [tokens.starts[i] as number, tokens.ends[i] as number];
+    for (let at = tokens.ends[i - 1] ?? 0; at < start; at++) {
+      const code = message.charCodeAt(at);
+      // An apostrophe stands between two letters.
+      if (code === 39 && i > 0 && start - at === 1 && at === tokens.ends[i - 1]) continue;
+      if (code === quote) quote = 0;
+      else if (quote === 0 && (code === 34 || code === 39 || code === 96)) quote = code;
+    }
     if (tokens.repeatsValue(i)) continue;
-    const end = tokens.ends[i] as number;
-    const before = message.charCodeAt((tokens.starts[i] as number) - 1);
-    const introduced =
-      before === 61 || before === 34 || before === 39 || (i > 0 && INTRODUCERS.has(tokens.hashes[i - 1] as number));
-    const isVerb = message.endsWith('ed', end) || message.endsWith('ing', end);
-    if (message.charCodeAt(end) === 61) proof.push(PROOF.never);
+    const word = message.slice(start, end);
+    const [before, after] = [message.charCodeAt(start - 1), message.charCodeAt(end)];
+    const introduced = quote !== 0 || (i > 0 && INTRODUCERS.has(tokens.hashes[i - 1] as number));
+    // What stands before a colon or a bracket labels a value, or names the code that logs.
+    const isLabel = after === 40 || (after === 58 && !/\d/.test(message.charAt(end + 1)));
+    const isData = before === 61 || LITERALS.has(tokens.hashes[i] as number) || (!isLabel && LOOKS_LIKE_DATA.test(word));
+    if (after === 61) proof.push(PROOF.never);
     else if (before === 47) proof.push(PROOF.doubtful);
+    else if (isData || (quote !== 0 && !failing && !isLabel)) proof.push(PROOF.data);
     else if (stack) proof.push(PROOF.sameSite);
-    else if (isVerb || i === 0) proof.push(PROOF.doubtful);
+    else if (i === 0 || (isLabel && !introduced) || word.endsWith('ed') || word.endsWith('ing')) proof.push(PROOF.doubtful);
     else proof.push(failing && !introduced ? PROOF.failure : PROOF.usual);
   }
   return proof;

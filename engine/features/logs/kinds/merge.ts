@@ -1,4 +1,5 @@
-import { keyOf, type Kind, type Shape } from './kind';
+import { isRoute } from '../events/http';
+import { keyOf, PROOF, type Kind, type Shape } from './kind';
 import { mix, VALUE } from './tokens';
 
 /** Folds the counts of `from` into `into`. */
@@ -78,13 +79,42 @@ function unite(members: Candidate[], gone: Set<Kind>, absorb: Absorb): void {
   }
 }
 
+/** Shapes that have the same words once all that looks like data is taken out. A value may also be missing. */
+function mergeByData(kinds: Kind[], absorb: Absorb): Kind[] {
+  const alike = new Map<number, Kind[]>();
+  for (const kind of kinds) {
+    const slots = kind.slots.map((slot, at) => (kind.proof[at] === PROOF.data ? VALUE : slot));
+    const words = slots.filter((slot) => slot !== VALUE);
+    // "/orders" and "/orders/7" are different routes.
+    if (words.length * 2 >= Math.max(1, wordCount(kind.slots)) && !isRoute(kind.first.message))
+      push(alike, keyOf(kind.family, words.length > MIN_WORDS ? words : slots), kind);
+  }
+  const gone = new Set<Kind>();
+  for (const members of alike.values()) {
+    if (members.length < 2) continue;
+    const shared = members.reduce((words, { slots }) => words.filter((word) => slots.includes(word)), members[0]?.slots ?? []);
+    unite(members.map((kind) => ({ kind, slots: kind.slots.map((slot) => (shared.includes(slot) ? slot : VALUE)) })), gone, absorb);
+  }
+  return kinds.filter((kind) => !gone.has(kind));
+}
+
+/** How many shapes must differ at this word. `replaced` says that one of them has a plain value in its place. */
+function proofAt({ slots, proof }: Kind, at: number, replaced: boolean): number {
+  const usual = proof[at] ?? 0;
+  // One word would be left, which is little to know a kind by.
+  if (wordCount(slots) <= MIN_WORDS) return usual < PROOF.doubtful ? PROOF.doubtful : PROOF.never;
+  // Beside a value, the word may have been added and not put in a value's place.
+  const isAlone = slots[at - 1] !== VALUE && slots[at + 1] !== VALUE;
+  return replaced && isAlone && usual < PROOF.doubtful ? 2 : usual;
+}
+
 /** Shapes that differ in one word, where enough different words were seen there. */
 function mergeByOneWord(kinds: Kind[], absorb: Absorb): Kind[] {
   const alike = new Map<number, number[]>();
   for (const [index, { family, slots }] of kinds.entries()) {
     const keys = new Set([keyOf(family, slots)]);
     push(alike, keyOf(family, slots), index * 64 + 63);
-    if (slots.length > MAX_SLOTS || wordCount(slots) <= MIN_WORDS) continue;
+    if (slots.length > MAX_SLOTS || wordCount(slots) < MIN_WORDS) continue;
     for (const [at, slot] of slots.entries()) {
       if (slot === VALUE) continue;
       slots[at] = VALUE;
@@ -101,10 +131,11 @@ function mergeByOneWord(kinds: Kind[], absorb: Absorb): Kind[] {
     let members = list
       .map((code) => ({ kind: kinds[code >> 6] as Kind, at: code & 63 }))
       .filter(({ kind }) => !changed.has(kind));
+    const replaced = members.some(({ at }) => at === 63);
     // Dropping a word that needs more proof leaves less proof for the others.
     for (let size = Infinity; members.length < size;) {
       size = members.length;
-      members = members.filter(({ kind, at }) => at === 63 || (kind.proof[at] ?? 0) <= size);
+      members = members.filter(({ kind, at }) => at === 63 || proofAt(kind, at, replaced) <= size);
     }
     if (members.length < 2) continue;
     for (const { kind } of members) changed.add(kind);
@@ -146,7 +177,7 @@ export function mergeKinds(all: Kind[], absorb: Absorb): Kind[] {
   let kinds = all;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const before = kinds.length;
-    kinds = mergeByRareWords(mergeByOneWord(kinds, absorb), absorb);
+    kinds = mergeByRareWords(mergeByOneWord(mergeByData(kinds, absorb), absorb), absorb);
     if (kinds.length === before) break;
   }
   const templates = new Templates(kinds);
