@@ -42,6 +42,7 @@ test.each<[string, string[]]>([
     "a tracker's summary",
     [MESSAGE, '  File "/app/src/orders.js", line 2, in shippingLabel', '  at Gateway.charge(./src/orders.js:6:11)'],
   ],
+  ['a line that a terminal wrapped', [MESSAGE, '    at shippingLabel', '(/app/src/orders.js:2:24)', V8[3]]],
   ['a Markdown fence', ['```console', ...V8, '```']],
   ['Markdown backticks', `\`${V8.join('\n')}\``.split('\n')],
   ['a Markdown quotation', V8.map((line) => `> ${line.trim()}`)],
@@ -59,9 +60,17 @@ test.each<[string, string[]]>([
 test.each([
   [[' ⨯ src/orders.js (2:24) @ postcode', ` ⨯ ${MESSAGE}`, '  1 | a', '> 2 |   throw new Error("x")', '    |  ^']],
   [[`orders.js:2 Uncaught ${MESSAGE}`]],
+  [[`ERROR /app/src/orders.js: ${MESSAGE} (2:24)`]],
+  [[`ERROR src/orders.js(2,24): ${MESSAGE}`]],
 ])('a place that stands before the error is its frame: %#', async (lines) => {
   const { anomalies, events } = await analyze(lines);
   expect([events, anomalies]).toMatchObject([1, [{ text: expect.stringContaining(MESSAGE), frames: [{ line: 2 }] }]]);
+});
+
+test('a long message with a place and code in it is one event, told with its last line', async () => {
+  const lines = ['QueryError: ', 'Invalid call in', '/srv/app/src/orders.js:6:3', '', '→ 6 find({', '', 'Argument id is missing.', TRACE[1]];
+  const { anomalies, events } = await analyze(lines);
+  expect([events, anomalies]).toMatchObject([1, [{ text: 'QueryError: Invalid call in Argument id is missing.', frames: [{ line: 2 }] }]]);
 });
 
 test('a line that ends in a place is a message unless an error stands above it', async () => {

@@ -243,6 +243,8 @@ export class Assembler {
       mayBeginError(current);
     // A path and a line alone are how Node begins the report of a new crash.
     if (!failing || (frame !== undefined && LOCATION.test(text) && !/:\d+:\d+$/.test(text))) return false;
+    // Before the first frame, a place alone on its line belongs to the error's message.
+    if (!current.hasFrames && !/[\s@]|^\(/.test(text)) return false;
     if (frame === undefined) current.endLine = line;
     else this.addFrame(writer, current, frame, line);
     return true;

@@ -28,6 +28,7 @@ export interface LogEvent {
 const HEAD_LINES = 40;
 const FIRST_FRAME = /(?:^|\s)at [^\n]{0,600}?(?::\d|<anonymous>)|@[^\s@]{1,500}:\d+:\d/;
 const ERROR_FIELD = /^\s*"?(?:err|error|reason)"?: ['"](.{1,500})['"],?$/;
+const UNFINISHED = /(?::| in)$/;
 const NAMED_ERROR = /^(?:Uncaught |(?:[A-Z][\w$]{0,80})?(?:Error|Exception)(?: \[\w+\])?:)/;
 
 /** The first error that the lines name, with the first of its causes if it has no message of its own. */
@@ -54,10 +55,19 @@ function errorHead(body: string, structured: boolean): string {
 
 function withError(message: string, head: string): string {
   if (message.includes(head)) return message;
+  // Its name may be the last word of the message.
+  const name = head.slice(0, head.indexOf(' '));
+  if (name.endsWith(':') && message.endsWith(name)) return message + head.slice(name.length);
   const said = head.slice(head.indexOf(': ') + 2);
   if (head.includes(message.trim())) return head;
   // The error's name says much, so it is put before a message that was logged without it.
   return said.length > 8 && message.includes(said) ? message.replace(said, () => head) : `${message} ${head}`;
+}
+
+/** A message of several lines that opens with a lead-in gives its point last. */
+function withConclusion(message: string, lines: string): string {
+  const last = lines.slice(-500).trim().split('\n').at(-1)?.trim() ?? '';
+  return /^[A-Z][a-z']* \S/.test(last) && !message.includes(last) ? `${message} ${last}` : message;
 }
 
 /** An object that was printed over several lines, as JSON or by `util.inspect`. */
@@ -100,6 +110,7 @@ export class EventReader {
         isHead && /: ./.test(message) ? '' : errorHead(isHead && !structured ? message + body : body, structured);
       if (head !== '' && entry.format !== 'test report') message = withError(message, head);
       const start = body.search(FIRST_FRAME);
+      if (start > 0 && entry.role === undefined && UNFINISHED.test(message)) message = withConclusion(message, body.slice(0, start));
       traced ||= start >= 0 && (entry.hasFrames || /:\d+:\d/.test(body));
       if (start >= 0) stack = this.stacks.read(body.slice(body.lastIndexOf('\n', start) + 1));
     }
@@ -108,7 +119,7 @@ export class EventReader {
       !stack &&
       level !== 'info' &&
       level !== 'debug' &&
-      (thrownAt !== undefined || (message.includes(':') && /[sxe]:\d/.test(message)))
+      (thrownAt !== undefined || (message.includes(':') && /[sxe](?::\d|\(\d|: .*\(\d+:\d)/.test(message)))
     ) {
       const frame = thrownAt === undefined ? mentionedFrame(message) : mentionedFrame(thrownAt, true);
       stack = frame && stackOfOne(frame);

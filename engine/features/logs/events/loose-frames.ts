@@ -6,7 +6,7 @@ const NAME = String.raw`((?:(?:async|new|get|set) |[\w .]{1,40}\*)?[^\s:@]{0,120
 /** Each gives a function, a path, a line and a column. */
 const FORMS = [
   // `name @ file:1`, `name (file:1)` and `name file:1`, as browsers' consoles and test runners print them.
-  new RegExp(String.raw`^(?:[❯›] )?(?:${NAME}(?:\s@\s|@| \(|\s))?${FILE}${POSITION}\)?$`),
+  new RegExp(String.raw`^(?:[❯›] )?(?:${NAME}(?:\s@\s|@| \(|\s)|\()?${FILE}${POSITION}\)?$`),
   // `file (1:2) @ name`, as Next prints it.
   new RegExp(String.raw`^(?=(?:.* @ (.{1,120})$)?)${FILE} \((\d{1,9}):(\d{1,9})\)(?: @ .*)?$`),
   // `File "file", line 1, in name`, as error trackers print it.

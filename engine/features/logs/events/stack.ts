@@ -115,7 +115,7 @@ export function innermostFrame(trace: string): LoggedFrame | undefined {
 }
 
 const MENTION =
-  /(?:^|[\s("'=[])((?:[A-Za-z]:|file:)?[\w@.~/\\[\]-]{1,300}\.(?:[cm]?[jt]sx?|vue|svelte)):(\d+)(?::(\d+))?/;
+  /(?:^|[\s("'=[])((?:[A-Za-z]:|file:)?[\w@.~/\\[\]-]{1,300}\.(?:[cm]?[jt]sx?|vue|svelte))(?::|\((?=\d+,\d)|: .{1,200}?\((?=\d+:\d+\)))(\d+)(?:[:,](\d+))?/;
 
 /** A place such as `src/orders.js:12`, named outside any stack. `whole` says that the text is nothing else. */
 export function mentionedFrame(text: string, whole = false): LoggedFrame | undefined {
