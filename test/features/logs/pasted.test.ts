@@ -73,6 +73,12 @@ test('a long message with a place and code in it is one event, told with its las
   expect([events, anomalies]).toMatchObject([1, [{ text: 'QueryError: Invalid call in Argument id is missing.', frames: [{ line: 2 }] }]]);
 });
 
+test.each([2, 0])("JSON in an error's message, indented by %i, does not part it from its frames", async (indent) => {
+  const issues = JSON.stringify([{ path: ['zip'], message: 'Required' }], null, 2).replace(/^ +/gm, (spaces) => (indent ? spaces : ''));
+  const { anomalies, events } = await analyze([`SchemaError: ${issues}`, TRACE[1]]);
+  expect([events, anomalies]).toMatchObject([1, [{ text: expect.stringMatching(/^SchemaError: .*Required/), frames: [{ line: 2 }] }]]);
+});
+
 test('a line that ends in a place is a message unless an error stands above it', async () => {
   expect(await analyze(['INFO ready', 'loaded src/orders.js:2', 'listening shop.example:8080'])).toMatchObject({
     events: 3,

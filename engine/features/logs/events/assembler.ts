@@ -1,6 +1,6 @@
 import { MAX_LINE_LENGTH } from '../read/lines';
 import { MAX_MESSAGE_LENGTH, openEntry, type Entry } from './entry';
-import { isRecord, recordsIn } from './exported';
+import { linesOfRecords } from './exported';
 import { readHeader } from './header';
 import {
   announcesError,
@@ -55,14 +55,13 @@ export class Assembler {
     this.writers.set('', this.last.writer);
   }
 
-  add(text: string, line: number, endLine: number): void {
+  add(text: string, line: number, endLine: number, contained = false): void {
     // The last piece of a split line is no line of its own, so only the runtime's wrapper may come off it.
     const outer = this.splitLines > 0 ? unwrap(text, true) : undefined;
     const source = outer && this.writers.get(outer.writer)?.partial ? outer : unwrap(text);
-    const records = source.fields && !isRecord(source.fields) ? recordsIn(source.fields) : undefined;
-    if (records?.length && records[0] !== source.fields) {
-      // Each record is shorter than the text that held it.
-      for (const record of records) this.add(JSON.stringify(record), line, endLine);
+    const records = source.fields && !contained ? linesOfRecords(source.fields) : undefined;
+    if (records) {
+      for (const record of records) this.add(record, line, endLine, true);
       return;
     }
     // The journal prints a message's further lines indented, without their prefix.
@@ -213,11 +212,11 @@ export class Assembler {
 
   /** Adds a line that is part of a stack only by what stands above it. */
   private continuesStack(writer: Writer, current: Entry, text: string, line: number): boolean {
+    // Most lines follow a request that was served, or plain information.
+    if (!current.hasFrames && (current.level === 'info' || (current.status ?? 500) < 500)) return false;
     const last = lastCodeOf(text);
-    const prefixed =
-      last === 41 || last === 123 || (last >= 48 && last <= 57)
-        ? text.includes(' at ') && prefixedFrame(text, current.text)
-        : undefined;
+    const endsLikeFrame = last === 41 || last === 123 || (last >= 48 && last <= 57);
+    const prefixed = endsLikeFrame && text.includes(' at ') && prefixedFrame(text, current.text);
     if (prefixed && !ERROR_HEAD.test(text.slice(0, text.indexOf(' at ')))) {
       const bare = current.text.trim().split(/\s+/).slice(prefixed.words).join(' ');
       const header = readHeader(bare, false);
@@ -228,21 +227,18 @@ export class Assembler {
       this.addFrame(writer, current, prefixed.frame, line);
       return true;
     }
-    if (current.level === 'info' && !current.hasFrames) return false;
     if (current.hasFrames && (isPlaceless(text) || isCodeFrame(text))) {
       current.endLine = line;
       return true;
     }
-    const frame = looseFrame(text);
-    if (frame === undefined && !(text.includes('|') && isCodeFrame(text))) return false;
+    // Asked of most lines, so the cheapest tests come first.
+    if (!endsLikeFrame && !(text.includes('|') || text.includes(') @ ') || text.includes('", line '))) return false;
     const failing =
-      current.hasFrames ||
-      current.role !== undefined ||
-      current.thrownAt !== undefined ||
-      writer.held.length > 0 ||
-      mayBeginError(current);
+      current.hasFrames || current.role !== undefined || current.thrownAt !== undefined || writer.held.length > 0 || mayBeginError(current);
+    const frame = failing ? looseFrame(text) : undefined;
+    if (!failing || (frame === undefined && !isCodeFrame(text))) return false;
     // A path and a line alone are how Node begins the report of a new crash.
-    if (!failing || (frame !== undefined && LOCATION.test(text) && !/:\d+:\d+$/.test(text))) return false;
+    if (LOCATION.test(text) && !/:\d+:\d+$/.test(text)) return false;
     // Before the first frame, a place alone on its line belongs to the error's message.
     if (!current.hasFrames && !/[\s@]|^\(/.test(text)) return false;
     if (frame === undefined) current.endLine = line;

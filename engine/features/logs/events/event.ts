@@ -28,8 +28,8 @@ export interface LogEvent {
 const HEAD_LINES = 40;
 const FIRST_FRAME = /(?:^|\s)at [^\n]{0,600}?(?::\d|<anonymous>)|@[^\s@]{1,500}:\d+:\d/;
 const ERROR_FIELD = /^\s*"?(?:err|error|reason)"?: ['"](.{1,500})['"],?$/;
-const UNFINISHED = /(?::| in)$/;
-const NAMED_ERROR = /^(?:Uncaught |(?:[A-Z][\w$]{0,80})?(?:Error|Exception)(?: \[\w+\])?:)/;
+const UNFINISHED = /(?::| in|: [[{])$/;
+const NAMED_ERROR = /^(?:Uncaught (?:\(in promise\)|\w*(?:Error|Exception)\b)|(?:[A-Z][\w$]{0,80})?(?:Error|Exception)(?: \[\w+\])?:)/;
 
 /** The first error that the lines name, with the first of its causes if it has no message of its own. */
 function errorHead(body: string, structured: boolean): string {
@@ -64,9 +64,10 @@ function withError(message: string, head: string): string {
   return said.length > 8 && message.includes(said) ? message.replace(said, () => head) : `${message} ${head}`;
 }
 
-/** A message of several lines that opens with a lead-in gives its point last. */
+/** A message of several lines that opens with a bracket is all needed. One that opens with a lead-in gives its point last. */
 function withConclusion(message: string, lines: string): string {
   const last = lines.slice(-500).trim().split('\n').at(-1)?.trim() ?? '';
+  if (/[[{]$/.test(message)) return message + lines.slice(0, 2000).replace(/\s+/g, ' ').trimEnd();
   return /^[A-Z][a-z']* \S/.test(last) && !message.includes(last) ? `${message} ${last}` : message;
 }
 

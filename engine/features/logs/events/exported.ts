@@ -23,7 +23,7 @@ export const messageIn = (fields: Fields): unknown =>
 /** True if an object is itself something that was logged, and not a container of such things. */
 export const isRecord = (fields: Fields): boolean =>
   (fields.level ?? fields.severity ?? fields.exception ?? fields.errorMessage ?? fields.stack ?? fields.MESSAGE) !==
-    undefined || typeof messageIn(fields) === 'string';
+    undefined || Boolean(fields.err ?? fields.error) || typeof messageIn(fields) === 'string';
 
 /** The record inside an envelope that only adds an id, a time or a source to it. */
 export function payloadOf(fields: Fields, depth = 0): Fields | undefined {
@@ -61,4 +61,15 @@ export function recordsIn(value: unknown, depth = 0): Fields[] {
   const inside = Object.values(value).flatMap((item) => recordsIn(item, depth + 1));
   // An envelope stays with its one record, as it may hold the time or the level.
   return inside.length === 1 && payloadOf(value) === inside[0] ? [value] : inside;
+}
+
+/** A line for each record in an object that only contains them. Undefined for any other object. */
+export function linesOfRecords(fields: Fields): string[] | undefined {
+  const records = isRecord(fields) ? [] : recordsIn(fields);
+  try {
+    return records.length > 0 && records[0] !== fields ? records.map((record) => JSON.stringify(record)) : undefined;
+  } catch {
+    // Nested too deeply to be written out.
+    return undefined;
+  }
 }

@@ -1,6 +1,6 @@
 import type { Level } from '../report';
 import { LEVEL_NAMES, levelOf } from './levels';
-import { mayBeTime, TIME } from './times';
+import { timeEnd } from './times';
 
 /** What a logger puts before the message: times, a level, process ids and the names of components. */
 export interface Header {
@@ -49,7 +49,6 @@ const BARE_LEVEL = sticky(
 const BEFORE_LEVEL = sticky(
   String.raw`(?:(?:[\w.:#-]{0,40}[\d@][\w.:#-]{0,40}|[A-Z_]{2,20}|undefined|-)\s+){1,4}?(?=${CAPITALS}\b)|[\w.-]{1,40}(?=\s*\|\s*${CAPITALS}\b|(?: -)? +${CAPITALS}[ :])|\w{1,30}[-.][\w.-]{1,30}(?= (?:error|warn|info|debug): )`,
 );
-const STAMP = sticky(TIME);
 const BRACKETED = sticky(
   String.raw`\[(?:[^[\]]|\[[^[\]]{0,80}\]){0,200}\]:?|\((?:[\w.-]{1,40}[/:])?\d+(?: on [\w.-]+)?\):?`,
 );
@@ -65,15 +64,30 @@ const KLOG_LEVELS: Record<string, Level> = { V: 'trace', D: 'debug', I: 'info', 
 /** The marks of a CI service, and the symbols that command-line tools use for a level. */
 const SYMBOL = /^\s?(?:##\[(\w+)\]|::(error|warning|notice|debug)(?: [^:]{0,300})?::|([⨯⚠])\ufe0f? +)/;
 const THROWN_AT = /^(\S{1,300}:\d+) (?=Uncaught )/;
-/** Ids, such as a host's or a process's, before the time. */
-const BEFORE_TIME = sticky(String.raw`(?:(?:[\w.:/@#-]{0,80}\d[\w.:/@#-]{0,80}|-) +){1,5}?(?=${TIME}[\s:|])`);
 /** Android's header: a process, a thread, the level's initial and a tag. */
 const INITIAL = sticky(String.raw`\d+ +\d+ ([VDIWEF]) [^:]{1,60}:(?= )`);
+const MAX_IDS = 5;
 const MAX_PARTS = 12;
 
 function endOf(pattern: RegExp, text: string, at: number): number {
   pattern.lastIndex = at;
   return pattern.test(text) ? pattern.lastIndex : 0;
+}
+
+/** Passes over ids, such as a host's or a process's, if a time follows them. An id has a digit, or is a dash. */
+function afterIds(text: string, from: number): number {
+  for (let at = from, id = 0; id < MAX_IDS; id++) {
+    const start = at;
+    let digit = false;
+    for (let code = text.charCodeAt(at); code > 32; code = ++at < text.length ? text.charCodeAt(at) : 0) {
+      if (code === 61 || code === 91 || code === 34 || at - start > 80) return 0;
+      digit ||= code >= 48 && code <= 57;
+    }
+    if (!digit && !(at - start === 1 && text.charCodeAt(start) === 45)) return 0;
+    while (text.charCodeAt(at) === 32) at++;
+    if (timeEnd(text, at) > 0) return at;
+  }
+  return 0;
 }
 
 /** Passes over spaces, with one bar, dash or colon among them. */
@@ -102,7 +116,7 @@ export function readHeader(text: string, stamped: boolean): Header {
     const named = symbol[3] ? (symbol[3] === '⨯' ? 'error' : 'warn') : levelOf(symbol[1] ?? symbol[2]);
     return { length: symbol[0].length < text.length ? symbol[0].length : 0, level: named ?? 'info' };
   }
-  const thrown = text.includes(' Uncaught ') && THROWN_AT.exec(text);
+  const thrown = text.charCodeAt(text.indexOf(' ') + 1) === 85 && THROWN_AT.exec(text);
   if (thrown) return { length: thrown[0].length, level: 'error', place: thrown[1] };
   let level: Level | undefined;
   // A bracket before the message belongs to the message, unless a time or a level shows that there is a header.
@@ -124,7 +138,7 @@ export function readHeader(text: string, stamped: boolean): Header {
       }
     }
     if (!end && first === 91) end = endOf(NEST, text, at);
-    else if (!end && mayBeTime(text, at)) end = endOf(STAMP, text, at);
+    else end ||= timeEnd(text, at);
     if (end) proven = true;
     else if (first === 91 || first === 40) end = endOf(BRACKETED, text, at);
     else if (level) end = first >= 65 && first <= 90 ? 0 : endOf(COMPONENT, text, at);
@@ -132,7 +146,7 @@ export function readHeader(text: string, stamped: boolean): Header {
       INITIAL.lastIndex = at;
       const initial = proven && first <= 57 ? INITIAL.exec(text) : null;
       if (initial) [level, end] = [KLOG_LEVELS[initial[1] ?? ''], INITIAL.lastIndex];
-      else end = (proven && endOf(BEFORE_LEVEL, text, at)) || (part < 3 ? endOf(BEFORE_TIME, text, at) : 0);
+      else end = (proven && endOf(BEFORE_LEVEL, text, at)) || (part < 3 ? afterIds(text, at) : 0);
     }
     if (!end && proven && text.charCodeAt(at - 1) === 124) end = endOf(BETWEEN_BARS, text, at);
     if (!end) break;

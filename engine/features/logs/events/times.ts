@@ -11,8 +11,8 @@ const DATE = String.raw`(?:\d{1,4}[-/.](?:\d\d?|${MONTH})[-/.]\d{1,4}|\d{8})`;
 /** Alone, a date needs its year in full, or it could be a version. */
 const WHOLE_DATE = String.raw`(?:(?:19|20)\d\d[-/.](?:\d\d?|${MONTH})[-/.]\d\d?|\d\d?[-/.](?:\d\d?|${MONTH})[-/.](?:19|20)\d\d|${NAMED_DATE},? \d{4})`;
 
-/** The source of a pattern for a timestamp, in the forms that loggers and `Date` print. It captures nothing. */
-export const TIME = `(?:${[
+/** A timestamp, in the forms that loggers and `Date` print. */
+const TIME = `(?:${[
   String.raw`${DATE}(?:[T_:-]|,? {1,2}| [-@] )${ANY_CLOCK}`,
   CLOCK,
   String.raw`(?:${WEEKDAY},? )?(?:${NAMED_DATE},?(?: \d{4},?)?(?: at| @)? ${ANY_CLOCK}(?: \d{4}(?= |\]))?|${WHOLE_DATE}(?: ${ANY_CLOCK})?(?![\w.-]))`,
@@ -21,17 +21,31 @@ export const TIME = `(?:${[
   String.raw`1\d{9}(?:\d{3}|\.\d+)?\b`,
 ].join('|')})`;
 
-/** A time begins with a digit, or with the name of a day or a month. */
-export function mayBeTime(text: string, at: number): boolean {
+/** This is slow to compile, so it stands in one pattern only, and the commonest form is tried before it. */
+const ANY_TIME = new RegExp(TIME, 'y');
+const ISO_TIME = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?Z/y;
+/** How every other time begins: with the name of a day or a month, or with a number that is not an address. */
+const OPENING = new RegExp(String.raw`${MONTH}|${WEEKDAY}|(?!\d+\.\d+\.\d+\.\d)\d+(?:[-/.:T]|\d{5}|(?:\w\w)? [A-Z])`, 'y');
+
+/** Where the time that starts here ends, or 0 if there is none. */
+export function timeEnd(text: string, at: number): number {
   const first = text.charCodeAt(at);
-  return first <= 57
-    ? first >= 48
-    : first >= 65 && first <= 87 && at + 1 < text.length && text.charCodeAt(at + 1) >= 97;
+  if (!(first <= 57 ? first >= 48 : first >= 65 && first <= 87 && text.charCodeAt(at + 1) >= 97)) return 0;
+  ISO_TIME.lastIndex = OPENING.lastIndex = ANY_TIME.lastIndex = at;
+  if (text.charCodeAt(at + 10) === 84 && ISO_TIME.test(text)) return ISO_TIME.lastIndex;
+  return OPENING.test(text) && ANY_TIME.test(text) ? ANY_TIME.lastIndex : 0;
+}
+
+function firstTime(text: string): string | undefined {
+  for (const { index } of text.matchAll(/(?<![\w.])\w/g)) {
+    const end = timeEnd(text, index);
+    if (end > 0) return text.slice(index, end);
+  }
+  return undefined;
 }
 
 const TIME_FIELD =
   /(?:[{,]\s*"|^| )[@_]{0,2}(?:(?:\w{0,20}_)?time(?:stamp)?(?:_?(?:utc|inms|ms|unixnano))?|ts|t|date(?:time|created)?|created_?at)(?:":\s*|=)"?([^",}]{8,50})/i;
-const ANYWHERE = new RegExp(String.raw`(?<![\w.])${TIME}`);
 const EPOCH = /^1\d{9}(?:(?:\d{3}){0,3}|\.\d+)(?!\d)/;
 const ZONED = /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(?::\d\d(?:[.,]\d+)?)? ?(?:Z|UTC|[+-]\d\d:?\d\d)$/;
 const MAX_HEADER = 200;
@@ -44,7 +58,7 @@ export function timeIn(line: string, message: string): string | undefined {
   const start = line.indexOf(message.slice(0, 20));
   const header = line.startsWith('{') ? '' : line.slice(0, start < 0 ? MAX_HEADER : Math.min(start, MAX_HEADER));
   const field = /^(?:\{|[\w.@-]+=)|\{"/.test(line) ? (TIME_FIELD.exec(line)?.[1] ?? '') : '';
-  const written = ANYWHERE.exec(header)?.[0] ?? EPOCH.exec(field)?.[0] ?? ANYWHERE.exec(field)?.[0];
+  const written = firstTime(header) ?? EPOCH.exec(field)?.[0] ?? firstTime(field);
   if (written === undefined) return undefined;
   // Seconds, or any smaller unit, since 1970.
   const instant = EPOCH.test(written)

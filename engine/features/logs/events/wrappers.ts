@@ -4,7 +4,7 @@ import { messageIn, payloadOf } from './exported';
 import { levelIn } from './fields';
 import { parseObject, type Fields } from './json';
 import { levelOf } from './levels';
-import { mayBeTime, TIME } from './times';
+import { timeEnd } from './times';
 
 /** A line as its program wrote it, without what a container runtime or a process manager put around it. */
 export interface Unwrapped {
@@ -24,7 +24,6 @@ export interface Unwrapped {
   fields?: Fields;
 }
 
-const STAMP = new RegExp(String.raw`^(?:${TIME}|\[${TIME}\])(?::? |\t|:$|$|(?=\|))`, 'y');
 const CRI = /^(stdout|stderr) ([FP])(?: |$)/;
 const SYSLOG =
   /^(?:[\w.-]{1,64} ([\w./@()-]{1,64}(?: [\d.]+)?(?:\[[\w.-]{1,40}\])?)|(\w{1,20}\[[\w.-]{1,40}\])):(?: |$)/;
@@ -35,9 +34,8 @@ const PREFIX =
 /** Stern's pod and container. Kubernetes makes the end of a pod's name from letters that spell no word. */
 const POD = /^[a-z][a-z\d-]{0,60}-[b-df-hj-np-tv-z\d]{8,10}-[b-df-hj-np-tv-z\d]{5} [a-z][a-z\d-]{0,62}(?: |$)/;
 /** Columns such as a job and a step, parted by tabs, before the time. */
-const COLUMNS = new RegExp(String.raw`^((?:[^\t]{1,200}\t){1,3})\ufeff?(?=${TIME}(?: |$))`);
-/** A message that is a whole line of a log, with its own time, level or fields. */
-const WHOLE_LINE = new RegExp(String.raw`^(?:\{"|\[?${TIME}\]?\s|\[?(?:FATAL|ERROR|WARN|INFO|DEBUG)\b)`);
+const COLUMNS = /^((?:[^\t]{1,200}\t){1,3})\ufeff?(?=\d{4}-\d\d-\d\d[T ]\d\S*(?: |$))/;
+const LEVEL_OR_RECORD = /^(?:\{"|\[?(?:FATAL|ERROR|WARN|INFO|DEBUG)\b)/;
 const MARKDOWN = /^(?:>(?: |$)|`{1,3}(?!`|[\w-]*$)(?=[^`]*`*$))/;
 const MAX_LAYERS = 5;
 
@@ -53,6 +51,16 @@ function peel(line: Unwrapped, wrapper: string, writer: unknown, text: string): 
 }
 
 const printed = (text: string): string => withoutColour(text.replace(/\r?\n$/, ''));
+
+/** Where the text begins after a time, which may stand in brackets, and the gap behind it. 0 if there is no such time. */
+function stampEnd(text: string): number {
+  const bracket = text.charCodeAt(0) === 91 ? 1 : 0;
+  const time = timeEnd(text, bracket);
+  if (time === 0 || (bracket && text.charCodeAt(time) !== 93)) return 0;
+  const end = time + bracket + (text.charCodeAt(time + bracket) === 58 ? 1 : 0);
+  const next = text.charCodeAt(end);
+  return next === 32 || next === 9 ? end + 1 : end === text.length || next === 124 ? end : 0;
+}
 
 function peelObject(line: Unwrapped): boolean {
   const fields = parseObject(line.text);
@@ -83,7 +91,7 @@ function peelObject(line: Unwrapped): boolean {
   if (
     payload &&
     typeof message === 'string' &&
-    WHOLE_LINE.test(message) &&
+    (LEVEL_OR_RECORD.test(message) || stampEnd(message) > 0) &&
     !(payload.stack ?? payload.err ?? payload.error ?? payload.exception)
   ) {
     line.level = levelIn(payload);
@@ -95,9 +103,9 @@ function peelObject(line: Unwrapped): boolean {
 
 function peelStamp(line: Unwrapped): boolean {
   const { text } = line;
-  STAMP.lastIndex = 0;
-  if (!STAMP.test(text)) return false;
-  const rest = text.slice(STAMP.lastIndex);
+  const end = stampEnd(text);
+  if (end === 0) return false;
+  const rest = text.slice(end);
   line.stamped = true;
   line.text = rest;
   const cri = rest.startsWith('std') && CRI.exec(rest);
@@ -133,10 +141,10 @@ function peelPrefix(line: Unwrapped): boolean {
   // Markdown's marks for a quotation and for code.
   const marks = line.text.charCodeAt(0) === 62 || line.text.charCodeAt(0) === 96 ? MARKDOWN.exec(line.text) : null;
   if (marks) {
-    line.text = line.text.slice(marks[0].length).replace(/(?<=^[^`]*)`+$/, '');
+    line.text = marks[0].startsWith('`') ? line.text.replaceAll('`', '') : line.text.slice(marks[0].length);
     return true;
   }
-  const columns = line.text.includes('\t') && !line.stamped ? COLUMNS.exec(line.text) : null;
+  const columns = !line.stamped && line.text.includes('\t') ? COLUMNS.exec(line.text) : null;
   if (columns && !columns[0].split('\t').some((column) => /^[A-Za-z]+$/.test(column) && levelOf(column)))
     return peel(line, 'columns', columns[1], line.text.slice(columns[0].length));
   if (!mayHavePrefix(line.text)) return false;
@@ -166,8 +174,7 @@ export function unwrap(text: string, outerOnly = false): Unwrapped {
   for (let layer = 0; layer < MAX_LAYERS && !line.partial && line.text !== ''; layer++) {
     const first = line.text.charCodeAt(0);
     if (first <= 32 || (outerOnly && /std(?:out|err)$/.test(line.writer))) break;
-    const timed = mayBeTime(line.text, first === 91 ? 1 : 0);
-    if (!(first === 123 ? peelObject(line) : (timed && peelStamp(line)) || peelPrefix(line))) break;
+    if (!(first === 123 ? peelObject(line) : peelStamp(line) || peelPrefix(line))) break;
   }
   return line;
 }

@@ -50,7 +50,7 @@ export function hashOf(text: string): number {
 
 const hashes = (words: string): Set<number> => new Set(words.split(' ').map(hashOf));
 const CALENDAR = hashes('Mon Tue Wed Thu Fri Sat Sun Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec');
-const UNITS = hashes('B KB MB GB TB kB KiB MiB GiB ms s sec secs ns us min');
+const UNITS = hashes('B KB MB GB TB kB KiB MiB GiB ms s sec ns us min');
 
 /**
  * The tokens of one message, in arrays that are used again for the next. This runs for every line of a log, so it
@@ -90,10 +90,11 @@ export class Tokens {
         const size = at - start;
         const plainWord = seen & Char.Lower && !(seen & (Char.Digit | Char.Slash | Char.Dot));
         let isValue = !(seen & Char.Letter) || (!plainWord && this.isValue(start, at, seen));
-        if (size <= 4 && !isValue)
+        // A group of a MAC or IPv6 address.
+        if (size <= 4 && !isValue && seen <= (Char.Digit | Char.Hex))
+          isValue = (start > 0 && codes[start - 1] === 58) || (code === 58 && codes[at + 1] !== 32);
+        if (size <= 3 && !isValue)
           isValue =
-            // A group of a MAC or IPv6 address.
-            (!(seen & ~(Char.Digit | Char.Hex)) && (codes[start - 1] === 58 || (code === 58 && codes[at + 1] !== 32))) ||
             (count > 0 && hashes[count - 1] === VALUE && UNITS.has(hash)) ||
             ((seen & Char.Upper) !== 0 && CALENDAR.has(hash));
         if (size <= 2 && codes[start] === 48) zeros |= 1 << (count % 31);

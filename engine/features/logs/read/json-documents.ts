@@ -1,4 +1,4 @@
-import { isRecord } from '../events/exported';
+import { isRecord, recordsIn } from '../events/exported';
 import { salvageObject } from '../events/json';
 import { MAX_LINE_LENGTH, type TakeLine } from './lines';
 
@@ -36,6 +36,8 @@ export class JsonDocuments {
   private heldLength = 0;
   private elements: Span[] = [];
   private element?: Span;
+  /** The last character of the line before. */
+  private previous = 0;
 
   constructor(
     private readonly take: TakeLine,
@@ -48,8 +50,12 @@ export class JsonDocuments {
       const first = text.charCodeAt(0);
       const last = text.charCodeAt(text.length - 1);
       const mayOpen = last === 123 || last === 91 || (first === 91 && (last === 93 || text.charCodeAt(1) === 123));
-      if (!mayOpen || !OPENING.test(text)) return this.take(text, line, line);
+      // Indented, or below an open bracket or a comma, it is part of a message, such as an error's list of issues.
+      const isPart = first <= 32 || this.previous === 91 || this.previous === 123 || this.previous === 44;
+      this.previous = last;
+      if (!mayOpen || isPart || !OPENING.test(text)) return this.take(text, line, line);
       this.open();
+      this.previous = 0;
     }
     this.scan(`${text}\n`, line);
     if (this.inString) this.end(line);
@@ -132,7 +138,7 @@ export class JsonDocuments {
       .trim();
     if (!text.startsWith('{')) return false;
     try {
-      return isRecord(JSON.parse(text.replace(/,$/, '')) as Record<string, unknown>);
+      return recordsIn(JSON.parse(text.replace(/,$/, ''))).length <= 1;
     } catch {
       return isRecord(salvageObject(text.slice(0, text.indexOf('['))));
     }
