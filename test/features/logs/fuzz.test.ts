@@ -10,7 +10,9 @@ test('any log of the grammar is read, and each of its events is counted once', a
     expect(kinds.flatMap(({ kind }) => kind.occurrences)).toHaveLength(events);
     expect(kinds.reduce((sum, { kind }) => sum + kind.count, 0)).toBe(events);
     for (const { kind } of kinds) {
-      expect([kind.first.line, kind.first.endLine, lines]).toEqual([kind.first.line, kind.first.endLine, lines].sort((a, b) => a - b));
+      expect([kind.first.line, kind.first.endLine, lines]).toEqual(
+        [kind.first.line, kind.first.endLine, lines].sort((a, b) => a - b),
+      );
       expect(kind.last.line).toBe(kind.occurrences.at(-1));
       expect(templateOf(kind).length).toBeLessThanOrEqual(3 * kind.first.message.length);
     }

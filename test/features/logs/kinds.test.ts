@@ -151,7 +151,10 @@ test('a message that repeats its own fields is counted once', async () => {
 
 test.each([
   ['lease on <*> renewed for <*>', ['lease on eth0 renewed for web1', 'lease on wlan1 renewed for 10.0.0.7']],
-  ['client left flags=<*> mode=fast cmd=<*>', ['client left flags=N mode=fast cmd=get', 'client left flags=SA mode=fast cmd=ping']],
+  [
+    'client left flags=<*> mode=fast cmd=<*>',
+    ['client left flags=N mode=fast cmd=get', 'client left flags=SA mode=fast cmd=ping'],
+  ],
   ['saved the list "<*>" to disk', ['saved the list "weekly shop" to disk', 'saved the list "gifts" to disk']],
   ['tunnel to <*> is open', ['tunnel to shop.example:443 is open', 'tunnel to fe80::ab:cd is open']],
   ['seat <*> was sold', ['seat aisle was sold', 'seat 14 was sold']],

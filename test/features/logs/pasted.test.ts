@@ -68,15 +68,32 @@ test.each([
 });
 
 test('a long message with a place and code in it is one event, told with its last line', async () => {
-  const lines = ['QueryError: ', 'Invalid call in', '/srv/app/src/orders.js:6:3', '', '→ 6 find({', '', 'Argument id is missing.', TRACE[1]];
+  const lines = [
+    'QueryError: ',
+    'Invalid call in',
+    '/srv/app/src/orders.js:6:3',
+    '',
+    '→ 6 find({',
+    '',
+    'Argument id is missing.',
+    TRACE[1],
+  ];
   const { anomalies, events } = await analyze(lines);
-  expect([events, anomalies]).toMatchObject([1, [{ text: 'QueryError: Invalid call in Argument id is missing.', frames: [{ line: 2 }] }]]);
+  expect([events, anomalies]).toMatchObject([
+    1,
+    [{ text: 'QueryError: Invalid call in Argument id is missing.', frames: [{ line: 2 }] }],
+  ]);
 });
 
 test.each([2, 0])("JSON in an error's message, indented by %i, does not part it from its frames", async (indent) => {
-  const issues = JSON.stringify([{ path: ['zip'], message: 'Required' }], null, 2).replace(/^ +/gm, (spaces) => (indent ? spaces : ''));
+  const issues = JSON.stringify([{ path: ['zip'], message: 'Required' }], null, 2).replace(/^ +/gm, (spaces) =>
+    indent ? spaces : '',
+  );
   const { anomalies, events } = await analyze([`SchemaError: ${issues}`, TRACE[1]]);
-  expect([events, anomalies]).toMatchObject([1, [{ text: expect.stringMatching(/^SchemaError: .*Required/), frames: [{ line: 2 }] }]]);
+  expect([events, anomalies]).toMatchObject([
+    1,
+    [{ text: expect.stringMatching(/^SchemaError: .*Required/), frames: [{ line: 2 }] }],
+  ]);
 });
 
 test('a line that ends in a place is a message unless an error stands above it', async () => {

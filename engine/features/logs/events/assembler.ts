@@ -234,7 +234,11 @@ export class Assembler {
     // Asked of most lines, so the cheapest tests come first.
     if (!endsLikeFrame && !(text.includes('|') || text.includes(') @ ') || text.includes('", line '))) return false;
     const failing =
-      current.hasFrames || current.role !== undefined || current.thrownAt !== undefined || writer.held.length > 0 || mayBeginError(current);
+      current.hasFrames ||
+      current.role !== undefined ||
+      current.thrownAt !== undefined ||
+      writer.held.length > 0 ||
+      mayBeginError(current);
     const frame = failing ? looseFrame(text) : undefined;
     if (!failing || (frame === undefined && !isCodeFrame(text))) return false;
     // A path and a line alone are how Node begins the report of a new crash.

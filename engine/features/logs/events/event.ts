@@ -29,7 +29,8 @@ const HEAD_LINES = 40;
 const FIRST_FRAME = /(?:^|\s)at [^\n]{0,600}?(?::\d|<anonymous>)|@[^\s@]{1,500}:\d+:\d/;
 const ERROR_FIELD = /^\s*"?(?:err|error|reason)"?: ['"](.{1,500})['"],?$/;
 const UNFINISHED = /(?::| in|: [[{])$/;
-const NAMED_ERROR = /^(?:Uncaught (?:\(in promise\)|\w*(?:Error|Exception)\b)|(?:[A-Z][\w$]{0,80})?(?:Error|Exception)(?: \[\w+\])?:)/;
+const NAMED_ERROR =
+  /^(?:Uncaught (?:\(in promise\)|\w*(?:Error|Exception)\b)|(?:[A-Z][\w$]{0,80})?(?:Error|Exception)(?: \[\w+\])?:)/;
 
 /** The first error that the lines name, with the first of its causes if it has no message of its own. */
 function errorHead(body: string, structured: boolean): string {
@@ -111,7 +112,8 @@ export class EventReader {
         isHead && /: ./.test(message) ? '' : errorHead(isHead && !structured ? message + body : body, structured);
       if (head !== '' && entry.format !== 'test report') message = withError(message, head);
       const start = body.search(FIRST_FRAME);
-      if (start > 0 && entry.role === undefined && UNFINISHED.test(message)) message = withConclusion(message, body.slice(0, start));
+      if (start > 0 && entry.role === undefined && UNFINISHED.test(message))
+        message = withConclusion(message, body.slice(0, start));
       traced ||= start >= 0 && (entry.hasFrames || /:\d+:\d/.test(body));
       if (start >= 0) stack = this.stacks.read(body.slice(body.lastIndexOf('\n', start) + 1));
     }

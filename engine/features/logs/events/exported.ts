@@ -23,7 +23,9 @@ export const messageIn = (fields: Fields): unknown =>
 /** True if an object is itself something that was logged, and not a container of such things. */
 export const isRecord = (fields: Fields): boolean =>
   (fields.level ?? fields.severity ?? fields.exception ?? fields.errorMessage ?? fields.stack ?? fields.MESSAGE) !==
-    undefined || Boolean(fields.err ?? fields.error) || typeof messageIn(fields) === 'string';
+    undefined ||
+  Boolean(fields.err ?? fields.error) ||
+  typeof messageIn(fields) === 'string';
 
 /** The record inside an envelope that only adds an id, a time or a source to it. */
 export function payloadOf(fields: Fields, depth = 0): Fields | undefined {

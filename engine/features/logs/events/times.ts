@@ -25,7 +25,10 @@ const TIME = `(?:${[
 const ANY_TIME = new RegExp(TIME, 'y');
 const ISO_TIME = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?Z/y;
 /** How every other time begins: with the name of a day or a month, or with a number that is not an address. */
-const OPENING = new RegExp(String.raw`${MONTH}|${WEEKDAY}|(?!\d+\.\d+\.\d+\.\d)\d+(?:[-/.:T]|\d{5}|(?:\w\w)? [A-Z])`, 'y');
+const OPENING = new RegExp(
+  String.raw`${MONTH}|${WEEKDAY}|(?!\d+\.\d+\.\d+\.\d)\d+(?:[-/.:T]|\d{5}|(?:\w\w)? [A-Z])`,
+  'y',
+);
 
 /** Where the time that starts here ends, or 0 if there is none. */
 export function timeEnd(text: string, at: number): number {

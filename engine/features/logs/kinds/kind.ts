@@ -77,12 +77,14 @@ export function proofOf(tokens: Tokens, { message, stack }: LogEvent, failing: b
     const introduced = quote !== 0 || (i > 0 && INTRODUCERS.has(tokens.hashes[i - 1] as number));
     // What stands before a colon or a bracket labels a value, or names the code that logs.
     const isLabel = after === 40 || (after === 58 && !/\d/.test(message.charAt(end + 1)));
-    const isData = before === 61 || LITERALS.has(tokens.hashes[i] as number) || (!isLabel && LOOKS_LIKE_DATA.test(word));
+    const isData =
+      before === 61 || LITERALS.has(tokens.hashes[i] as number) || (!isLabel && LOOKS_LIKE_DATA.test(word));
     if (after === 61) proof.push(PROOF.never);
     else if (before === 47) proof.push(PROOF.doubtful);
     else if (isData || (quote !== 0 && !failing && !isLabel)) proof.push(PROOF.data);
     else if (stack) proof.push(PROOF.sameSite);
-    else if (i === 0 || (isLabel && !introduced) || word.endsWith('ed') || word.endsWith('ing')) proof.push(PROOF.doubtful);
+    else if (i === 0 || (isLabel && !introduced) || word.endsWith('ed') || word.endsWith('ing'))
+      proof.push(PROOF.doubtful);
     else proof.push(failing && !introduced ? PROOF.failure : PROOF.usual);
   }
   return proof;

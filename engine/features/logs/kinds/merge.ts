@@ -92,8 +92,15 @@ function mergeByData(kinds: Kind[], absorb: Absorb): Kind[] {
   const gone = new Set<Kind>();
   for (const members of alike.values()) {
     if (members.length < 2) continue;
-    const shared = members.reduce((words, { slots }) => words.filter((word) => slots.includes(word)), members[0]?.slots ?? []);
-    unite(members.map((kind) => ({ kind, slots: kind.slots.map((slot) => (shared.includes(slot) ? slot : VALUE)) })), gone, absorb);
+    const shared = members.reduce(
+      (words, { slots }) => words.filter((word) => slots.includes(word)),
+      members[0]?.slots ?? [],
+    );
+    unite(
+      members.map((kind) => ({ kind, slots: kind.slots.map((slot) => (shared.includes(slot) ? slot : VALUE)) })),
+      gone,
+      absorb,
+    );
   }
   return kinds.filter((kind) => !gone.has(kind));
 }
