@@ -63,7 +63,7 @@ const SPELLING = [
   'MemberExpression[property.name="text"]:matches([object.name=/^(source|tree)$/], [object.property.name="tree"])',
   ':matches(VariableDeclarator[init.name="source"], :function) > ObjectPattern > Property[key.name="text"]',
   'Literal[regex.pattern=/[A-Za-z]{2}/]',
-  'NewExpression[callee.name="RegExp"]',
+  'NewExpression[callee.name="RegExp"] > :matches(Literal, TemplateLiteral):first-child',
   'ArrayExpression > Literal[value=/^[A-Za-z_$]+$/] ~ Literal[value=/^[A-Za-z_$]+$/] ~ Literal[value=/^[A-Za-z_$]+$/]',
   'CallExpression[callee.property.name="split"][callee.object.type=/Literal$/]',
   'ImportSpecifier[imported.name="callsNamed"]',
