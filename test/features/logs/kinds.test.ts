@@ -167,7 +167,7 @@ test('labels, states and routes that differ stay apart', async () => {
   const log = [
     ...['reads', 'writes', 'scans'].map((label) => `table stats ${label}: 5`),
     ...['open', 'half-open'].map((state) => `the valve is ${state}`),
-    ...['', '/7'].map((id) => `GET /shop/v1/orders${id} 200`),
+    ...['', '/7'].map((id) => `GET /shop/orders${id}/items 200`),
   ];
   expect(await templates(log)).toHaveLength(log.length);
 });
