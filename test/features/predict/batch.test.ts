@@ -84,7 +84,12 @@ test.each([
   const progress = [];
   await predict({ files: Object.keys(many(10)), concurrency }, { onProgress: (report) => progress.push(report) });
   expect(open.most).toBe(most);
-  expect(progress.at(-1)).toEqual({ message: 'Reviewing with editor', done: 10, total: 10 });
+  expect(progress.at(-1)).toEqual({
+    message: 'Reviewing with editor',
+    done: 10,
+    total: 10,
+    part: expect.objectContaining({ status: 'none' }),
+  });
 });
 
 test('one failed call spoils no other, and is not tried again', async () => {

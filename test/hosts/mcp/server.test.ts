@@ -10,12 +10,14 @@ import { connectMcp, runCli } from '../../support/tools';
 
 const many = (count) => Object.fromEntries(Array.from({ length: count }, (_, i) => [`m${i}.js`, tangled(`f${i}`)]));
 
-test("lists the contract's tools, and only prediction may have effects", async () => {
+test("lists the contract's tools, and only those that ask a model may have effects", async () => {
   const { client } = await connectMcp([makeProject()]);
   const { tools } = await client.listTools();
   expect(tools.map(({ name }) => name)).toEqual(TOOLS.map(({ name }) => name));
   expect(tools.filter(({ annotations }) => !annotations.readOnlyHint).map(({ name }) => name)).toEqual([
     'predict_failures',
+    'review_changes',
+    'reproduce_finding',
   ]);
   for (const { outputSchema } of tools) expect(outputSchema.type).toBe('object');
 });

@@ -78,8 +78,10 @@ export function moveRecords<T extends Anchor>(store: AnchoredStore<T>, from: str
 /** Where the text of a file that is gone stands now, as after `git mv`. */
 function successorOf({ bytes, source }: Anchor, snapshot: Snapshot): string | undefined {
   for (const file of bytes ? snapshot.files.values() : []) {
-    if (sizeIn(file.stamp) === bytes && sourceDigest(snapshot.text(file).text ?? '') === source)
-      return realPath(path.join(snapshot.root, file.path));
+    const absolute = path.join(snapshot.root, file.path);
+    // The listing may be older than the file's removal.
+    const isCandidate = sizeIn(file.stamp) === bytes && fs.existsSync(absolute);
+    if (isCandidate && sourceDigest(snapshot.text(file).text ?? '') === source) return realPath(absolute);
   }
   return undefined;
 }
