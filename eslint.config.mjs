@@ -20,6 +20,7 @@ const FLOORS = {
     'review',
     'reproduce',
     'triage',
+    'explain',
     'map',
   ],
 };

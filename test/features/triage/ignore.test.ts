@@ -32,7 +32,7 @@ test.each([
   ['JSX text', 'return <p>\n    Hello\n    dear {nmae}\n  </p>;'],
   ['JSX children', 'return <p>\n    Hello\n    {nmae}\n  </p>;'],
   ['JSX attributes', 'return <p\n    id={nmae}\n  />;'],
-  ['the last line of a comment', '/* one\n  two */ String(nmae);'],
+  ['the last line of a comment', '/* one\n  two */ console.log(nmae);'],
 ])('in %s, the comment silences the finding and changes no output', async (_, body) => {
   const before = `export function greet(name) {\n  ${body}\n}\n`;
   const { text, left } = await ignore('a.jsx', before);

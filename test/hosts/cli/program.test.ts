@@ -19,6 +19,8 @@ test('every command has examples in its help', () => {
     'mcp',
     'predict',
     'providers',
+    'reproduce',
+    'review',
     'scan',
     'symbols',
     'types',
