@@ -5,6 +5,8 @@ import { Delay } from './activity';
 const SETTLE_MS = 400;
 
 const SHAPES_PROJECT = /\/(?:(?:package|faultline|lerna|[jt]sconfig[^/]*)\.json|pnpm-workspace\.yaml|\.\w*ignore)$/;
+/** An Angular component may name it as its template. */
+const TEMPLATE = /\.html$/i;
 const GIT_STATE = /^\.git\/(?:HEAD|logs\/HEAD|info\/exclude)$/;
 const GIT_REFS = /^\.git\/(?:packed-refs|(?:refs|reftable)\/.*)$/;
 
@@ -18,7 +20,7 @@ function mattersToGit(uri: vscode.Uri): boolean {
 function matters(uri: vscode.Uri, mayBeFolder: boolean): boolean {
   const relative = vscode.workspace.asRelativePath(uri, false);
   if (/(?:^|\/)(?:node_modules|\.git)\//.test(relative)) return GIT_STATE.test(relative);
-  return mayBeFolder || dialectOf(uri.path) !== undefined || SHAPES_PROJECT.test(uri.path);
+  return mayBeFolder || dialectOf(uri.path) !== undefined || TEMPLATE.test(uri.path) || SHAPES_PROJECT.test(uri.path);
 }
 
 /** Says when the project may have changed. The engine finds out what did, so a false alarm costs one walk. */

@@ -26,11 +26,6 @@ const CALL_LINKS: Partial<Record<EdgeKind, string>> = {
   implements: 'implements',
 };
 
-const HIDDEN_CALLERS = {
-  decorator: 'A decorator may call it in ways that no line shows.',
-  template: "The component's template may call it in ways that no line shows.",
-};
-
 function sideOf(snapshot: Snapshot, neighbours: Omit<Neighbour, 'root' | 'test'>[]): Side {
   const all = neighbours.map((neighbour): Neighbour => ({
     ...neighbour,
@@ -98,7 +93,7 @@ function ofSymbol(snapshot: Snapshot, graph: CallGraph, subject: Subject): Neigh
     outgoing: side(graph.calleesOf(definition), 'to'),
     notes: notesOf(
       unresolved > 0 && `${plural(unresolved, 'call')} in it could not be resolved.`,
-      definition.hiddenCallers && HIDDEN_CALLERS[definition.hiddenCallers],
+      definition.hiddenCallers && 'A decorator may call it in ways that no line shows.',
       possible.length > 0 && `It may also be used at ${some(possible)}.`,
       unread(graph.issues),
     ),
