@@ -1,3 +1,4 @@
+import { append } from '../../base/multimap';
 import { plural } from '../../base/plural';
 import type { Task } from '../../base/task';
 import { importGraphOf } from '../../semantics/modules/graph';
@@ -19,6 +20,7 @@ export interface Row {
 }
 
 const MAX_NOTED = 3;
+const MAX_APIS = 12;
 const MAX_STARTS = 50;
 
 /** Gathers the edges around some definitions, with all that they may lack. */
@@ -64,8 +66,18 @@ export class Survey {
       this.opened.add(definition);
       if (way === 'callees') this.unresolvedCalls += graph.unresolvedCalls(definition);
     }
+    if (way === 'callees') this.notePackageCalls(project, [...starts, ...inner]);
     if (way === 'callers' && starts.length > 0)
       await this.addDoubts(project, definitions, starts, inner, all.length === 0);
+  }
+
+  private notePackageCalls({ graph, spell }: Searched, definitions: readonly Definition[]): void {
+    const places = new Map<string, string[]>();
+    for (const { name, file, line } of graph.packageCalls(definitions)) append(places, name, `${spell(file)}:${line}`);
+    const some = (items: string[], most: number): string =>
+      items.slice(0, most).join(', ') + (items.length > most ? ` and ${items.length - most} more` : '');
+    const calls = [...places].map(([name, at]) => `${name} (${some([...new Set(at)], MAX_NOTED)})`);
+    if (calls.length > 0) this.notes.add(`Also called, in packages: ${some(calls, MAX_APIS)}.`);
   }
 
   private async addDoubts(

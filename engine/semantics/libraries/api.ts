@@ -59,6 +59,12 @@ export class Api {
     return this.path.endsWith(INSTANCE);
   }
 
+  /** As people write it: `PrismaClient.order.update`, or `lodash.debounce` for a package without a library file. */
+  get spelling(): string {
+    const isNamed = rootOf(this.library).described && /^[^#]/.test(this.path);
+    return [...(isNamed ? [] : [this.library]), ...this.path.split(/[.#]/)].filter(Boolean).join('.');
+  }
+
   member(name: string): Api {
     return this.listed(name) ?? this.listed(name, ANY_MEMBER) ?? this.child(name);
   }
@@ -128,6 +134,12 @@ export function globalApi(name: string): Api | undefined {
     if (api?.described) return api;
   }
   return undefined;
+}
+
+/** What a name is that is imported from a file which is missing or ignored. See `Library.generates`. */
+export function generatedApi(name: string): Api | undefined {
+  const library = LIBRARIES.find(({ generates }) => generates?.includes(name));
+  return library && rootOf(library.name).member(name);
 }
 
 let recognisable: Map<string, Api> | undefined;

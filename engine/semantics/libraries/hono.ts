@@ -9,7 +9,7 @@ export const hono = defineLibrary({
     [`Hono#${VERBS}|all`]: { routing: 'route', returns: 'Hono#' },
     'Hono#route': { routing: 'mount', returns: 'Hono#' },
     'Hono#basePath': { routing: 'base', returns: 'Hono#' },
-    'Hono#use|onError|notFound': { returns: 'Hono#' },
+    'Hono#use|on|mount|onError|notFound': { returns: 'Hono#' },
     'Hono#request': { http: 'request' },
   },
 });

@@ -23,7 +23,7 @@ export const httpClients = defineLibrary({
     client: { http: 'request' },
     [`client.${VERBS}|del|request|raw`]: { http: 'request' },
     'client.create|extend': { http: 'client', returns: 'client' },
-    'KyInstance#': { is: 'client' },
+    'client.KyInstance|Got#': { is: 'client' },
     // The others give builders, whose methods refine the request or read its body.
     axios: AXIOS_REQUEST,
     [`axios.${VERBS}|request`]: AXIOS_REQUEST,

@@ -121,6 +121,8 @@ export interface Library extends Conventions {
   modules?: Record<string, string>;
   /** Its top-level names that need no import, or `true` for all of them. */
   globals?: true | string[];
+  /** The exports of code that it generates into a project. They are its own where an import names a file that is not listed. */
+  generates?: string[];
   api: Record<string, Behaviour>;
   /** By dependency, the names that its compiler or runner declares for every file. */
   provides?: Record<string, string[]>;

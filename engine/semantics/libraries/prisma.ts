@@ -5,6 +5,7 @@ const QUERY = { promise: true, lazy: true } as const;
 export const prisma = defineLibrary({
   name: 'prisma',
   modules: { '@prisma/client': '', '@prisma/client/edge': '', '.prisma/client': '' },
+  generates: ['PrismaClient', 'Prisma'],
   api: {
     'Prisma.TransactionClient#': { is: 'PrismaClient#' },
     'PrismaClient#$extends': { returns: 'PrismaClient#' },

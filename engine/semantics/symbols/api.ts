@@ -26,7 +26,7 @@ const NO_OTHER_FILES: ProjectView = {
 };
 
 /** A specifier that no library file knows may be an alias for a file of the project. */
-const ELSEWHERE: Resolution = { reason: 'It is not this file.' };
+const ELSEWHERE: Resolution = { reason: 'It is not this file.', doubtful: true };
 
 const evaluationOf = perSource((source) => {
   const { facts, termOf } = symbolsOf(source);

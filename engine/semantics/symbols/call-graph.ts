@@ -19,10 +19,11 @@ import {
   type Definition,
   type EntryPoint,
   type ModuleExports,
+  type PackageCall,
   type Place,
   type Reached,
 } from './model';
-import { packageUses } from './package-uses';
+import { packageCalls, packageUses } from './package-uses';
 import { UnresolvedUses, usedName } from './possible-callers';
 
 const compareDefinitions = (a: Definition, b: Definition): number =>
@@ -91,7 +92,7 @@ export class ProjectCalls implements CallGraph {
     const uses = packageUses(this.project, name, definition);
     this.external.clear();
     this.external.set(definition, uses);
-    return uses.edges.length > 0 ? definition : undefined;
+    return uses.edges.length + uses.possible.length > 0 ? definition : undefined;
   }
 
   /** A member that is defined under another name: inherited, or a function that was put on an object. */
@@ -192,6 +193,15 @@ export class ProjectCalls implements CallGraph {
       }
     }
     return counts.get(definition) ?? 0;
+  }
+
+  packageCalls(definitions: readonly Definition[]): PackageCall[] {
+    const byFile = new Map<string, Definition[]>();
+    for (const definition of definitions) append(byFile, definition.file, definition);
+    return [...byFile].flatMap(([file, inFile]) => {
+      const module = this.project.module(file);
+      return module ? packageCalls(this.project, module, inFile) : [];
+    });
   }
 
   possibleCallers(definition: Definition): Place[] {

@@ -97,6 +97,8 @@ export interface CallGraph {
   aliased(definition: Definition): Definition[];
   /** How many calls in its body lead to nothing known. Calls into packages and the platform are not counted. */
   unresolvedCalls(definition: Definition): number;
+  /** The calls into packages in their bodies, which are no edges. */
+  packageCalls(definitions: readonly Definition[]): PackageCall[];
   /** Unresolved uses of its name, and requests and messages that may be for it: places to check, never edges. */
   possibleCallers(definition: Definition): Place[];
   /** The routes, procedures, pages, jobs, listeners and commands that a definition itself serves. Mostly none or one. */
@@ -104,6 +106,10 @@ export interface CallGraph {
   exportsOf(file: string): ModuleExports | undefined;
   /** Where other files import, re-export or use an export, also through `export *`. */
   usesOfExport(file: string, name: string): Place[];
+}
+
+export interface PackageCall extends Place {
+  name: string;
 }
 
 /** A definition in another file, and where this file uses it. */

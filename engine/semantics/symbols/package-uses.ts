@@ -1,10 +1,11 @@
 import { soleApi } from './calls/apis';
 import { Evaluator } from './calls/evaluator';
 import type { Module } from './calls/module';
+import { isCall } from './calls/targets';
 import { isEntity } from './calls/values';
 import type { WholeProject } from './calls/whole-project';
 import type { TermId } from './extract/facts';
-import type { CallEdge, Definition, Place } from './model';
+import type { CallEdge, Definition, PackageCall, Place } from './model';
 
 /** The term of `a`, for that of `a.b.c` and the members `b` and `c`. Undefined if the chain ends in other names. */
 function chainOf(module: Module, id: TermId, members: readonly string[]): TermId | undefined {
@@ -61,7 +62,23 @@ export function packageUses(
   const isSure = ({ api, isNamed }: (typeof found)[number]): boolean => isNamed || (api !== undefined && apis.has(api));
   const edges = found.filter(isSure).map(({ edge }) => edge);
   const others = found.filter(
-    (use) => edges.length > 0 && !isSure(use) && (use.api === undefined || members.length > 1),
+    (use) => !isSure(use) && (members.length > 1 || (edges.length > 0 && use.api === undefined)),
   );
   return { edges, possible: others.map(({ edge }) => ({ file: edge.from.file, line: edge.lines[0] ?? 1 })) };
+}
+
+/** The calls of packages' APIs in some definitions of one file. */
+export function packageCalls(project: WholeProject, module: Module, definitions: readonly Definition[]): PackageCall[] {
+  const run = new Evaluator(project);
+  const owners = new Set<Definition | undefined>(definitions);
+  // The code of a route or a listener without a function of its own belongs to the function around it.
+  const added = definitions.filter(({ id }) => id < 0);
+  return module.readUses().flatMap(({ owner, term, kind, line }) => {
+    const isInside =
+      owners.has(module.definitionOf(module.slot(owner))) ||
+      added.some(({ startLine, endLine }) => startLine <= line && line <= endLine);
+    if (!isInside || !isCall(kind)) return [];
+    const api = run.ask(() => soleApi(run, run.evaluate(module, term)), undefined);
+    return api && api.library !== 'language' ? { name: api.spelling, file: module.path, line } : [];
+  });
 }

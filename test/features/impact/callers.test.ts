@@ -86,6 +86,52 @@ test("the users of a package's API are found under any name", async () => {
   expect(possibleCallers).toEqual([{ file: 'a.ts', line: 3 }]);
 });
 
+test('a name that is destructured at the top level is a definition', async () => {
+  const project = openProject({
+    'theme.ts': `import { channel } from 'wires';
+      const [offer, { accept = 'hidden' }] = channel();
+      const { flush } = channel();
+      export { offer, accept };
+      export const drain = () => flush();`,
+    'pane.ts': "import { accept } from './theme'; export const paint = () => accept();",
+    'old.js': "const { accept } = require('./theme'); function legacy() { accept(); }",
+    'sink.ts': 'export class Sink { flush() {} }',
+  });
+  const ask = (symbol: string) => project.call('dependencies', { symbol, direction: 'callers', depth: 1 });
+  const { definitions, results } = await ask('accept');
+  expect(definitions).toEqual([{ name: 'accept', file: 'theme.ts', line: 2 }]);
+  expect(results.map(({ name }) => name)).toEqual(expect.arrayContaining(['legacy', 'paint']));
+  expect((await ask('flush')).results.map(({ name }) => name)).toEqual(['drain']);
+  expect((await ask('Sink.flush')).possibleCallers).toContainEqual({ file: 'theme.ts', line: 5 });
+});
+
+test("a package's API is followed through a generated, renamed or injected client", async () => {
+  const project = openProject({
+    'store.ts': `import { PrismaClient } from './made/client';
+      export const store = globalThis.kept ?? new PrismaClient();
+      export class Vault extends PrismaClient {}`,
+    'desk.ts': `import { store, Vault } from './store'; import { pad } from 'strings';
+      export class Desk {
+        constructor(private vault: Vault) {}
+        book() { this.vault.seat.update({}); return pad('a'.trim()); }
+      }
+      export const swap = () => store.$transaction(async (inner) => inner.seat.update({}));
+      export const loose = (given) => given.row.upsert({});`,
+  });
+  const ask = (symbol: string, direction: 'callers' | 'callees') =>
+    project.call('dependencies', { symbol, direction, depth: 1 });
+  for (const symbol of ['prisma.seat.update', 'PrismaClient.seat.update'])
+    expect((await ask(symbol, 'callers')).results.map(({ name }) => name)).toEqual(['Desk.book', 'swap']);
+  expect((await ask('Desk.book', 'callees')).warnings).toEqual([
+    'Also called, in packages: PrismaClient.seat.update (desk.ts:4), strings.pad (desk.ts:4).',
+  ]);
+  expect((await ask('swap', 'callees')).warnings.join()).toContain('PrismaClient.seat.update (desk.ts:6)');
+  expect(await ask('prisma.row.upsert', 'callers')).toMatchObject({
+    results: [],
+    possibleCallers: [{ file: 'desk.ts', line: 7 }],
+  });
+});
+
 test('brief gives the source of each call, and says what it cut', async () => {
   const files = (count: number) => ({
     'n.js': 'export function note() {}',

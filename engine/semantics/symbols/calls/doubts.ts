@@ -1,4 +1,4 @@
-import { isPrimitiveMember, type TermId } from '../extract/facts';
+import { isPrimitiveMember, UNKNOWN, type TermId } from '../extract/facts';
 import { apiOfValue } from './apis';
 import type { Evaluation } from './evaluation';
 import type { Module } from './module';
@@ -23,6 +23,11 @@ function startsAtDoubtfulImport(module: Module, id: TermId): boolean {
 export function doubtfulNames(run: Evaluation, module: Module, id: TermId): string[] {
   const term = module.term(id);
   if (term[0] === 'name') return [term[1]];
+  if (term[0] === 'slot') {
+    // After `const { save } = unknown`, a use of the variable may be one of any `save`.
+    const { is, value = UNKNOWN } = module.slot(term[1]);
+    return is === 'variable' && module.term(value)[0] === 'member' ? doubtfulNames(run, module, value) : [];
+  }
   if (term[0] === 'index') {
     // A computed key may pick any member.
     const holders = run.settle(run.evaluate(module, term[1])).filter(isEntity);

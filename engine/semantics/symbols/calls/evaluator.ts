@@ -1,4 +1,4 @@
-import { apiNamed, globalApi, moduleApi } from '../../libraries/api';
+import { apiNamed, generatedApi, globalApi, moduleApi } from '../../libraries/api';
 import { GLOBAL, type Slot, type Term, type TermId } from '../extract/facts';
 import { apiOfValue, apiValues } from './apis';
 import { Assignments } from './assignments';
@@ -174,11 +174,14 @@ export class Evaluator implements Evaluation {
         const store = asStore(this, { is: 'itself', module, slot: module.slot(term[1]) });
         return store ? this.member([store], 'getState') : NOTHING;
       }
-      case 'member':
+      case 'member': {
+        const { file, reason, doubtful } = module.targets.get(term[1]) ?? {};
+        if (file === undefined && reason !== undefined && !doubtful) return apiValues(generatedApi(term[2]));
         return (
           (term[1] === GLOBAL ? autoImported(this, module, term[2], meaning) : undefined) ??
           this.member(of(term[1]), term[2], meaning)
         );
+      }
       case 'call':
         return resultOf(this, of(term[1]), later(2));
       case 'call-as': {

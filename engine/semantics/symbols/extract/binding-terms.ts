@@ -93,15 +93,26 @@ export function elementTerm(builder: Builder, element: ts.BindingElement): TermI
   return element.initializer ? terms.either([part, builder.value(element.initializer)]) : part;
 }
 
+/** It only gives a name to a module or to a part of one. */
+function isImport({ initializer }: ts.VariableDeclaration): boolean {
+  let value = initializer;
+  while (value && (ts.isPropertyAccessExpression(value) || ts.isAwaitExpression(value))) value = value.expression;
+  if (!value || !ts.isCallExpression(value)) return false;
+  const callee = value.expression;
+  return callee.kind === ts.SyntaxKind.ImportKeyword || (ts.isIdentifier(callee) && callee.text === 'require');
+}
+
 /** A top-level variable is a symbol, unless it only names a module or takes the name of its function or class. */
 export function isVariableSymbol(declaration: ts.VariableDeclaration): boolean {
-  if (!isTopLevel(declaration) || !ts.isIdentifier(declaration.name) || heldDeclaration(declaration.initializer))
-    return false;
-  let value = declaration.initializer;
-  while (value && (ts.isPropertyAccessExpression(value) || ts.isAwaitExpression(value))) value = value.expression;
-  if (!value || !ts.isCallExpression(value)) return true;
-  const callee = value.expression;
-  return callee.kind !== ts.SyntaxKind.ImportKeyword && !(ts.isIdentifier(callee) && callee.text === 'require');
+  const { name, initializer } = declaration;
+  return isTopLevel(declaration) && ts.isIdentifier(name) && !heldDeclaration(initializer) && !isImport(declaration);
+}
+
+/** So is a name that is destructured at the top level. */
+export function isElementSymbol(element: ts.BindingElement): boolean {
+  const root = ts.walkUpBindingElementsAndPatterns(element);
+  if (!ts.isIdentifier(element.name) || !ts.isVariableDeclaration(root) || !isTopLevel(root)) return false;
+  return !isImport(root) || (ts.getCombinedModifierFlags(root) & ts.ModifierFlags.Export) !== 0;
 }
 
 function declarationTerm(builder: Builder, node: ts.Node): TermId {
@@ -116,9 +127,8 @@ function declarationTerm(builder: Builder, node: ts.Node): TermId {
       return isFinal ? builder.value(initializer) : variableTerm(builder, declaration);
     }
     case ts.SyntaxKind.BindingElement: {
-      const root = ts.walkUpBindingElementsAndPatterns(node as ts.BindingElement);
-      const isExported = ts.isVariableDeclaration(root) && ts.getCombinedModifierFlags(root) & ts.ModifierFlags.Export;
-      return isExported ? slotTerm(builder, node) : elementTerm(builder, node as ts.BindingElement);
+      const element = node as ts.BindingElement;
+      return isElementSymbol(element) ? slotTerm(builder, node) : elementTerm(builder, element);
     }
     case ts.SyntaxKind.Parameter:
       return parameterTerm(builder, node as ts.ParameterDeclaration);

@@ -53,7 +53,7 @@ function headEnd(node: ts.Node): number {
   if (isFunction(node)) return node.body?.pos ?? node.end;
   if (ts.isClassLike(node) || ts.isInterfaceDeclaration(node) || ts.isEnumDeclaration(node))
     return node.members.pos - 1;
-  const value = ts.isVariableDeclaration(node) ? node.initializer : undefined;
+  const value = ts.isVariableDeclaration(node) || ts.isBindingElement(node) ? node.initializer : undefined;
   // What a constant holds may be a secret, and is not part of its signature.
   return value ? value.pos - 1 : node.end;
 }
@@ -82,7 +82,10 @@ export function describe(node: ts.Node, source: Source): Declared | undefined {
     decorators.length > 0 ||
     (decoratorsOf(withWrappers(node).parent).length > 0 && !ts.isMethodDeclaration(node) && !ts.isAccessor(node));
   const binding =
-    ts.isVariableDeclaration(named.at.parent) || ts.isFunctionDeclaration(node) || ts.isClassDeclaration(node);
+    ts.isVariableDeclaration(named.at.parent) ||
+    ts.isBindingElement(node) ||
+    ts.isFunctionDeclaration(node) ||
+    ts.isClassDeclaration(node);
   // The top-level names of a classic script are global.
   const isBound = binding && (ts.isExternalModule(source.tree) || isMarkup(source.dialect) || enclosingFunction(whole));
   return {

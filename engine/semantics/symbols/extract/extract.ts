@@ -6,7 +6,7 @@ import { perSource, type Source } from '../../../syntax/parse';
 import { scopesOf, type Binding } from '../../../syntax/scopes';
 import { componentOptions, templateAt, withTemplates } from '../../../syntax/templates/with-template';
 import { collectAssignments, collectPasses, lendsExports } from './assignments';
-import { bindingTerm, isVariableSymbol } from './binding-terms';
+import { bindingTerm, isElementSymbol, isVariableSymbol } from './binding-terms';
 import type { Builder } from './builder';
 import { extentOf, usesServer } from './describe';
 import { DocTypes } from './doc-types';
@@ -104,6 +104,9 @@ function declareSymbols(builder: Builder): Map<ts.Node, SlotId> {
   }
   for (const node of source.all<ts.VariableDeclaration>(ts.SyntaxKind.VariableDeclaration)) {
     if (isVariableSymbol(node)) builder.slotOf(node);
+  }
+  for (const node of source.all<ts.BindingElement>(ts.SyntaxKind.BindingElement)) {
+    if (isElementSymbol(node)) builder.slotOf(node);
   }
   return owners;
 }

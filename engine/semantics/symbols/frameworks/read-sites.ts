@@ -107,7 +107,9 @@ class Reader {
     const [whole] = values.filter(({ slot, is }) => slot.is === 'module' && is === 'itself');
     const [named] = whole && whole.module !== module ? run.member([whole], 'default').filter(isEntity) : values;
     const [held = named] = named ? aliasedBy(run, named) : [];
-    if (held?.slot.is === 'variable') return `${keyOf(held)}=`;
+    // Two variables that were taken out of something may hold the same object.
+    if (held?.slot.is === 'variable')
+      return keyOf(held) + (held.module.term(held.slot.value ?? 0)[0] === 'member' ? '' : '=');
     if (held?.is === 'itself' && held.slot.is === 'function') return `${keyOf(held)}:0`;
     if (part) {
       const [owner] = term[0] === 'member' ? run.settle(run.evaluate(module, term[1])).filter(isEntity) : values;
