@@ -119,7 +119,7 @@ export class FactLoader {
     }
   }
 
-  private takeCached(file: IndexedFile, layers: readonly Layer[]): boolean {
+  takeCached(file: IndexedFile, layers: readonly Layer[]): boolean {
     const { content } = file;
     for (const layer of content?.summary && !file.skipped ? layers : []) {
       const packed = content && !file.has([layer]) ? this.store.get(layer, content.key) : undefined;

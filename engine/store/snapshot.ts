@@ -46,6 +46,11 @@ export class Snapshot {
     return this.project.loader.load(files, layers, task);
   }
 
+  /** As `load`, but only from memory and the cache. False if that was not enough. */
+  recall(file: IndexedFile, layers: readonly Layer[]): boolean {
+    return this.project.loader.takeCached(file, layers);
+  }
+
   /** A file's normalised text, with unsaved edits. Like `load`, it throws `FileChanged` and never mixes two versions. */
   text(file: IndexedFile): ReadResult {
     return this.project.loader.text(file);

@@ -10,7 +10,7 @@ import { inPathOrder, issuesOf, RESOLUTION, resolverOf } from './snapshot-files'
 const resolvedImports = (): TrackedMemo<Snapshot, string, ResolvedImports> => new TrackedMemo();
 
 /** Generated code is not worth ranking, but what it imports is as needed as any other file. */
-const withImports = (file: IndexedFile): IndexedFile => (file.skipped === 'generated' ? file.asWanted() : file);
+export const withImports = (file: IndexedFile): IndexedFile => (file.skipped === 'generated' ? file.asWanted() : file);
 
 const IMPORTS: Query<Snapshot, string, ImportFacts | undefined> = {
   ask(snapshot, path) {
@@ -19,27 +19,36 @@ const IMPORTS: Query<Snapshot, string, ImportFacts | undefined> = {
   },
 };
 
+/** Undefined for a file without loaded imports. */
+export function resolvedImportsOf(snapshot: Snapshot, file: IndexedFile): ResolvedImports | undefined {
+  const facts = withImports(file).facts('imports');
+  if (!facts) return undefined;
+  return snapshot.project.memo.get(resolvedImports).get(snapshot, file.path, (read) => {
+    read(IMPORTS, file.path);
+    read(RESOLUTION, undefined);
+    return resolveImports(file.path, facts, resolverOf(snapshot));
+  });
+}
+
 function buildImportGraph(snapshot: Snapshot): ImportGraph {
-  const memo = snapshot.project.memo.get(resolvedImports);
   const files = snapshot.derived.get(inPathOrder).map(withImports);
   const resolved = new Map<string, ResolvedImports>();
   for (const file of files) {
-    const facts = file.facts('imports');
-    if (!facts) continue;
-    const imports = memo.get(snapshot, file.path, (read) => {
-      read(IMPORTS, file.path);
-      read(RESOLUTION, undefined);
-      return resolveImports(file.path, facts, resolverOf(snapshot));
-    });
-    resolved.set(file.path, imports);
+    const imports = resolvedImportsOf(snapshot, file);
+    if (imports) resolved.set(file.path, imports);
   }
-  memo.prune(snapshot);
+  snapshot.project.memo.get(resolvedImports).prune(snapshot);
   return new ProjectImports(resolved, issuesOf(snapshot, files, 'imports'));
+}
+
+/** Only the first loading shows which files are generated. */
+export async function loadImports(snapshot: Snapshot, files: readonly IndexedFile[], task: Task): Promise<void> {
+  await snapshot.load(files, ['imports'], task);
+  await snapshot.load(files.map(withImports), ['imports'], task);
 }
 
 /** Which file imports which, tests included. Built once for a snapshot. */
 export async function importGraphOf(snapshot: Snapshot, task: Task = {}): Promise<ImportGraph> {
-  await snapshot.load(snapshot.files.values(), ['imports'], task);
-  await snapshot.load([...snapshot.files.values()].map(withImports), ['imports'], task);
+  await loadImports(snapshot, [...snapshot.files.values()], task);
   return snapshot.derived.get(buildImportGraph);
 }

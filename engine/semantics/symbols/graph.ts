@@ -1,12 +1,15 @@
 import type { Task } from '../../base/task';
 import type { Snapshot } from '../../store/snapshot';
-import { importGraphOf } from '../modules/graph';
+import { importGraphAround } from '../modules/importers';
+import type { Neighbor } from '../modules/model';
 import { resolverOf } from '../modules/snapshot-files';
 import { buildCallGraph } from './build-call-graph';
 import { PartialProject, type ModuleSource } from './calls/partial-project';
 import { LazyLookup } from './lookup';
 import type { CallGraph, Lookup } from './model';
 import { moduleIn } from './snapshot-modules';
+
+const MAX_DEPENDENT_DEPTH = 3;
 
 const graphsOf = (): { calls?: CallGraph; building?: Promise<unknown> } => ({});
 
@@ -31,10 +34,14 @@ const partialProjectOf = (snapshot: Snapshot): PartialProject => new PartialProj
 
 /** The files that import one, then those that import a barrel of it; tests last. */
 async function dependentsOf(snapshot: Snapshot, file: string, task: Task): Promise<string[]> {
-  const graph = await importGraphOf(snapshot, task);
-  const reaches = graph
-    .neighbors(file, 'dependents', 3)
-    .filter(({ via }) => via.slice(1).every(({ kind }) => kind === 're-export'));
+  const reExports = (edges: Neighbor['via']): boolean => edges.every(({ kind }) => kind === 're-export');
+  let near: Neighbor[] = [];
+  for (let depth = 1; depth <= MAX_DEPENDENT_DEPTH; depth++) {
+    const graph = await importGraphAround(snapshot, [file, ...near.map((neighbor) => neighbor.file)], task);
+    near = graph.neighbors(file, 'dependents', depth);
+    if (!near.some(({ via }) => via.length === depth && reExports(via))) break;
+  }
+  const reaches = near.filter(({ via }) => reExports(via.slice(1)));
   const paths = reaches.map((neighbor) => neighbor.file);
   const isTest = (path: string): number => Number(snapshot.files.get(path)?.test ?? false);
   return paths.sort((a, b) => isTest(a) - isTest(b));
