@@ -15,6 +15,7 @@ const NODE_ENTRIES = {
   extension: 'extension/main.ts',
   'engine-thread': 'engine/hosts/thread/main.ts',
   encodings: 'engine/base/encodings.ts',
+  'text-width': 'engine/toolkit/text-width.ts',
   'parser-worker': 'engine/hosts/workers/parser.ts',
   'checker-worker': 'engine/hosts/workers/checker.ts',
   'sandbox-worker': 'engine/hosts/workers/sandbox.ts',
@@ -74,6 +75,8 @@ const sharedCompiler = (compilerPath) => ({
       contents: fs
         .readFileSync(file, 'utf8')
         .replace(/^import ts from 'typescript'/m, `import * as ts from 'typescript'`)
+        // Only through a namespace can the bundler drop what is unused, such as every locale.
+        .replace(/^import \{ z \} from 'zod'/m, `import * as z from 'zod'`)
         .replace(/\bts\.SyntaxKind\.(\w+)/g, (all, name) => `${kinds.get(name) ?? all}`),
     }));
   },

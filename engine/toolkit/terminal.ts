@@ -1,7 +1,9 @@
+import { createRequire } from 'node:module';
 import { isatty } from 'node:tty';
 import pc from 'picocolors';
-import stringWidth from 'string-width';
+import { bundledFile } from '../base/build';
 import { throttled, type Progress } from '../base/task';
+import type * as TextWidth from './text-width';
 
 const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
 
@@ -16,6 +18,14 @@ export function plain(text: string): string {
       /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu,
       (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
     );
+}
+
+let unicode: typeof TextWidth | undefined;
+
+function stringWidth(text: string): number {
+  if (/^[ -~]*$/.test(text)) return text.length;
+  const file = bundledFile('text-width.js');
+  return (unicode ??= createRequire(file)(file) as typeof TextWidth).stringWidth(text);
 }
 
 export interface Column<Row> {

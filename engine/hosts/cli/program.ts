@@ -78,7 +78,8 @@ async function run(
   return { text: options.json ? JSON.stringify(reply) : command.render(reply), exitCode: command.exitCode?.(reply) };
 }
 
-export function createProgram(session: Session, ending: Ending, columns = 80): Program {
+/** With `args`, only a command that they name gets its flags, which are dear to derive. */
+export function createProgram(session: Session, ending: Ending, columns = 80, args?: readonly string[]): Program {
   const program = new Program('faultline')
     .description('Shows where JavaScript and TypeScript code is likely to fail.')
     .version(VERSION)
@@ -100,7 +101,7 @@ export function createProgram(session: Session, ending: Ending, columns = 80): P
       .description(command.summary)
       .addHelpText('after', examplesHelp(command.examples));
     if (command.argument) parser.argument(command.argument.syntax);
-    for (const flag of flagsOf(command)) parser.addOption(flag);
+    if (args?.includes(command.name) ?? true) for (const flag of flagsOf(command)) parser.addOption(flag);
     parser.option('--json', "Print the tool's reply as JSON.");
     const formats = ['json'];
     for (const { flag, description } of command.modes ?? []) {
@@ -134,7 +135,7 @@ export function createProgram(session: Session, ending: Ending, columns = 80): P
 export async function runCommandLine({ args, columns }: CommandLine, session: Session): Promise<Ending> {
   const ending: Ending = { stdout: '', stderr: '', exitCode: EXIT.done };
   try {
-    await createProgram(session, ending, columns).parseAsync(args, { from: 'user' });
+    await createProgram(session, ending, columns, args).parseAsync(args, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) ending.stderr += `faultline: ${plain(messageOf(error))}\n`;
     ending.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.done : EXIT.failed;
