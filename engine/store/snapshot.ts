@@ -24,7 +24,8 @@ export class Snapshot {
   readonly root: string;
   /** For what is derived from these files: `snapshot.derived.get(buildGraph)` builds it once. */
   readonly derived = new Memo<Snapshot>(this);
-  private readonly watched = new Map<string, string>();
+  /** The stamp of each file that `readConfig` was asked for, by absolute path. */
+  readonly watched = new Map<string, string>();
 
   constructor(
     readonly project: ProjectState,

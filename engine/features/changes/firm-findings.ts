@@ -6,7 +6,7 @@ import {
   findingsOf,
   settingsProblems,
   TIERS,
-  type Finding,
+  type Finding, type FindingsCache,
   type Tier,
   type TypedSettling,
 } from '../findings';
@@ -39,15 +39,20 @@ export async function firmFindings(
   task: Task,
   lowest: Tier = 'failure',
   types?: TypedSettling,
+  cache?: FindingsCache,
 ): Promise<FirmFindings> {
-  await snapshot.load(files, ['functions', ...FINDING_LAYERS], task);
-  const results = await findingsOf(snapshot, files, task, types);
+  const unsettled = files.filter(({ path }) => !cache?.results.has(path));
+  await snapshot.load(unsettled, ['functions', ...FINDING_LAYERS], task);
+  const settled = await findingsOf(snapshot, unsettled, task, types);
+  cache?.save(settled);
+  const results = new Map([...(cache?.results ?? []), ...settled]);
   const firm = files.flatMap((file) => {
     const findings =
       results.get(file.path)?.findings.filter(({ tier }) => TIERS.indexOf(tier) <= TIERS.indexOf(lowest)) ?? [];
     return findings.length > 0 ? [{ file, findings: findings.sort((a, b) => a.line - b.line) }] : [];
   });
-  const problems = [...results].flatMap(([file, own]) => own.problems.map((reason) => ({ file, reason })));
+  await snapshot.load(firm.map(({ file }) => file), ['functions'], task);
+  const problems = files.flatMap(({ path: file }) => results.get(file)?.problems.map((reason) => ({ file, reason })) ?? []);
   const warnings = files.length > 0 ? settingsProblems(snapshot) : [];
   return {
     findings: firm.flatMap(({ file, findings }) => placeFindings(snapshot, file, findings)),

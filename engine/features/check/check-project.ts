@@ -61,7 +61,7 @@ function replyOf(
     findings: page,
     base,
     baselined: outsideBaseline && all.findings.length - findings.length,
-    error: all.scanned === 0 ? nothingChecked(all) : undefined,
+    error: all.scanned === 0 && !all.skipped.unaffected ? nothingChecked(all) : undefined,
     warnings: unlessEmpty(all.warnings),
   };
 }

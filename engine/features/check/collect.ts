@@ -6,8 +6,10 @@ import { checkerOf } from '../../semantics/types/service';
 import type { Workspace } from '../../store/workspace';
 import { brokenUses, changesSince, fingerprintOf, firmFindings, newFindings, snapshotAtBase } from '../changes';
 import {
+  affectedFiles,
   BROKEN_USE,
   DETECTORS,
+  FindingsCache,
   hasPackages,
   TIERS,
   TypedSettling,
@@ -61,17 +63,23 @@ export async function collect(selection: Selection, workspace: Workspace, task: 
   const isWanted = (detector: string): boolean => !detectors?.length || detectors.includes(detector);
   const snapshot = workspace.snapshot(directory);
   const changes = base === undefined ? undefined : await changesSince(workspace, snapshot, base, task);
-  const files = filesToRank(snapshot, false);
+  const atBase = changes && snapshotAtBase(snapshot, changes);
+  const changed = changes?.files.flatMap(({ file, from }) => (from === undefined ? file : [file, from])) ?? [];
+  // A lead can rest on a guess about any file.
+  const affected = atBase && tier !== 'lead' ? await affectedFiles(snapshot, atBase, changed, task) : undefined;
+  const sources = filesToRank(snapshot, false);
+  const files = sources.filter(({ path }) => affected?.has(path) ?? true);
   const types =
-    selection.checker && hasPackages(snapshot, files)
+    selection.checker && hasPackages(snapshot, sources)
       ? new TypedSettling(checkerOf(workspace), base === undefined)
       : undefined;
-  const all = await firmFindings(snapshot, files, task, tier, types);
+  const cache = changes ? undefined : new FindingsCache(snapshot, types);
+  const all = await firmFindings(snapshot, files, task, tier, types, cache);
   await snapshot.load(files, [], task);
-  const { ranked, unparsed, unreadable, skipped } = survey(snapshot, false);
+  const { ranked, unparsed, unreadable, skipped } = survey(snapshot, false, affected);
   const checked = new Set(ranked.map(({ file }) => file.path));
   const present = all.findings.filter(({ file, finding }) => checked.has(file) && isWanted(finding.detector));
-  const fresh = changes ? await newFindings(present, snapshotAtBase(snapshot, changes), changes, task, tier) : present;
+  const fresh = changes && atBase ? await newFindings(present, atBase, changes, task, tier) : present;
   const uses = changes && isWanted(BROKEN_USE.name) ? await brokenUses(snapshot, changes, task) : [];
   const broken = uses.filter(({ finding }) => TIERS.indexOf(finding.tier) <= TIERS.indexOf(tier));
   // A detector often sees a broken use too, without knowing of the change that caused it.

@@ -15,7 +15,7 @@ const exitCode = ({ error, failures }: Reply): number => (error ? EXIT.failed : 
 
 function summary(reply: Reply): string {
   const { findings, total, scanned, lines, base, preexisting, baselined = 0, notChecked, baselineWritten } = reply;
-  if (scanned === 0) return '';
+  if (scanned === 0 && reply.error) return '';
   const noun = base === undefined ? 'finding' : 'new finding';
   const count = total === 0 ? `No ${noun}s` : plural(total, noun);
   const failed = new Set(notChecked.map(({ file }) => file)).size;

@@ -29,7 +29,8 @@ export function filesToRank(snapshot: Snapshot, includeTests: boolean): IndexedF
   return [...snapshot.files.values()].filter((file) => file.dialect !== 'dts' && (includeTests || !file.test));
 }
 
-export function survey(snapshot: Snapshot, includeTests: boolean): Survey {
+/** With `affected`, any other file is left out. */
+export function survey(snapshot: Snapshot, includeTests: boolean, affected?: ReadonlySet<string>): Survey {
   const result: Survey = {
     ranked: [],
     unparsed: [],
@@ -44,6 +45,7 @@ export function survey(snapshot: Snapshot, includeTests: boolean): Survey {
     if (file.test && !includeTests) skip('tests');
     else if (file.dialect === 'dts') skip('declarations');
     else if (file.skipped) skip(file.skipped);
+    else if (affected?.has(file.path) === false) skip('unaffected');
     else if (problem !== undefined) result.unreadable.push({ file: file.path, reason: `The file ${problem}.` });
     else if (!summary) result.pending++;
     else if (summary.error) result.unparsed.push({ file: file.path, parseError: describeSyntaxError(summary.error) });

@@ -2,7 +2,6 @@ import { setImmediate } from 'node:timers/promises';
 import { append } from '../../base/multimap';
 import type { Task } from '../../base/task';
 import type { IndexedFile } from '../../store/indexed-file';
-import type { Layer } from '../../store/layer';
 import { perObject } from '../../store/memo';
 import type { Snapshot } from '../../store/snapshot';
 import { loadImports, resolvedImportsOf, withImports } from './graph';
@@ -53,21 +52,25 @@ async function findCandidates(snapshot: Snapshot, { signal }: Task): Promise<Can
 
 const keptCandidates = (): { candidates?: Candidates } => ({});
 
-/**
- * The part of the import graph that has every importer of these files. A text search keeps the others from the parser.
- * `layers` are loaded in the same parse, for a caller that will need them of the importers.
- */
+async function candidatesOf(snapshot: Snapshot, task: Task): Promise<Candidates> {
+  return (snapshot.derived.get(keptCandidates).candidates ??= await findCandidates(snapshot, task));
+}
+
+/** The files in whose text something resolves to one of these. */
+export async function likelyImporters(snapshot: Snapshot, targets: readonly string[], task: Task): Promise<IndexedFile[]> {
+  const { byTarget } = await candidatesOf(snapshot, task);
+  return [...new Set(targets.flatMap((path) => byTarget.get(path) ?? []))];
+}
+
+/** The part of the import graph that has every importer of these files. A text search keeps the others from the parser. */
 export async function importGraphAround(
   snapshot: Snapshot,
   targets: readonly string[],
   task: Task,
-  layers: readonly Layer[] = [],
 ): Promise<Pick<ImportGraph, 'importersOf' | 'neighbors'>> {
-  const kept = snapshot.derived.get(keptCandidates);
-  const { byTarget, open } = (kept.candidates ??= await findCandidates(snapshot, task));
-  const likely = new Set(targets.flatMap((path) => [snapshot.files.get(path) ?? [], byTarget.get(path) ?? []].flat()));
-  await snapshot.load(likely, ['imports', ...layers.filter((layer) => layer !== 'imports')], task);
-  const files = [...new Set([...likely, ...open])];
+  const { open } = await candidatesOf(snapshot, task);
+  const own = targets.flatMap((path) => snapshot.files.get(path) ?? []);
+  const files = [...new Set([...own, ...(await likelyImporters(snapshot, targets, task)), ...open])];
   await loadImports(snapshot, files, task);
   const resolved = files.flatMap((file) => {
     const imports = resolvedImportsOf(snapshot, file);

@@ -35,7 +35,7 @@ describe('only what a change introduced is new', () => {
   });
 
   test('a copy is new', async () => {
-    expect(await introduced({ 'b.js': faulty('old') + source('b') })).toEqual({ places: ['b.js:3'], older: 1 });
+    expect(await introduced({ 'b.js': faulty('old') + source('b') })).toEqual({ places: ['b.js:3'], older: 0 });
   });
 
   test('fixing one fault does not excuse another', async () => {
@@ -73,7 +73,7 @@ describe('faultline check', () => {
   });
 
   test('with --base it fails on new findings only, and with 2 on a bad ref', () => {
-    const { root } = changedProject({ 'a.js': faulty('a') }, { 'b.js': faulty('b', 'other') });
+    const { root } = changedProject({ 'a.js': faulty('a') }, { 'a.js': `\n${faulty('a')}`, 'b.js': faulty('b', 'other') });
     const failing = runCli(root, ['check', '--base', 'main']);
     expect(failing).toMatchObject({
       status: 1,

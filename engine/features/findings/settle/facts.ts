@@ -16,7 +16,7 @@ const HOLDS: Ruling = { limit: 1 };
 const globalsOf = (snapshot: Snapshot): ProjectGlobals => new ProjectGlobals(snapshot);
 
 /** How a file might give some class a member: as a subclass or by assignment, or perhaps by a mixin or `bind`. */
-function supplies({ slots, terms, assigned }: SymbolFacts, name: string): 'yes' | 'maybe' | undefined {
+export function supplies({ slots, terms, assigned }: SymbolFacts, name: string): 'yes' | 'maybe' | undefined {
   const has = (members = {}): boolean => Object.hasOwn(members, name);
   const targets = (has(assigned) ? (assigned[name] ?? []) : []).filter((_, index) => index % 2 === 0);
   const isUnrelated = (target: number): boolean => {

@@ -23,6 +23,12 @@ export interface ModuleSource {
 
 const MAX_MIXIN_DEPTH = 2;
 
+/** The paths, without extension, at which to look for the code that passes arguments to a CommonJS module. */
+export function passerStems(path: string): string[] {
+  const folder = folderOf(path);
+  return folder ? [`${folder}/index`, folder, `${folderOf(folder)}/index`.replace(/^\//, '')] : ['index'];
+}
+
 /**
  * A project of which only the files asked for are loaded. It cannot know who imports a file, so it looks for the two
  * ends of a mixin where they usually are. Its answers do not depend on what happens to be loaded.
@@ -52,9 +58,7 @@ export class PartialProject implements ProjectView {
 
   passers(module: Module): readonly Module[] {
     if (!module.facts.commonjs) return [];
-    const folder = folderOf(module.path);
-    const stems = folder ? [`${folder}/index`, folder, `${folderOf(folder)}/index`.replace(/^\//, '')] : ['index'];
-    const paths = stems.flatMap((stem) => SOURCE_EXTENSIONS.map((extension) => stem + extension));
+    const paths = passerStems(module.path).flatMap((stem) => SOURCE_EXTENSIONS.map((extension) => stem + extension));
     return this.present(paths.filter((path) => path !== module.path && this.source.exists(path)));
   }
 
