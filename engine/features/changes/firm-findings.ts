@@ -6,7 +6,8 @@ import {
   findingsOf,
   settingsProblems,
   TIERS,
-  type Finding, type FindingsCache,
+  type Finding,
+  type FindingsCache,
   type Tier,
   type TypedSettling,
 } from '../findings';
@@ -51,8 +52,14 @@ export async function firmFindings(
       results.get(file.path)?.findings.filter(({ tier }) => TIERS.indexOf(tier) <= TIERS.indexOf(lowest)) ?? [];
     return findings.length > 0 ? [{ file, findings: findings.sort((a, b) => a.line - b.line) }] : [];
   });
-  await snapshot.load(firm.map(({ file }) => file), ['functions'], task);
-  const problems = files.flatMap(({ path: file }) => results.get(file)?.problems.map((reason) => ({ file, reason })) ?? []);
+  await snapshot.load(
+    firm.map(({ file }) => file),
+    ['functions'],
+    task,
+  );
+  const problems = files.flatMap(
+    ({ path: file }) => results.get(file)?.problems.map((reason) => ({ file, reason })) ?? [],
+  );
   const warnings = files.length > 0 ? settingsProblems(snapshot) : [];
   return {
     findings: firm.flatMap(({ file, findings }) => placeFindings(snapshot, file, findings)),

@@ -57,7 +57,11 @@ async function candidatesOf(snapshot: Snapshot, task: Task): Promise<Candidates>
 }
 
 /** The files in whose text something resolves to one of these. */
-export async function likelyImporters(snapshot: Snapshot, targets: readonly string[], task: Task): Promise<IndexedFile[]> {
+export async function likelyImporters(
+  snapshot: Snapshot,
+  targets: readonly string[],
+  task: Task,
+): Promise<IndexedFile[]> {
   const { byTarget } = await candidatesOf(snapshot, task);
   return [...new Set(targets.flatMap((path) => byTarget.get(path) ?? []))];
 }

@@ -73,7 +73,10 @@ describe('faultline check', () => {
   });
 
   test('with --base it fails on new findings only, and with 2 on a bad ref', () => {
-    const { root } = changedProject({ 'a.js': faulty('a') }, { 'a.js': `\n${faulty('a')}`, 'b.js': faulty('b', 'other') });
+    const { root } = changedProject(
+      { 'a.js': faulty('a') },
+      { 'a.js': `\n${faulty('a')}`, 'b.js': faulty('b', 'other') },
+    );
     const failing = runCli(root, ['check', '--base', 'main']);
     expect(failing).toMatchObject({
       status: 1,

@@ -14,29 +14,32 @@ const filesOf = (reply: { findings: { file: string }[] }): string[] => [
 ];
 
 describe('a check against a base leaves out only what the change cannot affect', () => {
-  const cases: [string, Record<string, string>, Edits][] = [
+  const cases: [way: string, committed: Record<string, string>, edits: Edits, unaffected: number][] = [
     [
       'a chain of imports',
       { 'lib.js': allowed(''), 'all.js': "export * from './lib';", 'use.js': user('./all') },
       { 'lib.js': allowed('async ') },
+      1,
     ],
     [
       'a deleted file, which uncovers another',
       { 'lib.js': allowed(''), 'lib/index.js': allowed('async '), 'use.js': user('./lib') },
       { 'lib.js': null },
+      2,
     ],
     [
       'a global',
       { 'setup.js': 'globalThis.taxRate = 1;\nexport {};', 'use.js': faulty('use', 'taxRate') },
       { 'setup.js': 'export {};' },
+      1,
     ],
   ];
 
-  test.each(cases)('through %s', async (_, committed, edits) => {
+  test.each(cases)('through %s', async (_, committed, edits, unaffected) => {
     const { call } = changedProject({ ...committed, 'other.js': faulty('other') }, edits);
     const reply = await call('check_project', { base: 'HEAD' });
     expect(filesOf(reply)).toEqual(['use.js']);
-    expect(reply).toMatchObject({ preexisting: 0, skipped: { unaffected: 1 } });
+    expect(reply).toMatchObject({ preexisting: 0, skipped: { unaffected } });
     expect(await call('check_project', { base: 'HEAD', tier: 'lead' })).toMatchObject({ preexisting: 1 });
   });
 
