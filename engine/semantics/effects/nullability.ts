@@ -38,7 +38,13 @@ function isFixedTable(source: Source, table: ts.Expression): boolean {
 
 /** The value comes from outside the function's arguments: from a request, a search or a table. */
 function isFetched(source: Source, value: ts.Expression): boolean {
-  if (ts.isAwaitExpression(value)) return true;
+  if (ts.isAwaitExpression(value)) {
+    const call = unwrap(value.expression);
+    // A call that is given nothing looks for nothing, so a test of its result may be mere caution.
+    if (!isCall(call) || call.arguments.length > 0 || behaviourOf(source, call).nullable) return true;
+    const receiver = receiverOf(call);
+    return !!receiver && isCall(receiver);
+  }
   if (ts.isElementAccessExpression(value))
     return !ts.isLiteralExpression(value.argumentExpression) && !isFixedTable(source, value.expression);
   const receiver = isCall(value) && receiverOf(value);

@@ -56,6 +56,15 @@ testCases('check-then-use', {
       }`,
   },
   contradictions: {
+    'two branches that both rely on the value': `
+      export function watch(feed, draw) {
+        if (feed.ready) {
+          draw();
+          feed.ready.listen(draw);
+        } else {
+          feed.ready.listen(draw); // !
+        }
+      }`,
     'a test of what a function always gives': {
       'main.ts': `
       const settings = (): { theme: string } => ({ theme: 'dark' });

@@ -21,6 +21,19 @@ testCases('conditional-hook', {
       }`,
   },
   unproven: {
+    'state that nothing sets': `
+      import { useRef, useState } from 'react';
+      export function Tab() {
+        const [shown, setShown] = useState(true);
+        if (!shown) return null;
+        return useRef(0).current;
+      }`,
+    'a hook in each branch': `
+      import { useMemo, useState } from 'react';
+      export function useWidth() {
+        const [wide, setWide] = useState(true);
+        return [wide ? useMemo(() => 2, []) : useMemo(() => 1, []), setWide];
+      }`,
     'a property, which may never change': `
       import { useState } from 'react';
       export function Field({ hidden }) {

@@ -24,4 +24,14 @@ testCases('discarded-result', {
         new URL(text);
       }`,
   },
+  unproven: {
+    'a method of an unknown object that is named like a built-in': `
+      export function listen(socket, port) {
+        socket.bind(port);
+      }`,
+    'a replacement that may be a callback': `
+      export function scan(text, visit) {
+        text.replace(/a/g, visit);
+      }`,
+  },
 });

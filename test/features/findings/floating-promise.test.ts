@@ -129,6 +129,15 @@ testCases('floating-promise', {
       }`,
   },
   unproven: {
+    'a catch that is empty, and one that only reports': `
+      import { journal } from 'journal';
+      async function sync(remote) { await remote.upload(); }
+      export function quietly(remote) {
+        try { sync(remote); } catch {}
+      }
+      export function loudly(remote) {
+        try { sync(remote); } catch (error) { journal.note('sync', error); }
+      }`,
     'a catch that only passes the error on': `
       export async function load(url) {
         try {

@@ -58,4 +58,11 @@ testCases('method-on-wrong-type', {
         }`,
     },
   },
+  unproven: {
+    'the result of a method that is known by its name alone': `
+      export function crop(image) {
+        const cropped = image.trim();
+        return cropped.flat();
+      }`,
+  },
 });

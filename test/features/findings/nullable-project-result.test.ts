@@ -85,6 +85,17 @@ testCases('nullable-project-result', {
       }`,
   },
   unproven: {
+    'a cautious exit after a call that looks for nothing': `
+      const allJobs = async () => [{ due: true }];
+      async function dueJobs() {
+        const jobs = await allJobs();
+        if (!jobs) return;
+        return jobs.filter((job) => job.due);
+      }
+      export async function count() {
+        const due = await dueJobs();
+        return due.length;
+      }`,
     'a key that another function has shown to be there': `
       export class Shelf {
         stateOf(code) { return code in this.books ? 'here' : 'out'; }

@@ -3,20 +3,26 @@ import { testCases } from './cases';
 testCases('search-or-split-result', {
   firm: {
     'a record that the store may not have': `
+      import express from 'express';
       import mongoose from 'mongoose';
       const User = mongoose.model('User');
-      export async function nameOf(id) {
+      express().get('/users/:id', async (request, response) => {
+        const { id } = request.params;
         const user = await User.findOne({ id });
-        return user.name; // !
-      }`,
-    'a client that another file makes': {
+        response.send(user.name); // !
+      });`,
+    'a client that another file makes, and a lookup that is tested elsewhere': {
       'db.js': `
         import { PrismaClient } from '@prisma/client';
         export const db = new PrismaClient();`,
       'main.js': `
         import { db } from './db.js';
-        export async function titleOf(id) {
-          const { title } = await db.post.findUnique({ where: { id } }); // !
+        export async function hasPinned() {
+          const post = await db.post.findFirst({ where: { pinned: true } });
+          return post ? 'yes' : 'no';
+        }
+        export async function pinnedTitle() {
+          const { title } = await db.post.findFirst({ where: { pinned: true } }); // !
           return title;
         }`,
     },
@@ -100,6 +106,13 @@ testCases('search-or-split-result', {
       }`,
   },
   unproven: {
+    'a key that the program supplies': `
+      import { PrismaClient } from '@prisma/client';
+      const db = new PrismaClient();
+      export async function currencyOf(event) {
+        const shop = await db.shop.findUnique({ where: { id: event.shop.id } });
+        return shop.currency;
+      }`,
     'a search that only its name suggests': `
       export async function nameOf(users, id) {
         const user = await users.findOne({ id });

@@ -42,4 +42,15 @@ testCases('swallowed-redirect', {
         }`,
     },
   },
+  unproven: {
+    'a catch that redirects too': `
+      import { redirect } from 'next/navigation';
+      export async function guard(session) {
+        try {
+          if (!(await session.isValid())) redirect('/login');
+        } catch {
+          redirect('/login');
+        }
+      }`,
+  },
 });

@@ -41,4 +41,12 @@ testCases('typeof-object-null', {
         return { ...value };
       }`,
   },
+  unproven: {
+    'a reader that throws for anything but an object': `
+      export function portOf(text) {
+        const options = JSON.parse(text);
+        if (typeof options !== 'object') throw new Error('Expected an object');
+        return options.port;
+      }`,
+  },
 });

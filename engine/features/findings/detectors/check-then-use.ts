@@ -3,7 +3,7 @@ import type { AccessPath } from '../../../semantics/flow/access-paths';
 import { nullnessOf } from '../../../semantics/flow/analysis';
 import { flowOf } from '../../../semantics/flow/build-cfg';
 import { admitsFalsy, admitsMissing, dominates, kindsOnBranch, type CfgNode } from '../../../semantics/flow/cfg';
-import { isAccess, isCall } from '../../../semantics/flow/expressions';
+import { contains, isAccess, isCall } from '../../../semantics/flow/expressions';
 import { NULL, UNDEFINED } from '../../../semantics/flow/facts';
 import { findSinks, type Sink, type Sinks } from '../../../semantics/flow/nullness';
 import { isAsserted, isGuarded } from '../../../semantics/flow/results';
@@ -23,6 +23,16 @@ function disagreement(source: Source, test: CfgNode, use: Sink): Report | undefi
     reason: `${quote(use.at.ast)} is ${guard} earlier, and used here without that. Either the guard is redundant, or this use needs one too.`,
     evidence: [[test.ast, 'it is treated as optional here']],
   });
+}
+
+/** Both branches of the `if` use the value, so neither was written for the case that it is missing. */
+function isUsedEitherWay({ parent }: ts.Statement, { dereferences = [] }: AccessPath): boolean {
+  return (
+    ts.isIfStatement(parent) &&
+    [parent.thenStatement, parent.elseStatement].every(
+      (branch) => branch && dereferences.some(({ ast }) => contains(branch, ast)),
+    )
+  );
 }
 
 /** The reports that stand if something shows the value to be missing at times: its source, or a branch for that case. */
@@ -52,6 +62,7 @@ function failures(source: Source, test: CfgNode, path: AccessPath, sinks: Sinks,
   };
   if (nullable && !isAsserted(call ?? used) && !test.weak && test.kind === 'test')
     return crashReports(source, sinks, cause);
+  if (handler && isUsedEitherWay(handler, path)) return [];
   // Empty text and zero fail a test for truth too, and are safe to use.
   const mayBeEmpty = admitsFalsy(test) && !isInBranch && (!sinks.dereference || suitsPrimitive(used));
   if (!(handler || isInBranch) || mayBeEmpty || (isDeclaredPresent(source, path) && !isInBranch)) return [];
@@ -92,7 +103,7 @@ export const checkThenUse = defineDetector({
   typescriptCodes: POSSIBLY_NULL,
   summary: 'A test admits that a value may be missing, and it is then dereferenced anyway.',
   details:
-    'A failure where a branch for the missing value does not leave, or the value comes from a search. Otherwise a contradiction.',
+    'A failure where a branch for the missing value does not leave, or the value comes from a search. Otherwise, and where both branches use it alike, a contradiction.',
   leavesAlone: 'A default; an assertion; a flag that holds the test',
   *check(source) {
     yield* brokenChains(source);

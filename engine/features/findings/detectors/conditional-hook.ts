@@ -19,14 +19,25 @@ function stateBehind(source: Source, fn: FunctionNode, node: ts.Node, depth = 0)
       declaration && contains(fn, declaration) && declaration.initializer && unwrap(declaration.initializer);
     if (!value || contains(value, name)) continue;
     if (isCall(value) && behaviourOf(source, value).hook === 'state') {
-      // State whose setter is not taken never changes.
-      if (!ts.isArrayBindingPattern(declaration.name) || declaration.name.elements.length > 1) return value;
+      if (!ts.isArrayBindingPattern(declaration.name)) return value;
+      // State whose setter is not used never changes.
+      const setter = declaration.name.elements[1];
+      const uses = setter && ts.isBindingElement(setter) ? scopesOf(source).bindingOf(setter.name)?.references : [];
+      if (uses?.some((use) => use.parent !== setter)) return value;
     } else if (!isCall(value) && depth < MAX_VARIABLES) {
       const found = stateBehind(source, fn, value, depth + 1);
       if (found) return found;
     }
   }
   return undefined;
+}
+
+/** React counts hooks, so it may not notice a choice between two of them. */
+function choosesHook(source: Source, { parent }: ts.Node): boolean {
+  const hasHook = (branch: ts.Node | undefined): boolean =>
+    !!branch && callsWith(source, 'hook').some(({ call }) => contains(branch, call));
+  if (ts.isConditionalExpression(parent)) return hasHook(parent.whenTrue) && hasHook(parent.whenFalse);
+  return ts.isIfStatement(parent) && hasHook(parent.thenStatement) && hasHook(parent.elseStatement);
 }
 
 export const conditionalHook = defineDetector({
@@ -52,7 +63,7 @@ export const conditionalHook = defineDetector({
       reported.add(fn);
       yield {
         at: call.expression,
-        score: changing ? SCORE.firm : SCORE.lead,
+        score: changing && !choosesHook(source, condition) ? SCORE.firm : SCORE.lead,
         reason: `${quote(call.expression)} is called in some renders only, so React throws when ${quote(condition)} changes. Call every hook before the first test.`,
         evidence: [
           [condition, 'this decides whether the hook is called'],

@@ -2,6 +2,7 @@ import ts from 'typescript';
 import { isCaught } from '../../../semantics/flow/expressions';
 import { isFunction } from '../../../syntax/nodes';
 import { localFunction } from '../../../semantics/flow/callees';
+import { apiOf } from '../../../semantics/symbols/api';
 import { defineDetector, quote, SCORE } from '../detector';
 import { invocationsWith } from '../library-calls';
 import { isStatement } from '../promises';
@@ -15,7 +16,7 @@ export const discardedResult = defineDetector({
     "Examples are a string's `replace`, an error that is made and not thrown, and a response that is not returned.",
   leavesAlone: 'A call in a `try`, which may be a test of whether it throws; `replace` with a callback',
   *check(source) {
-    for (const { call } of invocationsWith(source, 'pure')) {
+    for (const { call, api } of invocationsWith(source, 'pure')) {
       if (!isStatement(call) || call.expression.kind === ts.SyntaxKind.SuperKeyword) continue;
       if (call.arguments?.some((it) => isFunction(it) || localFunction(source, it))) continue;
       if (ts.isNewExpression(call)) {
@@ -26,7 +27,10 @@ export const discardedResult = defineDetector({
         };
       } else if (!isCaught(call)) {
         const reason = `${quote(call)} changes nothing and its result is dropped, so this statement has no effect.`;
-        yield { at: call, score: SCORE.firm, reason };
+        // Any object can have a method of this name, and a callback that is not written here can do anything.
+        const isIdentified = api.behaviour.recognisedBy === 'regexp' || apiOf(source, call.expression)?.described;
+        const mayCallBack = api.behaviour.callback && !call.arguments.every(ts.isLiteralExpression);
+        yield { at: call, score: isIdentified && !mayCallBack ? SCORE.firm : SCORE.lead, reason };
       }
     }
   },

@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { flowOf } from '../../../semantics/flow/build-cfg';
 import { contains, isAsync, isCall, ownNodes } from '../../../semantics/flow/expressions';
 import { behaviourOf } from '../../../semantics/symbols/api';
 import { enclosingFunction, isFunction, unwrap } from '../../../syntax/nodes';
@@ -24,6 +25,18 @@ function isAloneIn(source: Source, block: ts.Block, call: ts.CallExpression): bo
   return others.every((other) => contains(call, other) || behaviourOf(source, other).logs);
 }
 
+/** The `catch` is empty, or only hands the error to a logger or another service that no caller supplied. */
+function onlyReports(source: Source, { block, variableDeclaration }: ts.CatchClause): boolean {
+  const uses = (variableDeclaration && scopesOf(source).bindingOf(variableDeclaration.name)?.references) ?? [];
+  return block.statements.every((statement) => {
+    const call = ts.isExpressionStatement(statement) && unwrap(statement.expression);
+    if (!call || !isCall(call)) return false;
+    if (behaviourOf(source, call).logs) return true;
+    const isShared = flowOf(source).paths.of(call.expression)?.root.binding?.scope === source.tree;
+    return isShared && uses.some((use) => contains(call, use));
+  });
+}
+
 function escapesTry(source: Source, statement: ts.Statement, call: ts.CallExpression): Report | undefined {
   const around = catchingTry(call);
   const when = around && ifRejects(source, call);
@@ -32,7 +45,7 @@ function escapesTry(source: Source, statement: ts.Statement, call: ts.CallExpres
   const isReturned = ts.isReturnStatement(statement);
   const fn = enclosingFunction(call);
   // The caller of a returned promise gets its error anyway, so a `catch` that passes errors on loses little.
-  const recovers = !isReturned || rethrowsIn(source, catchClause).length === 0;
+  const recovers = isReturned ? rethrowsIn(source, catchClause).length === 0 : !onlyReports(source, catchClause);
   const isMeant = isReturned
     ? !!fn && isAsync(fn) && ownNodes(source, tryBlock, ts.SyntaxKind.AwaitExpression).length === 0
     : isAloneIn(source, tryBlock, call);
@@ -73,7 +86,8 @@ export const floatingPromise = defineDetector({
   tier: 'firm',
   pattern: 'async_misuse',
   summary: 'A promise is neither awaited nor given a handler, or escapes the try around it.',
-  details: 'Firm where it escapes the `try` written for it, and for a query that runs only when it is awaited.',
+  details:
+    'Firm where it escapes the `try` written for it, unless the `catch` only reports, and for a query that runs only when it is awaited.',
   leavesAlone: '`void`; a callee that catches everything',
   *check(source) {
     for (const statement of source.all<ts.ExpressionStatement>(ts.SyntaxKind.ExpressionStatement)) {

@@ -1,6 +1,6 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import { isCall, operatorOf } from '../../../semantics/flow/expressions';
+import { isCall, operatorOf, receiverOf } from '../../../semantics/flow/expressions';
 import { reachingWrites } from '../../../semantics/flow/cfg';
 import { ARRAY, STRING } from '../../../semantics/libraries/library';
 import { apiOf, calledApi } from '../../../semantics/symbols/api';
@@ -79,9 +79,13 @@ export const methodOnWrongType = defineDetector({
         const writes = constant ?? reachingWrites(path, use) ?? [];
         const types = writes.map(({ value }) => typeOf(source, value));
         if (!types[0] || types.some((type) => !type || method in PROTOTYPES[type])) continue;
+        const isByName = writes.some(
+          ({ value }) =>
+            value && isCall(value) && !apiOf(source, value.expression) && !typeOf(source, receiverOf(value)),
+        );
         yield {
           at: access,
-          score: SCORE.certain,
+          score: isByName ? SCORE.strongLead : SCORE.certain,
           reason: `${quote(use.ast)} is ${[...new Set(types)].join(' or ')} here, which has no \`${method}\`, so this throws a TypeError.`,
           evidence: writes.slice(0, 3).map(({ ast: node }) => [node, 'it is given that value here']),
         };

@@ -3,10 +3,10 @@ import { RECORD_SEARCHES, THROWING_OPTIONS } from '../../../semantics/effects/li
 import { flowOf } from '../../../semantics/flow/build-cfg';
 import { controlsOf, nodesBefore } from '../../../semantics/flow/cfg';
 import { mayReveal } from '../../../semantics/flow/correlation';
-import { calledName, isCall, nullishName, receiverOf, seenThrough } from '../../../semantics/flow/expressions';
+import { calledName, isCall, nullishName, receiverOf, seenThrough, within } from '../../../semantics/flow/expressions';
 import { findSinks } from '../../../semantics/flow/nullness';
 import { followsReference, nodeOfCall, sinksOfResult } from '../../../semantics/flow/results';
-import { calledApi } from '../../../semantics/symbols/api';
+import { apiOf, behaviourOf, calledApi } from '../../../semantics/symbols/api';
 import { isFunction } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { plainKey } from '../../../syntax/signature';
@@ -15,6 +15,7 @@ import { crashReports, subjectOf, usedIn } from '../crash-reports';
 import { defineDetector, POSSIBLY_NULL, quote, SCORE, type Report } from '../detector';
 import { isVouchedFor, libraryReports, libraryValues } from '../library-values';
 import { memberValues, sinksOfMember } from '../member-values';
+import { isSameExpression } from '../same-expression';
 
 const MAX_CONTROLS = 32;
 
@@ -46,6 +47,30 @@ function mayExist(source: Source, call: ts.CallExpression): boolean {
   return followsReference(source, call) || (!!at && nodesBefore(at.path?.methodCalls, at, 1)[0]?.cfg === at.cfg);
 }
 
+/** The key comes from a client, or this file tests the result of the very same lookup. */
+function isShownToMiss(source: Source, call: ts.CallExpression): boolean {
+  const kinds = [ts.SyntaxKind.Identifier, ts.SyntaxKind.PropertyAccessExpression, ts.SyntaxKind.CallExpression];
+  const partsOf = (node: ts.Node): ts.Expression[] =>
+    kinds.flatMap((kind) => within<ts.Expression>(source, node, kind));
+  const isInput = (part: ts.Expression): boolean =>
+    !!(isCall(part) ? behaviourOf(source, part) : apiOf(source, part)?.behaviour)?.input;
+  const keys = call.arguments.flatMap(partsOf).flatMap((part) => [part, ...partsOf(seenThrough(source, part))]);
+  return (
+    keys.some(isInput) ||
+    [...flowOf(source).consumers].some(
+      ([other, { kind, path }]) =>
+        kind === 'write' && other !== call && path?.tests && isSameExpression(source, call, other),
+    )
+  );
+}
+
+/** Lookups of one table by keys that nothing shows to be absent rest on one assumption, and are one row. */
+function unlessShown(source: Source, call: ts.CallExpression, reports: Report[]): Report[] {
+  if (isShownToMiss(source, call)) return reports;
+  const cause = `${quote(call.expression)} is assumed to find a record`;
+  return reports.map((report) => ({ ...report, score: Math.min(report.score, SCORE.strongLead), cause }));
+}
+
 /** A client that another file has made, such as a shared Prisma client. One that stays unknown makes a lead. */
 function* storesElsewhere(source: Source): Generator<Report> {
   for (const { expression: call } of source.all<ts.AwaitExpression>(ts.SyntaxKind.AwaitExpression)) {
@@ -53,12 +78,13 @@ function* storesElsewhere(source: Source): Generator<Report> {
     const condition = ifCallee(source, call, { kind: 'misses' });
     const sinks = condition ? sinksOfResult(source, call) : {};
     if (!condition || !usedIn(sinks) || cannotMiss(source, call)) continue;
-    yield* crashReports(source, sinks, {
+    const reports = crashReports(source, sinks, {
       score: isVouchedFor(source, call, sinks) || mayExist(source, call) ? SCORE.weakLead : SCORE.firm,
       because: `${subjectOf(sinks, call)} is null when no record matches`,
       evidence: [[call, 'the value comes from here']],
       when: [condition],
     });
+    yield* unlessShown(source, call, reports);
   }
 }
 
@@ -120,17 +146,18 @@ export const searchOrSplitResult = defineDetector({
   typescriptCodes: POSSIBLY_NULL,
   summary: 'The result of a search, a match or a split is assumed to be there.',
   details:
-    "Firm for a known library's `findOne` and its like. `find`, `match`, pieces of a `split` and gaps left by `map` are leads.",
+    "Firm for a known library's `findOne` and its like, where a client chooses the key or the file tests the same lookup. `find`, `match`, pieces of a `split` and gaps left by `map` are leads.",
   leavesAlone: 'An earlier `some`, `includes` or length test',
   *check(source) {
     for (const value of libraryValues(source)) {
       const { kind, node, api } = value;
       if (kind !== 'search' || !isCall(node) || cannotMiss(source, node)) continue;
-      yield* libraryReports(
+      const reports = libraryReports(
         source,
         value,
         api.behaviour.promise && !mayExist(source, node) ? SCORE.firm : SCORE.strongLead,
       );
+      yield* api.behaviour.promise ? unlessShown(source, node, reports) : reports;
     }
     yield* storesElsewhere(source);
     yield* pieces(source);

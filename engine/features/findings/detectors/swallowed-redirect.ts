@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { ownNodes } from '../../../semantics/flow/expressions';
+import { contains, ownNodes } from '../../../semantics/flow/expressions';
 import { behaviourOf } from '../../../semantics/symbols/api';
 import type { Source } from '../../../syntax/parse';
 import { defineDetector, quote, SCORE } from '../detector';
@@ -12,6 +12,19 @@ import { callTaking } from '../../../syntax/nodes';
 function consumersOfError(source: Source, { variableDeclaration }: ts.CatchClause): ts.CallExpression[] {
   const uses = (variableDeclaration && scopesOf(source).bindingOf(variableDeclaration.name)?.references) ?? [];
   return uses.flatMap((use) => callTaking(use) ?? []).filter((call) => !behaviourOf(source, call).logs);
+}
+
+/** The `catch` throws nothing of its own and at most logs what it caught, so it cannot make up for the signal. */
+function dropsError(source: Source, clause: ts.CatchClause): boolean {
+  const { variableDeclaration, block } = clause;
+  const uses = (variableDeclaration && scopesOf(source).bindingOf(variableDeclaration.name)?.references) ?? [];
+  const calls = ownNodes<ts.CallExpression>(source, block, ts.SyntaxKind.CallExpression);
+  const logs = calls.filter((call) => behaviourOf(source, call).logs);
+  return (
+    ownNodes(source, block, ts.SyntaxKind.ThrowStatement).length === 0 &&
+    !calls.some((call) => ifApi(source, call, 'throwsSignal')) &&
+    uses.every((use) => !contains(block, use) || logs.some((call) => contains(call, use)))
+  );
 }
 
 export const swallowedRedirect = defineDetector({
@@ -37,7 +50,7 @@ export const swallowedRedirect = defineDetector({
         if (repeats) continue;
         yield {
           at: call,
-          score: consumers.length > 0 ? SCORE.strongLead : SCORE.firm,
+          score: dropsError(source, catchClause) ? SCORE.firm : SCORE.strongLead,
           reason: `${quote(call.expression)} works by throwing, so the \`catch\` around it runs and it never takes effect. Call it outside the \`try\`.`,
           evidence: [[catchClause, 'this catches it']],
           when,

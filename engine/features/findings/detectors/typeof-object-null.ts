@@ -1,7 +1,9 @@
-import type ts from 'typescript';
+import ts from 'typescript';
 import type { AccessPath } from '../../../semantics/flow/access-paths';
 import { nullnessOf } from '../../../semantics/flow/analysis';
 import { dominates, indexAfter, kindsOnBranch, type CfgNode } from '../../../semantics/flow/cfg';
+import { constructOf } from '../../../semantics/flow/correlation';
+import { contains } from '../../../semantics/flow/expressions';
 import { NULL, TRUTHY } from '../../../semantics/flow/facts';
 import { findSinks } from '../../../semantics/flow/nullness';
 import { apiOf, behaviourOf } from '../../../semantics/symbols/api';
@@ -23,13 +25,23 @@ function proofOfNull(source: Source, test: CfgNode, path: AccessPath, use: CfgNo
     : undefined;
 }
 
+/** What is no object is refused by a `throw`, so null only changes the error that callers must already expect. */
+function throwsAnyway(test: CfgNode, use: CfgNode): boolean {
+  const choice = constructOf(test.ast);
+  const branches = ts.isIfStatement(choice) ? [choice.thenStatement, choice.elseStatement] : [];
+  return branches.some((branch) => {
+    const last = branch && ts.isBlock(branch) ? branch.statements.at(-1) : branch;
+    return !!last && ts.isThrowStatement(last) && !contains(last, use.ast);
+  });
+}
+
 export const typeofObjectNull = defineDetector({
   name: 'typeof-object-null',
   tier: 'firm',
   pattern: 'null_reference',
   typescriptCodes: POSSIBLY_NULL,
   summary: 'A test for typeof "object" lets null through to a dereference.',
-  details: 'Firm for JSON, and where a later test expects null.',
+  details: 'Firm for JSON, and where a later test expects null, unless what fails the test throws too.',
   leavesAlone: 'A type or an earlier test that excludes null',
   *check(source) {
     for (const test of nullnessOf(source).origins.keys()) {
@@ -46,7 +58,7 @@ export const typeofObjectNull = defineDetector({
         source,
         { dereference },
         {
-          score: proof ? SCORE.firm : SCORE.strongLead,
+          score: proof && !throwsAnyway(test, dereference.at) ? SCORE.firm : SCORE.strongLead,
           because: `${quote(dereference.at.ast)} can be null here, as \`typeof null\` is "object"`,
           evidence: proof ? [proof, ...evidence] : evidence,
         },
