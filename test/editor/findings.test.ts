@@ -37,15 +37,15 @@ test('lists the findings of closed files with their folder, counts them, and fil
 });
 
 test('gives the findings of one cause one row, which a fix in another file ends', async ({ editor }) => {
-  const user = (name: string) => `import { find } from './find.js';\nexport const ${name} = (id) => find(id).name;\n`;
+  const user = (name: string) => `import { find } from './find.js';\nexport const ${name} = (all, id) => find(all, id).name;\n`;
   const find = (missing: string) =>
-    `export function find(id) {\n  if (Math.random() > 0.5) return ${missing};\n  return { name: id };\n}\n`;
+    `export function find(all, id) {\n  for (const one of all) if (one.id === id) return one;\n  return ${missing};\n}\n`;
   const view = await showFindings(editor, { 'find.js': find('null'), 'a.js': user('a'), 'b.js': user('b') });
   await expect.poll(view.labels).toEqual(['Likely failures | 2', expect.stringMatching(/^ {2}2× .*find/)]);
   await view.expand(/^2×/);
   await view.click('a.js:2');
-  await editor.thread.getByRole('link', { name: 'find.js:2' }).click();
-  await expect.poll(editor.cursor).toBe(view.at('find.js:2'));
+  await editor.thread.getByRole('link', { name: 'find.js:3' }).click();
+  await expect.poll(editor.cursor).toBe(view.at('find.js:3'));
 
   await editor.set('faultline.provider', 'local');
   await editor.open(view.at('a.js'));
@@ -131,7 +131,7 @@ test('has a quick fix that adds the ignore comment', async ({ editor }) => {
 test('does not repeat what TypeScript reports', async ({ editor }) => {
   writeFiles(editor.root, {
     'src/till.ts':
-      'export function sum(all: number[]) {\n  for (let i = 0; i <= all.length; i++) all[i].toFixed();\n  return totl;\n}\n',
+      'export function sum(all: number[]) {\n  for (let i = 0; i <= all.length; i++) console.log(all[i].toFixed());\n  return totl;\n}\n',
   });
   await editor.set('js/ts.validate.enabled', true);
   await editor.open('src/till.ts');
