@@ -13,7 +13,7 @@ test('shows what a change breaks and puts at risk, and opens the diff', async ({
   const view = editor.view('Changes');
   await expect.poll(view.welcome).toContain('No source differs from the base');
 
-  replaceIn(editor, 'src/pricing.js', 'export function totalOf', 'function totalOf');
+  replaceIn(editor, 'src/stock.js', 'export async function adjustStock', 'async function adjustStock');
   replaceIn(
     editor,
     'src/pricing.js',
@@ -25,7 +25,7 @@ test('shows what a change breaks and puts at risk, and opens the diff', async ({
     .toEqual(
       expect.arrayContaining([
         'Broken | 1',
-        '    Used in orders.js:2 | src',
+        '    Used in orders.js:3 | src',
         'New findings | 1',
         expect.stringMatching(/^ {2}pricing\.js:23 \| .*limt/),
         expect.stringMatching(/^ {2}pricing\.js \| risk 0\.\d\d → 0\.\d\d · src$/),
