@@ -56,7 +56,7 @@ test('the keyboard reaches a function, its callers and its code, and each step i
   await map.tiles.press('Home');
   await map.tiles.press('Enter');
   await expect.poll(map.code).toBe('src/orders.js:8');
-  await expect.poll(() => map.side('incoming')).toContain('routes');
+  await expect.poll(() => map.side('incoming')).toEqual(['router.post("/orders")']);
   await expect
     .poll(() => map.side('outgoing'))
     .toEqual(['Payments.charge', 'totalOf', 'isInStock', 'adjustStock', 'payments', 'orders']);
