@@ -85,7 +85,7 @@ export class OpenFiles implements vscode.Disposable {
   private track(document: vscode.TextDocument): Tracked {
     const failed = (error: unknown): void => {
       logError(this.services, error);
-      Object.assign(file, { marks: undefined, problem: explain(error), gaps: [] });
+      Object.assign(file, { marks: undefined, problem: explain(error), gaps: [], hasFindings: false });
       this.services.findings.forgetOpenFile(document.uri.fsPath);
       this.changed.fire(document);
     };
