@@ -71,7 +71,8 @@ export function fileRows(services: Services, files: FileRow[], findings: ShownFi
       icon: heatIcon(services.context, score),
       kind: 'file',
       place: { file },
-      children: size.functions > 0 || score >= LEAST_FUNCTION_SCORE ? () => functionRows(services, file, own) : undefined,
+      children:
+        size.functions > 0 || score >= LEAST_FUNCTION_SCORE ? () => functionRows(services, file, own) : undefined,
     };
   });
 }

@@ -73,7 +73,8 @@ test('compares with a chosen branch, and names a base that does not exist', asyn
 
 test('shows a new finding in an unchanged caller, and no risk that has stayed the same', async ({ editor }) => {
   writeFiles(editor.root, {
-    'src/find.js': 'export function find(all, id) {\n  for (const one of all) if (one.id === id) return one;\n  return {};\n}\n',
+    'src/find.js':
+      'export function find(all, id) {\n  for (const one of all) if (one.id === id) return one;\n  return {};\n}\n',
     'src/user.js': "import { find } from './find.js';\nexport const nameOf = (all, id) => find(all, id).name;\n",
   });
   commitAll(editor.root);

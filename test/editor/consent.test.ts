@@ -91,7 +91,8 @@ test('a batch says how many calls it will make, makes that many, and gives no la
   expect(await editor.answer('Cancel')).toContain('Review 1 file with Test Model');
   await editor.idle();
   await editor.start('faultline.predictFailures');
-  expect(await editor.answer('Cancel')).toContain('Review cart.js with Test Model, in 0 model calls?');
+  // The batch's prompt held the diff, so its saved answer is not for this one.
+  expect(await editor.answer('Cancel')).toContain('Review cart.js with Test Model, in 1 model call?');
 });
 
 test('a cancelled batch says how far it came, and keeps its verdicts and its failures', async ({ editor }) => {

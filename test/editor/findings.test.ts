@@ -37,7 +37,8 @@ test('lists the findings of closed files with their folder, counts them, and fil
 });
 
 test('gives the findings of one cause one row, which a fix in another file ends', async ({ editor }) => {
-  const user = (name: string) => `import { find } from './find.js';\nexport const ${name} = (all, id) => find(all, id).name;\n`;
+  const user = (name: string) =>
+    `import { find } from './find.js';\nexport const ${name} = (all, id) => find(all, id).name;\n`;
   const find = (missing: string) =>
     `export function find(all, id) {\n  for (const one of all) if (one.id === id) return one;\n  return ${missing};\n}\n`;
   const view = await showFindings(editor, { 'find.js': find('null'), 'a.js': user('a'), 'b.js': user('b') });
