@@ -10,8 +10,7 @@ import { printTable } from './ranking/scoring';
 import { checkout, clonesFolder, rankingLabels } from './repositories';
 
 const RUNS = 3;
-/** Telling formatting commits reads two versions of a file for each commit, which git log does not. */
-const MOST_TIMES_GIT = 4;
+const MOST_TIMES_GIT = 2;
 const GENERATED_COMMITS = 10_000;
 const MEASURED = ['NodeBB/NodeBB', 'vitejs/vite'];
 
