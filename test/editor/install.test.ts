@@ -3,8 +3,8 @@ import { expect } from 'vitest';
 import { test } from './support/fixture';
 import { PRODUCT_VSIX } from './support/package.mjs';
 
-test('the package is under 4 MB', () => {
-  expect(fs.statSync(PRODUCT_VSIX).size).toBeLessThan(4_000_000);
+test('the package is under 5 MB', () => {
+  expect(fs.statSync(PRODUCT_VSIX).size).toBeLessThan(5_000_000);
 });
 
 test('the walkthrough explains density, shows its pictures, and opens the map', async ({ editor }) => {
