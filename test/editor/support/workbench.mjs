@@ -181,6 +181,8 @@ export function workbench(page, { run, nextConnection }, root) {
     notifications: () => run((_, probe) => probe.notifications.join('\n')),
     /** The element of the notification with this text, in the notification centre, which drops none. */
     async notification(hasText) {
+      // The centre closes when its last entry goes, as a progress notification does just before the result is shown.
+      await run((vscode) => void vscode.window.showInformationMessage('This entry keeps the centre open.'));
       await command('notifications.showList');
       const item = page.locator('.notifications-center .notification-list-item', { hasText });
       await item.waitFor();
