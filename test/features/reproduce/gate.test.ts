@@ -64,6 +64,10 @@ export function warn(text) {
   const line = text.trim(); // framework
   sails.log.warn(line);
 }
+export function find(query, { sort = query }) { // options
+  return sort;
+}
+export const head = ([item], { id }) => item[id]; // pair
 `;
 
 const { root, workspace } = openProject({
@@ -101,6 +105,9 @@ describe('reproduced', () => {
     ['a throw', 'crash', 'shop.city({})', /^TypeError: cannot read property 'city'/],
     ['a throw in a one-line function', 'arrow', 'shop.first([])', /^TypeError/],
     ['a throw in one arm of a condition', 'arm', 'shop.label({})', /^TypeError/],
+    ['a throw in a parameter', 'options', 'shop.find(1)', /^TypeError/],
+    ['a throw in a parameter of an arrow', 'pair', `shop.head(['ab'], null)`, /^TypeError/],
+    ['a wrong result from destructured parameters', 'pair', `expect(shop.head(['ab'], { id: 1 }) !== 'b', 'is b')`, /is b/],
     ['an unhandled rejection', 'floating', 'shop.save()', /^Unhandled rejection: TypeError: fetch failed/],
     ['a promise that never settles', 'hang', 'await shop.wait(false)', /never settles/],
     ['a throw in a timer after the part has ended', 'timer', 'shop.later()', /^TypeError/],

@@ -42,6 +42,11 @@ function ownersOfLine(tree: ts.SourceFile, line: number): Set<ts.Node> {
   return new Set((starting.length > 0 ? starting : [innermost]).flatMap((node) => ownerOf(node) ?? []));
 }
 
+/** A destructured parameter can throw before the body starts. It can move there unless a later default might read it. */
+const canMoveToBody = (parameter: ts.ParameterDeclaration): boolean =>
+  !ts.isIdentifier(parameter.name) &&
+  parameter.parent.parameters.every(({ pos, initializer }) => pos <= parameter.pos || !initializer);
+
 /**
  * Gives a function that puts `__hit()` before the code of one line. Where the line also holds a function, the code
  * around it calls `__hit(true)`: loading a module declares its functions, and that is not yet running them.
@@ -53,13 +58,26 @@ export function lineMarker(
   const owners = ownersOfLine(tree, line);
   const inFunction = (node: ts.Node): boolean => ts.findAncestor(node.parent, ts.isFunctionLike) !== undefined;
   const holdsFunction = [...owners].some(inFunction);
+  const moved = new Map([...owners].map((owner): [ts.Node | undefined, ts.Statement[]] => [owner, []]));
   return (original, updated) => {
-    if (!owners.has(original)) return updated;
+    if (ts.isParameter(original) && ts.isParameter(updated) && canMoveToBody(original)) {
+      const bindings = moved.get(bodyOf(original.parent));
+      if (!bindings) return updated;
+      const { modifiers, dotDotDotToken, name, questionToken, type, initializer } = updated;
+      const whole = factory.createIdentifier(`__parameter${bindings.length}`);
+      const binding = factory.createVariableDeclaration(name, undefined, undefined, whole);
+      bindings.push(factory.createVariableStatement(undefined, [binding]));
+      return factory.updateParameterDeclaration(updated, modifiers, dotDotDotToken, whole, questionToken, type, initializer);
+    }
+    const bindings = moved.get(original);
+    if (!bindings) return updated;
     const declares = holdsFunction && !inFunction(original) ? [factory.createTrue()] : [];
     const hit = factory.createCallExpression(factory.createIdentifier('__hit'), undefined, declares);
-    if (ts.isBlock(updated))
-      return factory.updateBlock(updated, [factory.createExpressionStatement(hit), ...updated.statements]);
-    if (ts.isStatement(updated)) return [factory.createExpressionStatement(hit), updated];
+    const first = [factory.createExpressionStatement(hit), ...bindings];
+    if (ts.isBlock(updated)) return factory.updateBlock(updated, [...first, ...updated.statements]);
+    if (ts.isStatement(updated)) return [...first, updated];
+    if (bindings.length > 0)
+      return factory.createBlock([...first, factory.createReturnStatement(updated as ts.Expression)]);
     return factory.createParenthesizedExpression(factory.createComma(hit, updated as ts.Expression));
   };
 }
