@@ -1,5 +1,5 @@
 import type { Task } from '../../base/task';
-import { importGraphOf } from '../../semantics/modules/graph';
+import { importGraphAround } from '../../semantics/modules/importers';
 import type { Snapshot } from '../../store/snapshot';
 import { unlessEmpty } from '../../toolkit/schemas';
 import { findingsOf, type Finding } from '../findings';
@@ -103,10 +103,11 @@ export class Trial {
   /** In the edited files and those that import them, since a callee's change can break its callers. */
   private async newFinding(edited: readonly EditedFile[]): Promise<string | undefined> {
     const { snapshot } = this.subject;
-    const graph = await importGraphOf(snapshot, this.task);
-    const importers = edited.flatMap(({ file }) => graph.importersOf(file).map(({ from }) => from));
+    const own = edited.map(({ file }) => file);
+    const graph = await importGraphAround(snapshot, own, this.task);
+    const importers = own.flatMap((file) => graph.importersOf(file).map(({ from }) => from));
     const shipped = importers.filter((file) => !snapshot.files.get(file)?.test).slice(0, MAX_IMPORTERS);
-    const paths = [...new Set([...edited.map(({ file }) => file), ...shipped])];
+    const paths = [...new Set([...own, ...shipped])];
     const firmIn = async (version: Snapshot): Promise<(Finding & { file: string })[]> => {
       const results = await findingsOf(
         version,
