@@ -4,6 +4,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { reproduceFinding } from '../../engine/features/reproduce/reproduce-finding';
 import { whyNotPassed } from '../../engine/features/reproduce/gate';
 import { Sandbox } from '../../engine/features/reproduce/sandbox/sandbox';
@@ -84,8 +85,11 @@ async function measure(claim: Claim) {
 
 async function main() {
   const rows: Awaited<ReturnType<typeof measure>>[] = [];
+  // Beside the folder, since whoever answers must not see the outcomes.
+  const saved = `${path.resolve(answers)}.results.json`;
+  const earlier: typeof rows = fs.existsSync(saved) ? JSON.parse(fs.readFileSync(saved, 'utf8')) : [];
   for (const claim of JSON.parse(fs.readFileSync(claimsFile, 'utf8')) as Claim[]) {
-    const row = await measure(claim);
+    const row = earlier.find((old) => old.result && isDeepStrictEqual(old.claim, claim)) ?? (await measure(claim));
     const { result, waiting, error, realFix } = row;
     const facts = result && [
       result.status,
@@ -98,8 +102,7 @@ async function main() {
     );
     rows.push(row);
   }
-  // Beside the folder, since whoever answers must not see the outcomes.
-  fs.writeFileSync(`${path.resolve(answers)}.results.json`, JSON.stringify(rows, null, 1));
+  fs.writeFileSync(saved, JSON.stringify(rows, null, 1));
 
   const count = (list: typeof rows, test: (row: (typeof rows)[number]) => unknown) => list.filter(test).length;
   const summary = (list: typeof rows) => ({

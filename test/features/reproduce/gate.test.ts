@@ -107,7 +107,12 @@ describe('reproduced', () => {
     ['a throw in one arm of a condition', 'arm', 'shop.label({})', /^TypeError/],
     ['a throw in a parameter', 'options', 'shop.find(1)', /^TypeError/],
     ['a throw in a parameter of an arrow', 'pair', `shop.head(['ab'], null)`, /^TypeError/],
-    ['a wrong result from destructured parameters', 'pair', `expect(shop.head(['ab'], { id: 1 }) !== 'b', 'is b')`, /is b/],
+    [
+      'a wrong result from destructured parameters',
+      'pair',
+      `expect(shop.head(['ab'], { id: 1 }) !== 'b', 'is b')`,
+      /is b/,
+    ],
     ['an unhandled rejection', 'floating', 'shop.save()', /^Unhandled rejection: TypeError: fetch failed/],
     ['a promise that never settles', 'hang', 'await shop.wait(false)', /never settles/],
     ['a throw in a timer after the part has ended', 'timer', 'shop.later()', /^TypeError/],

@@ -67,7 +67,15 @@ export function lineMarker(
       const whole = factory.createIdentifier(`__parameter${bindings.length}`);
       const binding = factory.createVariableDeclaration(name, undefined, undefined, whole);
       bindings.push(factory.createVariableStatement(undefined, [binding]));
-      return factory.updateParameterDeclaration(updated, modifiers, dotDotDotToken, whole, questionToken, type, initializer);
+      return factory.updateParameterDeclaration(
+        updated,
+        modifiers,
+        dotDotDotToken,
+        whole,
+        questionToken,
+        type,
+        initializer,
+      );
     }
     const bindings = moved.get(original);
     if (!bindings) return updated;
