@@ -1,6 +1,7 @@
 // npm run bench -- review CLONES DATA FOLDER [per-file]: reviews labelled changes or buggy files with a model that only
 // replays answers from FOLDER. Answer each NAME.prompt.txt there in NAME.answer.txt, and run again until none waits.
-// DATA has `changes`, or `cases` of single files. With `per-file`, each changed file goes to predict_failures instead.
+// DATA has `changes`, or `cases` of single files, of which each repository's last five are taken.
+// With `per-file`, each changed file goes to predict_failures instead.
 // The table counts findings by place alone. FOLDER/results.json has them all, for a reader to match and label.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
@@ -29,6 +30,7 @@ function casesOf({ changes, cases }) {
   if (changes) return changes;
   const taken = new Map<string, number>();
   return cases
+    .toReversed()
     .filter(({ repo }) => taken.set(repo, (taken.get(repo) ?? 0) + 1).get(repo) <= FILES_PER_REPOSITORY)
     .map(({ id, repo, buggySha, path, buggyRanges, fixSha, description }) => ({
       id,

@@ -85,7 +85,7 @@ export const predictFailures = defineTool({
     provider: z.enum(PROVIDER_IDS).optional().describe('Default: first installed CLI. local sends nothing.'),
     model: text.optional().describe("Default: the provider's."),
     calleeContext: z.boolean().default(true).describe('Send related code from other files.'),
-    multi: z.boolean().default(false).describe('Ask for every finding, not the five likeliest.'),
+    multi: z.boolean().default(false).describe('Ask for every finding, not the eight likeliest.'),
     investigate: z.boolean().default(false).describe('Allow look-ups: up to 3 calls a file.'),
     failure: text.optional().describe('An error to explain; it is sent.'),
     base: text.optional().describe('Git ref: look first at changes since.'),

@@ -52,7 +52,7 @@ function taskOf({ file, multi, failure }: Material): string {
     ? 'Report the defect that caused the failure, at the line that has to change, which may not be the line that threw. Report nothing that is unrelated to it.'
     : multi
       ? 'Report every separate defect for which you can name a path, once each.'
-      : 'Report the separate defects that are most likely real, at most five, or none.';
+      : 'Report the separate defects that are most likely real, at most eight, or none.';
   return `Review ${quoted(file)}. ${wanted} Answer with the JSON object only.`;
 }
 

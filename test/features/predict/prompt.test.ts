@@ -50,7 +50,7 @@ describe('the source', () => {
 
 test('multi asks for every defect, and the default for the likeliest', async () => {
   const { promptFor } = reviewProject({ 'a.js': PRICE });
-  expect(await promptFor({ file: 'a.js' })).toContain('at most five');
+  expect(await promptFor({ file: 'a.js' })).toContain('at most eight');
   expect(await promptFor({ file: 'a.js', multi: true })).toContain('Report every separate defect');
 });
 
