@@ -33,6 +33,8 @@ export type ProjectCondition =
   /** No subclass, assignment or mixin gives any class this member. */
   | { kind: 'no-member'; name: string }
   | { kind: 'no-global'; name: string }
+  /** Some caller in another file lets a rejection of the function named on this line through, or none is known. */
+  | { kind: 'uncaught'; line: number }
   | { kind: 'not-exported'; specifier: string; name: string; via: 'import' | 'require' };
 
 /** What must hold elsewhere in the project for a claim to become a finding. */
@@ -65,6 +67,8 @@ export interface GlobalNames {
 export interface FileSummaries {
   functions: FunctionSummary[];
   globals: GlobalNames;
+  /** The lines of the calls whose rejection is caught. */
+  caught: number[];
 }
 
 /** The `claims` layer. */

@@ -2,12 +2,21 @@ import ts from 'typescript';
 import { calleeOf } from '../../semantics/effects/callee-refs';
 import { flowOf } from '../../semantics/flow/build-cfg';
 import { endsBranch, isStatement } from '../../semantics/flow/calls';
-import { calledName, isAccess, isCall, lastName, receiverOf } from '../../semantics/flow/expressions';
+import {
+  calledName,
+  isAccess,
+  isAsync,
+  isCall,
+  isCaught,
+  lastName,
+  receiverOf,
+} from '../../semantics/flow/expressions';
 import type { Sink, Sinks } from '../../semantics/flow/nullness';
 import type { PassedCall } from '../../semantics/flow/state';
 import { namesWith } from '../../semantics/libraries/api';
+import { behaviourOf } from '../../semantics/symbols/api';
 import { scopesOf } from '../../syntax/scopes';
-import { unwrap, withWrappers } from '../../syntax/nodes';
+import { callTaking, enclosingFunction, unwrap, withWrappers } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { ifCallee } from './callee-claims';
 import type { Condition } from './claims';
@@ -70,11 +79,20 @@ function ifPassed(source: Source, passed: readonly PassedCall[]): { when: Condit
   return { when, sure };
 }
 
+/** A `try` stands around the call that the place's function is given to, and nothing shows that to run it later. */
+function mayBeCaughtOutside(source: Source, node: ts.Node): boolean {
+  const fn = enclosingFunction(node);
+  const call = fn && !isAsync(fn) && callTaking(fn);
+  if (!call || behaviourOf(source, call).callback?.runs === 'later') return false;
+  return isCaught(call) || mayBeCaughtOutside(source, call);
+}
+
 /** The report for one sink, on the conditions that the calls on the way set. */
 export function reportAt(source: Source, sink: Sink, report: Report): Report | undefined {
   const passed = ifPassed(source, sink.passed);
   if (!passed) return undefined;
-  const score = sink.certain && passed.sure ? report.score : Math.min(report.score, SCORE.lead);
+  const isSure = sink.certain && passed.sure && (sink.always || !mayBeCaughtOutside(source, sink.at.ast));
+  const score = isSure ? report.score : Math.min(report.score, SCORE.lead);
   return { ...report, score, when: [...(report.when ?? []), ...passed.when] };
 }
 

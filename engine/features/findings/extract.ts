@@ -4,6 +4,7 @@ import { nullnessOf } from '../../semantics/flow/analysis';
 import type { Source } from '../../syntax/parse';
 import { anchorOf } from './anchor';
 import { isDetectorName } from './catalog';
+import { caughtCallLines } from './caught-calls';
 import { runContained } from './contain';
 import { ALL_DETECTORS } from './detectors';
 import { globalNames } from './global-names';
@@ -42,7 +43,8 @@ function claimOf(detector: string, { at, score, tier, cause, reason, evidence, w
 }
 
 export function extractSummaries(source: Source): FileSummaries {
-  return { functions: source.dialect === 'dts' ? [] : summariesOf(source), globals: globalNames(source) };
+  const functions = source.dialect === 'dts' ? [] : summariesOf(source);
+  return { functions, globals: globalNames(source), caught: caughtCallLines(source) };
 }
 
 /**

@@ -3,7 +3,7 @@ import { calleeOf } from '../../semantics/effects/callee-refs';
 import { RECORD_SEARCHES } from '../../semantics/effects/library-summaries';
 import type { AccessPath } from '../../semantics/flow/access-paths';
 import { dominates, nodesBefore, type CfgNode } from '../../semantics/flow/cfg';
-import { calledName, isCall, operatorOf } from '../../semantics/flow/expressions';
+import { calledName, isCall, isLogical, operatorOf } from '../../semantics/flow/expressions';
 import { calledApi } from '../../semantics/symbols/api';
 import { isTransparent, unwrap } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
@@ -13,8 +13,12 @@ import type { Condition } from './claims';
 
 /** What a test for a missing value says of its author's belief, and what else shows where that value comes from. */
 
+/** `a === undefined || a === ''`: each side is a test of the one value. */
+const asksOnlyOf = (path: AccessPath | undefined, node: ts.Node): boolean =>
+  isLogical(node) && [node.left, node.right].every((side) => path?.tests?.some(({ ast }) => ast === unwrap(side)));
+
 /** The branch of an `if` that is there for the case that this test finds the value missing, and for no other. */
-export function handlerOf({ ast, holds, predicate }: CfgNode): ts.Statement | undefined {
+export function handlerOf({ ast, holds, predicate, path }: CfgNode): ts.Statement | undefined {
   let truth = holds !== predicate?.negated;
   for (let node = ast; ; node = node.parent) {
     const { parent } = node;
@@ -26,7 +30,7 @@ export function handlerOf({ ast, holds, predicate }: CfgNode): ts.Statement | un
     }
     const narrows = truth ? ts.SyntaxKind.AmpersandAmpersandToken : ts.SyntaxKind.BarBarToken;
     if (ts.isPrefixUnaryExpression(parent)) truth = !truth;
-    else if (!isTransparent(parent) && operatorOf(parent) !== narrows) return undefined;
+    else if (!isTransparent(parent) && operatorOf(parent) !== narrows && !asksOnlyOf(path, parent)) return undefined;
   }
 }
 

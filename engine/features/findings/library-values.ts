@@ -49,7 +49,9 @@ function asRequest(path: AccessPath | undefined): Api | undefined {
 export function apiOfMember(source: Source, from: ts.Expression, key: string): [Api | undefined, guessed: boolean] {
   if (!key || key in Object.prototype) return [undefined, false];
   const holder = apiOf(source, from);
-  if (holder) return [holder.member(key), false];
+  // Identity ignores the order of writes, so a variable that is assigned again may hold something else by now.
+  const isReassigned = (flowOf(source).paths.of(from)?.root.writes?.length ?? 0) > 1;
+  if (holder) return [holder.member(key), isReassigned && holder.behaviour.input === true];
   return [asRequest(flowOf(source).paths.of(seenThrough(source, from)))?.member(key), true];
 }
 

@@ -1,17 +1,9 @@
 import ts from 'typescript';
-import {
-  isAccess,
-  isCall,
-  isCaught,
-  lastName,
-  ownNodes,
-  receiverOf,
-  seenThrough,
-} from '../../semantics/flow/expressions';
-import { apiNamed } from '../../semantics/libraries/api';
+import { chainStart, rejectionHandler } from '../../semantics/flow/chains';
+import { isAccess, isCall, isCaught, lastName, ownNodes, seenThrough } from '../../semantics/flow/expressions';
 import { behaviourOf, calledApi } from '../../semantics/symbols/api';
 import { referenceTo } from '../../semantics/symbols/extract/reference';
-import { unwrap, withWrappers, type FunctionNode } from '../../syntax/nodes';
+import { unwrap, type FunctionNode } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { scopesOf } from '../../syntax/scopes';
 import { ifCallee } from './callee-claims';
@@ -20,37 +12,6 @@ import type { Condition } from './claims';
 /** What the detectors of async code ask. A list of conditions is empty where this file alone decides. */
 
 const listed = (condition: Condition | undefined): Condition[] | undefined => condition && [condition];
-
-export const isPromiseMember = (name: string): boolean => apiNamed('language:Promise#').member(name).described;
-
-/** `then`, `catch` or `finally`, for a call of a member with that name. The language defines a promise by them. */
-export function linkName(call: ts.Node): string | undefined {
-  const callee = isCall(call) ? unwrap(call.expression) : undefined;
-  return callee && ts.isPropertyAccessExpression(callee) && isPromiseMember(callee.name.text)
-    ? callee.name.text
-    : undefined;
-}
-
-/** The last call of the chain of `then`, `catch` and `finally` that a call is part of. */
-export function chainEnd(call: ts.CallExpression): ts.CallExpression {
-  const next = withWrappers(call).parent.parent;
-  return next && isCall(next) && linkName(next) && receiverOf(next) === call ? chainEnd(next) : call;
-}
-
-/** The promise that a chain begins with. */
-export function chainStart(value: ts.Expression): ts.Expression {
-  const receiver = isCall(value) && linkName(value) ? receiverOf(value) : undefined;
-  return receiver ? chainStart(receiver) : value;
-}
-
-/** The chain that ends in this value has a handler for rejections. */
-export function handlesRejection(value: ts.Expression | undefined): boolean {
-  const link = value && linkName(value);
-  if (!link || !isCall(value)) return false;
-  return link === 'catch' || value.arguments.length > 1 || handlesRejection(receiverOf(value));
-}
-
-export const isStatement = (call: ts.Node): boolean => ts.isExpressionStatement(withWrappers(call).parent);
 
 /** Marks conditions whose mistake the compiler accepts. */
 export const compiling = (when: Condition[]): Condition[] =>
@@ -65,7 +26,7 @@ export function ifPromise(source: Source, call: ts.CallExpression): Condition[] 
 
 /** For a promise, or a chain on one, that can reject in ordinary use. */
 export function ifRejects(source: Source, value: ts.Expression): Condition[] | undefined {
-  const start = handlesRejection(value) ? undefined : chainStart(value);
+  const start = rejectionHandler(value) ? undefined : chainStart(value);
   if (!start || !isCall(start)) return undefined;
   const api = calledApi(source, start);
   if (api?.described) return api.behaviour.promise && api.behaviour.fails ? [] : undefined;
@@ -83,7 +44,7 @@ export function rejectionsIn(source: Source, fn: FunctionNode): Rejection[] {
   const thrown = ownNodes(source, fn, ts.SyntaxKind.ThrowStatement).map((at): Rejection => ({ at, when: [] }));
   const awaited = ownNodes<ts.AwaitExpression>(source, fn, ts.SyntaxKind.AwaitExpression).flatMap((at) => {
     const value = seenThrough(source, at.expression);
-    if (handlesRejection(value) || !isCall(value) || !isCall(chainStart(value))) return [];
+    if (rejectionHandler(value) || !isCall(value) || !isCall(chainStart(value))) return [];
     const when = ifRejects(source, value);
     if (behaviourOf(source, value).promise || when?.length === 0) return when ? [{ at, when }] : [];
     const unread = ifCallee(source, chainStart(value) as ts.CallExpression, { kind: 'unread' });

@@ -5,10 +5,10 @@ import { valueParameters, writtenSignature } from '../../syntax/signature';
 import { flowOf } from '../flow/build-cfg';
 import { isStatement } from '../flow/calls';
 import { controlsOf, type Cfg } from '../flow/cfg';
+import { isPromiseMember } from '../flow/chains';
 import { readsOf } from '../flow/correlation';
 import { isAccess, isCall, lastName, receiverOf } from '../flow/expressions';
 import { findSinks, type Sink } from '../flow/nullness';
-import { apiNamed } from '../libraries/api';
 import { calleeOf } from './callee-refs';
 import type { AccessPath } from '../flow/access-paths';
 import type { FunctionSummary, ParameterUse } from './summary';
@@ -19,9 +19,7 @@ const MAX_CONTROLS = 8;
 function suitsPromise(use: ts.Node): boolean {
   const { parent } = withWrappers(use);
   const name = isAccess(parent) ? lastName(parent) : undefined;
-  return (
-    name !== undefined && (!name || name in Object.prototype || apiNamed('language:Promise#').member(name).described)
-  );
+  return name !== undefined && (!name || name in Object.prototype || isPromiseMember(name));
 }
 
 function isAwaited(use: ts.Node): boolean {

@@ -2,19 +2,12 @@ import ts from 'typescript';
 import { isFunction, unwrap } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { flowOf } from '../flow/build-cfg';
-import { calledName, isCall, isCaught, nullishName, receiverOf } from '../flow/expressions';
+import { linkBefore, linkName, rejectionHandler } from '../flow/chains';
+import { isCall, isCaught, nullishName } from '../flow/expressions';
 import { apiOf, behaviourOf, calledApi } from '../symbols/api';
 import { calleeOf } from './callee-refs';
 import type { Cfg } from '../flow/cfg';
 import type { CallSite, FunctionSummary } from './summary';
-
-/** The language defines a promise by its `then`, so a call of `then`, `catch` or `finally` is a link of a chain. */
-function linkOf(value: ts.Expression): { name: string; call: ts.CallExpression; before: ts.Expression } | undefined {
-  const before = isCall(value) ? receiverOf(value) : undefined;
-  if (!before || !isCall(value)) return undefined;
-  const name = calledName(value);
-  return name === 'then' || name === 'catch' || name === 'finally' ? { name, call: value, before } : undefined;
-}
 
 const isPromiseConstructor = (source: Source, value: ts.Expression): value is ts.NewExpression =>
   ts.isNewExpression(value) && calledApi(source, value)?.id === 'language:Promise';
@@ -23,23 +16,15 @@ const isPromiseConstructor = (source: Source, value: ts.Expression): value is ts
 export function isPlainlyPromise(source: Source, value: ts.Expression | undefined): boolean {
   if (!value || !isCall(value)) return !!value && isPromiseConstructor(source, value);
   return (
-    value.expression.kind === ts.SyntaxKind.ImportKeyword || !!linkOf(value) || !!behaviourOf(source, value).promise
+    value.expression.kind === ts.SyntaxKind.ImportKeyword || !!linkName(value) || !!behaviourOf(source, value).promise
   );
-}
-
-/** The function that a chain gives its failures to last. */
-function lastHandler(value: ts.Expression): ts.Expression | undefined {
-  const link = linkOf(value);
-  if (!link) return undefined;
-  const handler = link.name === 'finally' ? undefined : link.call.arguments[link.name === 'catch' ? 0 : 1];
-  return handler ? unwrap(handler) : lastHandler(link.before);
 }
 
 /** Where a chain turns a failure into null or undefined, and whether it is sure to. */
 export function swallowedFailure(source: Source, value: ts.Expression): { at: ts.Node; sure: boolean } | undefined {
-  const link = linkOf(value);
-  if (link?.name === 'finally') return swallowedFailure(source, link.before);
-  const handler = link?.name === 'catch' ? lastHandler(value) : undefined;
+  const before = linkBefore(value);
+  if (before && linkName(value) === 'finally') return swallowedFailure(source, before);
+  const handler = linkName(value) === 'catch' ? rejectionHandler(value) : undefined;
   if (!handler) return undefined;
   const isKnownToReturn = (call: ts.Node | undefined): boolean =>
     !!call && isCall(call) && !!behaviourOf(source, call).logs;
@@ -59,13 +44,13 @@ export function addFailures(source: Source, cfg: Cfg, summary: FunctionSummary):
   const sites: CallSite[] = [];
   const canReject = (expression: ts.Expression): boolean => {
     const value = unwrap(expression);
-    const handler = lastHandler(value);
+    const handler = rejectionHandler(value);
     if (handler)
       return !!flowOf(source)
         .cfgs.get(handler)
         ?.exits.some(({ kind }) => kind === 'throw');
-    const link = linkOf(value);
-    if (link) return canReject(link.before);
+    const before = linkBefore(value);
+    if (before) return canReject(before);
     if (isPromiseConstructor(source, value)) {
       const executor = value.arguments?.[0];
       return !executor || !isFunction(executor) || executor.parameters.length > 1;

@@ -76,8 +76,11 @@ function outerValue(call: ts.Node): ts.Node {
   return ts.isAwaitExpression(node.parent) ? withWrappers(node.parent) : node;
 }
 
-/** The call is made for its effect, as an assertion is. */
+/** The call is made for its effect, as an assertion is. It may be awaited. */
 export const isStatement = (call: ts.Node): boolean => ts.isExpressionStatement(outerValue(call).parent);
+
+/** Nothing takes the call's value, not even an `await`. */
+export const isDiscarded = (call: ts.Node): boolean => ts.isExpressionStatement(withWrappers(call).parent);
 
 /** The call is the last thing in a branch, where one that never returns would stand. */
 export function endsBranch(call: ts.Node): boolean {

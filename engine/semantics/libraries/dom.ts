@@ -53,6 +53,7 @@ export const dom = defineLibrary({
     },
     'navigator.clipboard.writeText|readText|write|read': { promise: true, fails: 'permission is refused' },
     'navigator.mediaDevices.getUserMedia|getDisplayMedia': { promise: true, fails: 'permission is refused' },
+    'Document#referrer': { input: true, extends: STRING },
     'location.hash|search|href|pathname': { input: true, extends: STRING },
     'crypto.subtle.*': { promise: true },
 
@@ -62,6 +63,8 @@ export const dom = defineLibrary({
     'FormData#get': { input: true, nullable: 'null', when: 'the field is absent' },
     'Headers#get': { input: true, nullable: 'null', when: 'the header is absent', returns: STRING },
     fetch: { http: 'request', promise: true, returns: 'Response#', fails: 'the request cannot be sent' },
+    'Request|Response#url': { extends: STRING },
+    'Request#method|signal|body': {},
     'Request|Response#headers': { is: 'Headers#' },
     'Request|Response#json': { promise: true, json: true, fails: 'the body is not JSON', readsBody: true },
     'Request|Response#text': { promise: true, returns: STRING, readsBody: true },

@@ -20,6 +20,7 @@ import { nest } from './nest';
 import { next } from './next';
 import { node } from './node';
 import { nuxt } from './nuxt';
+import { parsers } from './parsers';
 import { prisma } from './prisma';
 import { react } from './react';
 import { remix } from './remix';
@@ -57,6 +58,7 @@ export const LIBRARIES: readonly Library[] = [
   nest,
   next,
   nuxt,
+  parsers,
   pinia,
   prisma,
   react,

@@ -43,7 +43,7 @@ export const language = defineLibrary({
       { returns: STRING, pure: true },
     'String#trim|toLowerCase|toUpperCase': { recognisedBy: 'anything' },
     'Number#toFixed': { recognisedBy: 'anything', returns: STRING, pure: true },
-    'Function#bind': { recognisedBy: 'anything', pure: true },
+    'Function#bind': { recognisedBy: 'this', pure: true },
     'Error|TypeError|RangeError': { pure: true },
     'Set#add': { mutates: 'adds' },
     String: { returns: STRING, converts: 'text', pure: true },

@@ -34,7 +34,7 @@ export interface Behaviour extends Wiring {
    * A method with this name and such a first argument is taken to be this one where nothing is known of its receiver.
    * Only for methods of the platform that other objects imitate.
    */
-  recognisedBy?: 'function' | 'regexp' | 'string' | 'number' | 'anything';
+  recognisedBy?: 'function' | 'regexp' | 'string' | 'number' | 'this' | 'anything';
 
   /** What a call gives, once awaited. */
   returns?: string;

@@ -3,7 +3,13 @@ import { METHOD_EXPORTS } from './wiring';
 
 export const svelte = defineLibrary({
   name: 'svelte',
-  modules: { svelte: '', '@sveltejs/kit': 'kit', '$app/paths': 'paths' },
+  modules: {
+    svelte: '',
+    '@sveltejs/kit': 'kit',
+    '$app/paths': 'paths',
+    '$env/dynamic/private': 'dynamic',
+    '$env/dynamic/public': 'dynamic',
+  },
   api: {
     tick: { promise: true, neverRejects: true },
     'onMount|onDestroy': { callback: { runs: 'later' } },
@@ -18,6 +24,7 @@ export const svelte = defineLibrary({
       when: 'the client sends no such cookie',
     },
     'kit.RequestHandler#': { signature: { receives: ['kit.RequestEvent#'] } },
+    'dynamic.env': { is: 'node:process.env' },
     'paths.base': { ownOrigin: true },
   },
   provides: { svelte: ['$state', '$derived', '$effect', '$props', '$bindable', '$inspect', '$host'] },

@@ -50,6 +50,7 @@ export function apiOf(source: Source, expression: ts.Expression): Api | undefine
 function hasKind(argument: ts.Expression | undefined, kind: Behaviour['recognisedBy'], source: Source): boolean {
   const node = argument && unwrap(argument);
   if (!node || kind === 'anything') return kind === 'anything';
+  if (kind === 'this') return node.kind === ts.SyntaxKind.ThisKeyword || node.kind === ts.SyntaxKind.NullKeyword;
   if (kind === 'number') return ts.isNumericLiteral(node);
   if (kind === 'function') return isFunction(node) || evaluationOf(source).valuesOf(node).some(isCallable);
   if (kind === 'string') return ts.isStringLiteralLike(node) || ts.isTemplateExpression(node);

@@ -24,6 +24,16 @@ testCases('changed-while-iterated', {
       }`,
   },
   harmless: {
+    'cutting off the tail': `
+      export function trim(words, other) {
+        for (let i = 0; i < words.length; i++) if (!other.includes(words[i])) words.splice(i, words.length - i);
+      }`,
+    'removing the element that comes next': `
+      export function merge(rows) {
+        rows.forEach((row, i) => {
+          if (row.continued) rows.splice(i + 1, 1);
+        });
+      }`,
     "another index with the counter's name": `
       export function pair(fresh, old) {
         for (let i = 0; i < fresh.length; i++) {

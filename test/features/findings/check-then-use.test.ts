@@ -2,6 +2,11 @@ import { testCases } from './cases';
 
 testCases('check-then-use', {
   firm: {
+    'a branch for missing or empty text that does not leave': `
+      export function idsOf(query) {
+        if (query.ids === undefined || query.ids === '') console.error('No ids');
+        return query.ids.split(','); // !
+      }`,
     'a guard that does not leave, after a call whose name only sounds final': `
       export function leave(player) {
         document.exitPictureInPicture();

@@ -42,6 +42,13 @@ testCases('conditional-hook', {
       }`,
   },
   harmless: {
+    'a test of the platform': `
+      import { useState } from 'react';
+      import { Platform } from 'react-native';
+      export function useVolume() {
+        if (Platform.isTV) return null;
+        return useState(1);
+      }`,
     'a throw, a context and a return inside a callback': `
       import { useContext, useEffect, useState } from 'react';
       export function Field({ context }) {

@@ -2,6 +2,8 @@ import { testCases } from './cases';
 
 testCases('constant-test', {
   firm: {
+    'a negated key in the parentheses that a formatter adds': `
+      export const lacks = (table, key) => (!key) in table; // !`,
     'a comparison with NaN': `
       export const isBad = (text) => Number(text) === NaN; // !`,
     'a comparison with a new array': `
@@ -33,6 +35,9 @@ testCases('constant-test', {
       }`,
   },
   harmless: {
+    'a fallback that can be used': `
+      export const names = (form) => form.options?.map((option) => option.name) || [];
+      export const limit = (query) => Number(query.limit) || 10;`,
     'the self-comparison that finds NaN': `
       export const isBad = (value) => value !== value;`,
     'indexOf compared or complemented': `
@@ -51,5 +56,10 @@ testCases('constant-test', {
         if (options.filter(file)) return file;
         return null;
       }`,
+  },
+  contradictions: {
+    'a fallback after the step that needs it': `
+      export const names = (form) => form.options.map((option) => option.name) || []; // !
+      export const limit = (query) => Number(query.limit) ?? 10; // !`,
   },
 });

@@ -2,6 +2,20 @@ import { testCases } from './cases';
 
 testCases('floating-promise', {
   firm: {
+    'a promise that one of two callers does not catch': {
+      'store.js': `
+        export async function remove(url) {
+          try {
+            return fetch(url); // !
+          } catch {
+            return { removed: false };
+          }
+        }`,
+      'main.js': `
+        import { remove } from './store.js';
+        export const quietly = (url) => remove(url).catch(() => null);
+        export const loudly = async (url) => (await remove(url)).removed;`,
+    },
     'a query of a shared client that nothing awaits': {
       'db.js': `
         import { PrismaClient } from '@prisma/client';
@@ -129,6 +143,36 @@ testCases('floating-promise', {
       }`,
   },
   unproven: {
+    'a promise that every caller catches': {
+      'store.js': `
+        export async function remove(url) {
+          try {
+            return fetch(url);
+          } catch {
+            return { removed: false };
+          }
+        }`,
+      'main.js': `
+        import * as store from './store.js';
+        export const quietly = (url) => store.remove(url).catch(() => null);
+        export async function carefully(url) {
+          try {
+            return await store
+              .remove(url);
+          } catch {
+            return null;
+          }
+        }`,
+    },
+    'a promise that the only caller, in the same file, catches': `
+      async function remove(url) {
+        try {
+          return fetch(url);
+        } catch {
+          return { removed: false };
+        }
+      }
+      export const quietly = (url) => remove(url).catch(() => null);`,
     'a catch that is empty, and one that only reports': `
       import { journal } from 'journal';
       async function sync(remote) { await remote.upload(); }

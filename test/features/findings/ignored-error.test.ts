@@ -2,6 +2,15 @@ import { testCases } from './cases';
 
 testCases('ignored-error', {
   firm: {
+    'a handler that returns null, whose result is handed on': `
+      const titleOf = (book) => book.title;
+      export async function load(url) {
+        const book = await fetch(url).catch((error) => {
+          console.error(error);
+          return null;
+        });
+        return titleOf(book); // !
+      }`,
     'an error that is logged before the result is used': `
       const fs = require('fs');
       module.exports = (file, done) =>

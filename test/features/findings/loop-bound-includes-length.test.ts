@@ -64,4 +64,12 @@ testCases('loop-bound-includes-length', {
         return found;
       }`,
   },
+  unproven: {
+    'an element that is only searched for': `
+      export function common(text, title) {
+        const words = text.split(' ');
+        const known = title.split(' ');
+        for (let i = 0; i <= words.length; i++) if (!known.includes(words[i])) return i;
+      }`,
+  },
 });

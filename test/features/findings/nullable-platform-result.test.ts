@@ -57,6 +57,14 @@ testCases('nullable-platform-result', {
       }`,
   },
   unproven: {
+    'a body that was replaced by a checked one': `
+      import express from 'express';
+      import { verify } from 'signatures';
+      express().post('/', (req, res) => {
+        let event = req.body;
+        event = verify(event);
+        res.json(event.data.id);
+      });`,
     'a query parameter behind a middleware': `
       import express from 'express';
       import { requireTerm } from 'checks';

@@ -85,6 +85,21 @@ testCases('nullable-project-result', {
       }`,
   },
   unproven: {
+    'a use in a callback that a try stands around': `
+      function decode(part, decoder) {
+        try {
+          return decoder.decode(part);
+        } catch {
+          return undefined;
+        }
+      }
+      export function read(reader, decoder, report) {
+        try {
+          reader.each((part) => report(decode(part, decoder).status));
+        } catch (error) {
+          report(error);
+        }
+      }`,
     'a cautious exit after a call that looks for nothing': `
       const allJobs = async () => [{ due: true }];
       async function dueJobs() {

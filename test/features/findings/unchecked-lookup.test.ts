@@ -2,6 +2,17 @@ import { testCases } from './cases';
 
 testCases('unchecked-lookup', {
   leads: {
+    'the last item, a destructured first row, and an index that is given': `
+      export const latest = (rows) => rows[rows.length - 1].id; // !
+      export const valueAt = (rows, index) => rows[index].value; // !
+      export async function nameOf(db, id) {
+        const [row] = await db.query(id);
+        return row.name; // !
+      }`,
+    'a first child with a cast': {
+      'main.ts': `
+        export const titleOf = (node: Element) => (node.children[0] as Heading).text; // !`,
+    },
     'a list that is there and may be empty': `
       export function sender(message) {
         if (message.endpoints && message.endpoints[0].device) return true; // !
@@ -20,6 +31,16 @@ testCases('unchecked-lookup', {
       export const adminOf = (users) => users.filter((user) => user.admin)[0].name; // !`,
   },
   harmless: {
+    'the last item of a tested list or of a split, and a pair': `
+      export const latest = (rows) => (rows.length > 0 ? rows[rows.length - 1].id : 0);
+      export function ending(name) {
+        const parts = name.split('.');
+        return parts[parts.length - 1].length;
+      }
+      export async function both(db) {
+        const [rows, fields] = await db.query();
+        return rows.length + fields.length;
+      }`,
     'a key from the table itself': `
       const handlers = { ping: () => 'pong' };
       export const all = () => Object.keys(handlers).map((type) => handlers[type]());`,

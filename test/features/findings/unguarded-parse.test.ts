@@ -2,6 +2,10 @@ import { testCases } from './cases';
 
 testCases('unguarded-parse', {
   leads: {
+    'parameters and fields': `
+      export const hosts = (results) => results.map((result) => new URL(result.link).host); // !
+      export const keyOf = ({ key }) => decodeURIComponent(key); // !
+      export const without = (title, book) => title.replace(new RegExp(\`by \${book.author}\`), ''); // !`,
     'what a browser has stored': `
       export const saved = () => JSON.parse(localStorage.getItem('draft') ?? '{}'); // !`,
     'a socket message parsed as JSON': `
@@ -26,6 +30,10 @@ testCases('unguarded-parse', {
       });`,
   },
   harmless: {
+    "a request's address, and the module's configuration": `
+      import config from 'config';
+      export const pathOf = (request) => new URL(request.url).pathname;
+      export const home = () => new URL(config.home);`,
     'a catching try': `
       export function listen(socket, handle) {
         socket.on('message', (data) => {

@@ -2,6 +2,12 @@ import { testCases } from './cases';
 
 testCases('unvalidated-input', {
   leads: {
+    'a field that is destructured from a response': `
+      export async function names(url) {
+        const response = await fetch(url);
+        const { items } = await response.json();
+        return items.map((item) => item.name); // !
+      }`,
     'a nested field of a reply': `
       export async function nameOf(url) {
         const reply = await (await fetch(url)).json();
@@ -19,6 +25,11 @@ testCases('unvalidated-input', {
       }`,
   },
   harmless: {
+    'a destructured field whose sibling is tested': `
+      export function names(text) {
+        const { items, error } = JSON.parse(text);
+        return error ? [] : items.map((item) => item.name);
+      }`,
     'a reply whose status is tested': `
       export function nameOf(text) {
         const reply = JSON.parse(text);

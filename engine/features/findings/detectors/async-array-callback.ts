@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { isDiscarded } from '../../../semantics/flow/calls';
 import { localFunction } from '../../../semantics/flow/callees';
 import {
   calledName,
@@ -19,7 +20,7 @@ import { scopesOf } from '../../../syntax/scopes';
 import type { Condition } from '../claims';
 import { defineDetector, quote, SCORE, type Report } from '../detector';
 import { callsWith, type LibraryCall } from '../library-calls';
-import { compiling, ifNamesAsync, ifPromise, isStatement, rejectionsIn } from '../promises';
+import { compiling, ifNamesAsync, ifPromise, rejectionsIn } from '../promises';
 import { catchingTry } from '../statements';
 
 /** The result is used as that of a stream or of a library's collection, whose methods do wait. */
@@ -109,9 +110,9 @@ export const asyncArrayCallback = defineDetector({
         const reason = `The callback gives \`${at.text}\` on ${quote(call.expression.expression)} a promise and not its answer, so ${effect}. Await the answers first.`;
         if (when)
           yield { at, score: SCORE.certain, reason, evidence: [[argument, 'the callback']], when: compiling(when) };
-      } else if (result === 'ignored' || isStatement(call) || ts.isAwaitExpression(call.parent)) {
+      } else if (result === 'ignored' || isDiscarded(call) || ts.isAwaitExpression(call.parent)) {
         // An awaited `reduce` gives one promise, and a library's `map` may wait.
-        const waits = result !== 'ignored' && (api.behaviour.folds || (!isStatement(call) && mayWait(source, call)));
+        const waits = result !== 'ignored' && (api.behaviour.folds || (!isDiscarded(call) && mayWait(source, call)));
         const report = waits ? undefined : unawaitedLoop(source, call, argument);
         if (report) yield { at, ...report };
       }

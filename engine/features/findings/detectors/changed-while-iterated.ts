@@ -1,8 +1,9 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
+import { sourcesOf } from '../../../semantics/flow/correlation';
 import { contains, nullishName, operatorOf, receiverOf, within } from '../../../semantics/flow/expressions';
 import { behaviourOf } from '../../../semantics/symbols/api';
-import { callTaking, enclosingFunction, isFunction, isWritten } from '../../../syntax/nodes';
+import { callTaking, enclosingFunction, isFunction, isWritten, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { defineDetector, quote, SCORE } from '../detector';
@@ -50,7 +51,7 @@ export const changedWhileIterated = defineDetector({
   tier: 'firm',
   pattern: 'off_by_one',
   summary: 'Elements are removed from an array by the loop that goes through it.',
-  leavesAlone: 'Going backwards; stopping after one removal',
+  leavesAlone: 'Going backwards; stopping after one removal; removing a later element or the whole tail',
   *check(source) {
     const { paths } = flowOf(source);
     for (const { call, api } of callsWith(source, 'mutates')) {
@@ -60,6 +61,11 @@ export const changedWhileIterated = defineDetector({
       const [index, count] = call.arguments;
       const removesNone = !count || (ts.isNumericLiteral(count) && Number(count.text) === 0);
       if (!list || !path || !index || call.arguments.length !== 2 || removesNone) continue;
+      // Removing an element that is still to come, as in `i + 1`, passes over no other.
+      if (operatorOf(unwrap(index)) === ts.SyntaxKind.PlusToken) continue;
+      // A count that is computed from the length cuts off the whole tail, so that nothing moves.
+      const length = path.children?.get('length');
+      if (length && sourcesOf(source, count).some(({ all }) => all.has(length))) continue;
       const fn = enclosingFunction(call);
       const loop = ts.findAncestor(call, (node) => node === fn || ts.isIterationStatement(node, false));
       const consumer = loop && isFunction(loop) ? callTaking(loop) : undefined;

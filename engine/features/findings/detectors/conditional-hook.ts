@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { readsOf } from '../../../semantics/flow/correlation';
 import { contains, isCall, ownNodes, within } from '../../../semantics/flow/expressions';
 import { behaviourOf } from '../../../semantics/symbols/api';
 import { enclosingFunction, unwrap, type FunctionNode } from '../../../syntax/nodes';
@@ -32,6 +33,10 @@ function stateBehind(source: Source, fn: FunctionNode, node: ts.Node, depth = 0)
   return undefined;
 }
 
+/** What a module declares or imports, such as the platform, is the same in every render. */
+const canChange = (source: Source, fn: FunctionNode, condition: ts.Node): boolean =>
+  [...readsOf(source, condition).all].some(({ root }) => !!root.binding && contains(fn, root.binding.scope));
+
 /** React counts hooks, so it may not notice a choice between two of them. */
 function choosesHook(source: Source, { parent }: ts.Node): boolean {
   const hasHook = (branch: ts.Node | undefined): boolean =>
@@ -46,14 +51,14 @@ export const conditionalHook = defineDetector({
   pattern: 'logic_error',
   summary: 'A React hook is called after an early return, or under a condition.',
   details: 'Firm where the condition depends on state or on a query, which change between renders.',
-  leavesAlone: 'A `throw` before the hook; `useContext`',
+  leavesAlone: 'A `throw` before the hook; a test of the platform; `useContext`',
   *check(source) {
     const reported = new Set<ts.Node>();
     for (const { call } of callsWith(source, 'hook')) {
       const fn = enclosingFunction(call);
       if (!fn || reported.has(fn)) continue;
       const exits = ownNodes(source, fn, ts.SyntaxKind.ReturnStatement).filter(({ end }) => end <= call.pos);
-      const conditions = [call, ...exits].flatMap(conditionsAround);
+      const conditions = [call, ...exits].flatMap(conditionsAround).filter((it) => canChange(source, fn, it));
       const [changing] = conditions.flatMap((condition) => {
         const state = stateBehind(source, fn, condition);
         return state ? [{ condition, state }] : [];

@@ -1,6 +1,14 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import { calledName, isLogical, isTested, operatorOf } from '../../../semantics/flow/expressions';
+import {
+  calledName,
+  isAccess,
+  isCall,
+  isLogical,
+  isTested,
+  operatorOf,
+  receiverOf,
+} from '../../../semantics/flow/expressions';
 import { constantOf } from '../../../semantics/flow/predicates';
 import { namesWith } from '../../../semantics/libraries/api';
 import { ARRAY } from '../../../semantics/libraries/library';
@@ -33,10 +41,12 @@ function faultOf(source: Source, node: ts.BinaryExpression): string | undefined 
     const strict = operator >= ts.SyntaxKind.EqualsEqualsEqualsToken;
     return comparisonFault(unwrap(left), unwrap(right), strict) ?? comparisonFault(unwrap(right), unwrap(left), strict);
   }
-  if (operator === ts.SyntaxKind.InKeyword || operator === ts.SyntaxKind.InstanceOfKeyword)
-    return ts.isPrefixUnaryExpression(left) && left.operator === ts.SyntaxKind.ExclamationToken
-      ? '`!` applies to the left side alone'
-      : undefined;
+  if (operator === ts.SyntaxKind.InKeyword || operator === ts.SyntaxKind.InstanceOfKeyword) {
+    // A formatter puts the parentheses around `!a`, so they do not show that it was meant.
+    const operand = unwrap(left);
+    const isNegated = ts.isPrefixUnaryExpression(operand) && operand.operator === ts.SyntaxKind.ExclamationToken;
+    return isNegated && !ts.isPrefixUnaryExpression(operand.operand) ? '`!` applies to the left side alone' : undefined;
+  }
   if (operator !== ts.SyntaxKind.BarBarToken || !ts.isBinaryExpression(left)) return undefined;
   const unequal = (side: ts.Node): boolean =>
     operatorOf(side) === ts.SyntaxKind.ExclamationEqualsEqualsToken &&
@@ -83,19 +93,39 @@ function* testedResults(source: Source): Generator<Report> {
   }
 }
 
+/** `a.map(f) || []` and `Number(a) ?? 0`: the fallback comes after the step that a missing value has already spoilt. */
+function lateFallback(source: Source, node: ts.BinaryExpression): Report | undefined {
+  const operator = node.operatorToken.kind;
+  const value = unwrap(node.left);
+  const isNullish = operator === ts.SyntaxKind.QuestionQuestionToken;
+  if ((!isNullish && operator !== ts.SyntaxKind.BarBarToken) || !isCall(value) || ts.isOptionalChain(value))
+    return undefined;
+  const { returns, nullable, promise, converts } = behaviourOf(source, value);
+  const subject = converts ? value.arguments[0] : (receiverOf(value) ?? value);
+  if (!subject || nullable || promise || flowOf(source).paths.of(subject)?.tests) return undefined;
+  const isList = returns === ARRAY && isAccess(subject) && !ts.isIdentifier(unwrap(node.right));
+  if (!isList && !(isNullish && converts)) return undefined;
+  const effect = isList ? 'throws' : converts === 'number' ? 'gives NaN' : 'gives the text "undefined"';
+  const reason = `The fallback after ${quote(value)} is never used. Either it is redundant, or ${quote(subject)} can be missing, and the call then ${effect}.`;
+  return { at: value, score: SCORE.strongLead, tier: 'contradiction', reason };
+}
+
 export const constantTest = defineDetector({
   name: 'constant-test',
   tier: 'firm',
   pattern: 'logic_error',
   typescriptCodes: [2367, 2839, 2845],
   summary: 'A test can have only one outcome, or does not ask what it seems to.',
-  details: 'Examples are `!a === b`, `a !== 1 || a !== 2` and `=== NaN`.',
+  details:
+    'Examples are `!a === b`, `a !== 1 || a !== 2` and `=== NaN`. A fallback that is never used, as in `Number(a) ?? 0`, is a contradiction.',
   leavesAlone: '`x !== x`',
   *check(source) {
     for (const node of source.all<ts.BinaryExpression>(ts.SyntaxKind.BinaryExpression)) {
       const fault = faultOf(source, node);
       if (fault)
         yield { at: node, score: SCORE.certain, reason: `${quote(node)} always has the same outcome: ${fault}.` };
+      const report = lateFallback(source, node);
+      if (report) yield report;
     }
     yield* testedResults(source);
   },

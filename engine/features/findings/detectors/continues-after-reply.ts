@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
+import { isDiscarded } from '../../../semantics/flow/calls';
 import { isCall, nullishName, ownNodes, receiverOf, within } from '../../../semantics/flow/expressions';
 import { TRUTHY } from '../../../semantics/flow/facts';
 import { apiOf, behaviourOf, calledApi } from '../../../semantics/symbols/api';
@@ -10,7 +11,6 @@ import { calledName } from '../../../semantics/flow/expressions';
 import type { Api } from '../../../semantics/libraries/api';
 import { defineDetector, quote, SCORE, type Report } from '../detector';
 import { callsWith } from '../library-calls';
-import { isStatement } from '../promises';
 import { conditionsAround, statementsAfter } from '../statements';
 
 function rootOf(source: Source, call: ts.CallExpression): Binding | undefined {
@@ -129,7 +129,7 @@ export const continuesAfterReply = defineDetector({
   leavesAlone: 'A test of `headersSent`',
   *check(source) {
     for (const call of source.all<ts.CallExpression>(ts.SyntaxKind.CallExpression)) {
-      const found = isStatement(call) && reportOn(source, call);
+      const found = isDiscarded(call) && reportOn(source, call);
       if (found) yield found;
     }
   },

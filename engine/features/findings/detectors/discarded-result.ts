@@ -1,11 +1,11 @@
 import ts from 'typescript';
+import { isDiscarded } from '../../../semantics/flow/calls';
 import { isCaught } from '../../../semantics/flow/expressions';
 import { isFunction } from '../../../syntax/nodes';
 import { localFunction } from '../../../semantics/flow/callees';
 import { apiOf } from '../../../semantics/symbols/api';
 import { defineDetector, quote, SCORE } from '../detector';
 import { invocationsWith } from '../library-calls';
-import { isStatement } from '../promises';
 
 export const discardedResult = defineDetector({
   name: 'discarded-result',
@@ -17,7 +17,7 @@ export const discardedResult = defineDetector({
   leavesAlone: 'A call in a `try`, which may be a test of whether it throws; `replace` with a callback',
   *check(source) {
     for (const { call, api } of invocationsWith(source, 'pure')) {
-      if (!isStatement(call) || call.expression.kind === ts.SyntaxKind.SuperKeyword) continue;
+      if (!isDiscarded(call) || call.expression.kind === ts.SyntaxKind.SuperKeyword) continue;
       if (call.arguments?.some((it) => isFunction(it) || localFunction(source, it))) continue;
       if (ts.isNewExpression(call)) {
         yield {

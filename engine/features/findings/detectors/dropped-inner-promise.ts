@@ -1,11 +1,13 @@
 import ts from 'typescript';
+import { isDiscarded } from '../../../semantics/flow/calls';
+import { chainEnd, chainStart, linkName, rejectionHandler } from '../../../semantics/flow/chains';
 import { isCall, ownNodes, within } from '../../../semantics/flow/expressions';
 import { isFunction, unwrap, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { defineDetector, quote, SCORE } from '../detector';
 import { callsWith } from '../library-calls';
-import { chainEnd, chainStart, handlesRejection, ifRejects, isStatement, linkName } from '../promises';
+import { ifRejects } from '../promises';
 
 /** The inner chain reports its end another way: it calls, or hands on, a function that came from further out. */
 function signalsItsEnd(source: Source, inner: ts.CallExpression): boolean {
@@ -20,7 +22,7 @@ function signalsItsEnd(source: Source, inner: ts.CallExpression): boolean {
 /** A caller or a later statement gets the chain's promise. An arrow's own caller may well ignore it. */
 function isReliedOn(end: ts.CallExpression): boolean {
   const { parent } = withWrappers(end);
-  return !isStatement(end) && !ts.isVoidExpression(parent) && !ts.isArrowFunction(parent);
+  return !isDiscarded(end) && !ts.isVoidExpression(parent) && !ts.isArrowFunction(parent);
 }
 
 export const droppedInnerPromise = defineDetector({
@@ -35,11 +37,11 @@ export const droppedInnerPromise = defineDetector({
     for (const { call: outer } of callsWith(source, 'promise')) {
       const callback = linkName(outer) === 'then' && outer.arguments[0] && unwrap(outer.arguments[0]);
       const end = chainEnd(outer);
-      if (!callback || !isFunction(callback) || (end === outer && isStatement(end))) continue;
+      if (!callback || !isFunction(callback) || (end === outer && isDiscarded(end))) continue;
       const statements = ownNodes<ts.ExpressionStatement>(source, callback, ts.SyntaxKind.ExpressionStatement);
       for (const statement of statements) {
         const inner = unwrap(statement.expression);
-        if (!isCall(inner) || handlesRejection(inner) || signalsItsEnd(source, inner)) continue;
+        if (!isCall(inner) || rejectionHandler(inner) || signalsItsEnd(source, inner)) continue;
         const when = linkName(inner) ? [] : ifRejects(source, inner);
         if (!when) continue;
         const isWhole = statement.parent === callback.body && (callback.body as ts.Block).statements.length === 1;

@@ -1,15 +1,18 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
+import { chainStart, linkName } from '../../../semantics/flow/chains';
 import { contains, isAsync, isCall, ownNodes } from '../../../semantics/flow/expressions';
 import { behaviourOf } from '../../../semantics/symbols/api';
-import { enclosingFunction, isFunction, unwrap } from '../../../syntax/nodes';
+import { functionName } from '../../../syntax/function-names';
+import { enclosingFunction, isFunction, unwrap, type FunctionNode } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { ifCallee } from '../callee-claims';
+import { isRejectionCaught } from '../caught-calls';
 import type { Condition } from '../claims';
 import { defineDetector, quote, SCORE, type Report } from '../detector';
 import { ifApi } from '../library-calls';
-import { chainStart, ifRejects, linkName } from '../promises';
+import { ifRejects } from '../promises';
 import { catchingTry, rethrowsIn, statementsAfter } from '../statements';
 
 /** A query that is given a callback runs at once. */
@@ -37,6 +40,20 @@ function onlyReports(source: Source, { block, variableDeclaration }: ts.CatchCla
   });
 }
 
+const isExported = ({ parent }: ts.Node): boolean =>
+  !!(ts.getCombinedModifierFlags(parent as ts.Declaration) & ts.ModifierFlags.Export);
+
+/** What must hold for a function's rejection to get past its callers. Undefined if this file shows that it does not. */
+function ifUncaught(source: Source, fn: FunctionNode): Condition[] | undefined {
+  const name = functionName(fn);
+  if (!name || name.callback) return [];
+  const binding = scopesOf(source).bindingOf(name.at);
+  const calls = binding?.references.flatMap(({ parent }) => (isCall(parent) ? parent : [])) ?? [];
+  if (!calls.every(isRejectionCaught)) return [];
+  const isPrivate = calls.length > 0 && calls.length === binding?.references.length && !isExported(name.at);
+  return isPrivate ? undefined : [{ kind: 'uncaught', line: source.lineOf(name.at) }];
+}
+
 function escapesTry(source: Source, statement: ts.Statement, call: ts.CallExpression): Report | undefined {
   const around = catchingTry(call);
   const when = around && ifRejects(source, call);
@@ -49,12 +66,13 @@ function escapesTry(source: Source, statement: ts.Statement, call: ts.CallExpres
   const isMeant = isReturned
     ? !!fn && isAsync(fn) && ownNodes(source, tryBlock, ts.SyntaxKind.AwaitExpression).length === 0
     : isAloneIn(source, tryBlock, call);
+  const escapes = fn && isReturned && isMeant && recovers ? ifUncaught(source, fn) : [];
   return {
     at: call,
-    score: isMeant && recovers ? SCORE.firm : SCORE.lead,
-    reason: `${quote(call)} is not awaited, so the \`catch\` around it never sees it fail.`,
+    score: isMeant && recovers && escapes ? SCORE.firm : SCORE.lead,
+    reason: `${linkName(call) ? 'The chain on ' : ''}${quote(chainStart(call))} is not awaited, so the \`catch\` around it never sees it fail.`,
     evidence: [[catchClause, 'this `catch` is bypassed']],
-    when,
+    when: [...when, ...(escapes ?? [])],
   };
 }
 
@@ -87,7 +105,7 @@ export const floatingPromise = defineDetector({
   pattern: 'async_misuse',
   summary: 'A promise is neither awaited nor given a handler, or escapes the try around it.',
   details:
-    'Firm where it escapes the `try` written for it, unless the `catch` only reports, and for a query that runs only when it is awaited.',
+    'Firm where it escapes the `try` written for it, unless the `catch` only reports or every caller catches, and for a query that runs only when it is awaited.',
   leavesAlone: '`void`; a callee that catches everything',
   *check(source) {
     for (const statement of source.all<ts.ExpressionStatement>(ts.SyntaxKind.ExpressionStatement)) {

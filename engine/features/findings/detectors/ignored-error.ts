@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
+import { linkName } from '../../../semantics/flow/chains';
 import { showsPresence, type Cfg } from '../../../semantics/flow/cfg';
 import { contains, isCall, nullishName } from '../../../semantics/flow/expressions';
 import { findSinks } from '../../../semantics/flow/nullness';
@@ -9,22 +10,23 @@ import { callTaking, isFunction, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { ifCallee } from '../callee-claims';
 import type { Condition } from '../claims';
-import { crashReport, subjectOf } from '../crash-reports';
+import { crashReport, crashReports, subjectOf } from '../crash-reports';
 import { defineDetector, quote, SCORE, type Report } from '../detector';
-import { linkName } from '../promises';
 
 /** What must hold for the code to go on after a handler. Undefined if the handler does more than make calls. */
 function ifGoesOn(source: Source, node: ts.Node): Condition[] | undefined {
-  if (ts.isBlock(node)) {
-    const each = node.statements.map((statement) => ifGoesOn(source, statement));
-    return each.every((when) => when !== undefined) ? each.flat() : undefined;
-  }
+  if (ts.isBlock(node)) return ifAllGoOn(source, node.statements);
   const call = ts.isExpressionStatement(node) ? unwrap(node.expression) : node;
   if (!isCall(call)) return undefined;
   const api = calledApi(source, call);
   if (api?.described) return api.behaviour.neverReturns ? undefined : [];
   const returns = ifCallee(source, call, { kind: 'returns' });
   return returns && [returns];
+}
+
+function ifAllGoOn(source: Source, statements: readonly ts.Statement[]): Condition[] | undefined {
+  const each = statements.map((statement) => ifGoesOn(source, statement));
+  return each.every((when) => when !== undefined) ? each.flat() : undefined;
 }
 
 /** The branch of an `if` that runs when its condition, or with a `!` the opposite, holds. */
@@ -64,18 +66,21 @@ function inCallback(source: Source, { ast: fn, nodes }: Cfg): Report | undefined
 function ifGivesNothing(source: Source, handler: ts.Expression): Condition[] | undefined {
   if (!isFunction(handler)) return apiOf(source, handler)?.behaviour.logs && [];
   const { body } = handler;
-  if (!body || ts.isBlock(body)) return body && ifGoesOn(source, body);
+  const last = body && ts.isBlock(body) ? body.statements.at(-1) : undefined;
+  const isEmptyReturn = last && ts.isReturnStatement(last) && (!last.expression || nullishName(last.expression));
+  if (!body || ts.isBlock(body))
+    return body && ifAllGoOn(source, body.statements.slice(0, isEmptyReturn ? -1 : undefined));
   return nullishName(body) || (isCall(body) && behaviourOf(source, body).logs) ? [] : undefined;
 }
 
 /** `await load().catch(log)` is undefined after a failure. */
-function afterCatchCall(source: Source, { expression }: ts.AwaitExpression): Report | undefined {
+function afterCatchCall(source: Source, { expression }: ts.AwaitExpression): Report[] {
   const call = unwrap(expression);
   const handler = isCall(call) && linkName(call) === 'catch' && call.arguments[0] && unwrap(call.arguments[0]);
   const when = handler && ifGivesNothing(source, handler);
-  if (!handler || !when) return undefined;
+  if (!handler || !when) return [];
   const sinks = sinksOfResult(source, call);
-  return crashReport(source, sinks, {
+  return crashReports(source, sinks, {
     score: SCORE.firm,
     because: `${subjectOf(sinks, call)} is missing after a failure, as the handler gives no value`,
     evidence: [[handler, 'the failure is swallowed here']],
@@ -116,7 +121,7 @@ export const ignoredError = defineDetector({
   check: (source) =>
     [
       ...Array.from(flowOf(source).cfgs.values(), (cfg) => inCallback(source, cfg)),
-      ...source.all<ts.AwaitExpression>(ts.SyntaxKind.AwaitExpression).map((node) => afterCatchCall(source, node)),
+      ...source.all<ts.AwaitExpression>(ts.SyntaxKind.AwaitExpression).flatMap((node) => afterCatchCall(source, node)),
       ...source.all<ts.TryStatement>(ts.SyntaxKind.TryStatement).flatMap((node) => [...afterCatchClause(source, node)]),
     ].filter((report) => report !== undefined),
 });

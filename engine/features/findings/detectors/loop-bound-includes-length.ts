@@ -12,7 +12,9 @@ import {
   seenThrough,
   within,
 } from '../../../semantics/flow/expressions';
-import { isWritten, unwrap, withWrappers } from '../../../syntax/nodes';
+import { apiNamed } from '../../../semantics/libraries/api';
+import { ARRAY } from '../../../semantics/libraries/library';
+import { callTaking, isWritten, unwrap, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { defineDetector, quote, SCORE } from '../detector';
@@ -102,11 +104,21 @@ function expectsTheEnd(source: Source, loop: Loop, { index, list }: Overrun, rea
   return compares === true || resized || tested;
 }
 
+/** The element is only compared or searched for, which works on undefined too. */
+function isOnlySought(read: ts.Node): boolean {
+  const operator = operatorOf(withWrappers(read).parent) ?? 0;
+  if (operator >= ts.SyntaxKind.LessThanToken && operator <= ts.SyntaxKind.ExclamationEqualsEqualsToken) return true;
+  const call = callTaking(read);
+  // This only lowers the tier, for which the method's name is enough.
+  return !!call && isTested(call) && apiNamed(ARRAY).member(calledName(call)).behaviour.pure === true;
+}
+
 export const loopBoundIncludesLength = defineDetector({
   name: 'loop-bound-includes-length',
   tier: 'firm',
   pattern: 'off_by_one',
   summary: "A loop's index reaches an array's length and reads the element there.",
+  details: 'A lead where the element is only compared or searched for.',
   leavesAlone: 'Counting from one; a last round that is tested',
   *check(source) {
     const loops = [ts.SyntaxKind.ForStatement, ts.SyntaxKind.WhileStatement] as const;
@@ -128,7 +140,7 @@ export const loopBoundIncludesLength = defineDetector({
         : '';
       yield {
         at: bound,
-        score: SCORE.certain,
+        score: reads.every(isOnlySought) ? SCORE.strongLead : SCORE.certain,
         reason: `${quote(index)} reaches the length of ${quote(list)}, one past its last element, so ${quote(reads[0])} is undefined in that round${effect}.`,
         evidence: [[reads[0], 'the element is read here']],
       };

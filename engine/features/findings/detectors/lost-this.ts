@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
+import { chainStart, linkName } from '../../../semantics/flow/chains';
 import { localFunction } from '../../../semantics/flow/callees';
 import { calledName, contains, isAccess, lastName, within } from '../../../semantics/flow/expressions';
 import { apiOf } from '../../../semantics/symbols/api';
@@ -9,7 +10,6 @@ import { valueParameters } from '../../../syntax/signature';
 import { lendsThis, memberNamed } from '../classes';
 import { defineDetector, quote, SCORE } from '../detector';
 import { callsWith } from '../library-calls';
-import { chainStart, linkName } from '../promises';
 
 const ownUseOfThis = (source: Source, fn: FunctionNode): ts.AccessExpression | undefined =>
   within(source, fn, ts.SyntaxKind.ThisKeyword)

@@ -1,5 +1,6 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
+import { isPromiseMember, linkName } from '../../../semantics/flow/chains';
 import { reachingWrites } from '../../../semantics/flow/cfg';
 import {
   contains,
@@ -18,7 +19,7 @@ import type { Source } from '../../../syntax/parse';
 import { ifCallee } from '../callee-claims';
 import type { Condition } from '../claims';
 import { defineDetector, quote, SCORE, type Report } from '../detector';
-import { compiling, ifPromise, isPromiseMember, linkName } from '../promises';
+import { compiling, ifPromise } from '../promises';
 
 interface Misuse {
   at: ts.Node;

@@ -2,7 +2,8 @@ import ts from 'typescript';
 import type { AccessPath } from '../../../semantics/flow/access-paths';
 import { flowOf } from '../../../semantics/flow/build-cfg';
 import { isAccess, isCall, receiverOf, seenThrough, soleValue } from '../../../semantics/flow/expressions';
-import { sinksOfResult } from '../../../semantics/flow/results';
+import { mayBeKnown, sinksOfResult } from '../../../semantics/flow/results';
+import { ARRAY } from '../../../semantics/libraries/library';
 import { calledApi } from '../../../semantics/symbols/api';
 import { enclosingFunction, unwrap } from '../../../syntax/nodes';
 import { perSource, type Source } from '../../../syntax/parse';
@@ -10,7 +11,7 @@ import { crashReports, subjectOf } from '../crash-reports';
 import { defineDetector, POSSIBLY_NULL, quote, SCORE, type Report } from '../detector';
 import { isEnumerated } from '../enumerated-keys';
 import { isVouchedFor, libraryReports, libraryValues } from '../library-values';
-import { memberValues } from '../member-values';
+import { memberValues, sinksOfMember } from '../member-values';
 
 /** The tables whose entries the file sets or tests, so that they come and go. */
 const changingTables = perSource((source) => {
@@ -29,26 +30,55 @@ function hasFirst(source: Source, list: ts.Expression): boolean {
   return !path || path.kind === 'element' || (!path.parent && isEnumerated(source, path));
 }
 
+function isLastIndex(source: Source, list: AccessPath, key: ts.Expression): boolean {
+  const length = list.children?.get('length');
+  return !!length && ts.isBinaryExpression(key) && flowOf(source).paths.of(key.left) === length;
+}
+
+/** `const [row] = await query()`. A pattern with several names takes a tuple apart. */
+function* firstItems(source: Source): Generator<[table: ts.Expression, Report[]]> {
+  for (const { parent, elements } of source.all<ts.ArrayBindingPattern>(ts.SyntaxKind.ArrayBindingPattern)) {
+    const [element, second] = elements;
+    const list = ts.isVariableDeclaration(parent) && parent.initializer && unwrap(parent.initializer);
+    if (!list || second || !element || !ts.isBindingElement(element) || element.initializer) continue;
+    const isList = ts.isAwaitExpression(list) || (isCall(list) && calledApi(source, list)?.behaviour.returns === ARRAY);
+    const sinks = isList && !element.dotDotDotToken && !hasFirst(source, list) ? sinksOfMember(source, element) : {};
+    if (!sinks.dereference) continue;
+    const because = `${quote(element.name)} is undefined when the list that it is taken from is empty`;
+    yield [list, crashReports(source, sinks, { score: SCORE.weakLead, because, evidence: [[element, 'the lookup']] })];
+  }
+}
+
 function canMiss(source: Source, { expression, argumentExpression }: ts.ElementAccessExpression): boolean {
   const { paths } = flowOf(source);
   const key = unwrap(argumentExpression);
   if (ts.isNumericLiteral(key)) return key.text === '0' && !hasFirst(source, expression);
   const table = paths.of(expression);
+  if (table && isLastIndex(source, table, key)) return !hasFirst(source, expression);
   if (!table || isEnumerated(source, paths.of(key))) return false;
   if (changingTables(source).has(table)) return true;
-  // A key that is a field of some record, such as `users[post.author]`, comes from data. Types settle that of a fixed table.
-  return isAccess(key) && !(source.typed && (soleValue(table.binding) || table.binding?.kind === 'import'));
+  // A key that is a parameter or a field, as in `users[post.author]`, comes from data. Types settle that of a fixed table.
+  const isData = isAccess(key) || paths.of(key)?.binding?.kind === 'parameter';
+  return isData && !(source.typed && (soleValue(table.binding) || table.binding?.kind === 'import'));
 }
 
 function* lookups(source: Source): Generator<[table: ts.Expression, Report[]]> {
   for (const { node, from, key } of memberValues(source)) {
     if (key || !ts.isElementAccessExpression(node) || !canMiss(source, node)) continue;
     const sinks = sinksOfResult(source, node, 'undefined');
-    if (!sinks.dereference || isVouchedFor(source, node, sinks)) continue;
-    const occasion = ts.isNumericLiteral(node.argumentExpression) ? 'is empty' : 'has no such entry';
+    // A cast says what an entry is, and only `!` that there is one.
+    const isCast = ts.isAsExpression(node.parent) && ts.isNumericLiteral(node.argumentExpression);
+    if (
+      !sinks.dereference ||
+      (isCast ? mayBeKnown(source, node, sinks.dereference.at) : isVouchedFor(source, node, sinks))
+    )
+      continue;
+    const isEnd = ts.isNumericLiteral(node.argumentExpression) || ts.isBinaryExpression(node.argumentExpression);
+    const occasion = isEnd ? 'is empty' : 'has no such entry';
     const because = `${subjectOf(sinks, node)} is undefined when ${quote(from)} ${occasion}`;
     yield [from, crashReports(source, sinks, { score: SCORE.weakLead, because, evidence: [[node, 'the lookup']] })];
   }
+  yield* firstItems(source);
   for (const value of libraryValues(source)) {
     const call = value.kind === 'entry' && isCall(value.node) ? value.node : undefined;
     const table = call && receiverOf(call);
@@ -65,7 +95,7 @@ export const uncheckedLookup = defineDetector({
   tier: 'lead',
   pattern: 'null_reference',
   typescriptCodes: POSSIBLY_NULL,
-  summary: 'An entry of a table or a map, or the first item of a list, is assumed to exist.',
+  summary: 'An entry of a table or a map, or the first or last item of a list, is assumed to exist.',
   leavesAlone: 'A key from the same table; a `has` or length test',
   *check(source) {
     const reported = new Set<string>();

@@ -7,10 +7,10 @@ import { readsOf } from '../../../semantics/flow/correlation';
 import { calledName, isAccess, isCall, lastName } from '../../../semantics/flow/expressions';
 import { isAsserted } from '../../../semantics/flow/results';
 import { behaviourOf } from '../../../semantics/symbols/api';
-import { callTaking, withWrappers } from '../../../syntax/nodes';
+import { callTaking, unwrap, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { crashReports, subjectOf } from '../crash-reports';
-import { defineDetector, quote, SCORE } from '../detector';
+import { defineDetector, quote, SCORE, type Report } from '../detector';
 import { storedCall } from '../guards';
 import { memberValues, sinksOfMember } from '../member-values';
 
@@ -33,8 +33,30 @@ function originOf(source: Source, { binding, writes }: AccessPath): keyof typeof
     const isUntyped = !source.typed || declaration.type?.kind === ts.SyntaxKind.AnyKeyword;
     return isUntyped && runsSynchronously(source, declaration.parent) ? 'item' : undefined;
   }
-  const call = writes?.length === 1 ? storedCall(writes[0]) : undefined;
-  return call && behaviourOf(source, call).json && !isAsserted(call) ? 'parsed' : undefined;
+  return isParsed(source, writes?.length === 1 ? storedCall(writes[0]) : undefined) ? 'parsed' : undefined;
+}
+
+/** A cast checks nothing, so parsed text counts with one too. */
+const isParsed = (source: Source, call: ts.Node | undefined): boolean =>
+  !!call && isCall(call) && !!behaviourOf(source, call).json;
+
+/** `const { items } = await response.json()`. */
+function* destructured(source: Source): Generator<Report> {
+  const reported = new Set<ts.Node>();
+  for (const { node, from } of memberValues(source)) {
+    if (!ts.isBindingElement(node) || reported.has(from)) continue;
+    if (!isParsed(source, ts.isAwaitExpression(from) ? unwrap(from.expression) : from)) continue;
+    const { dereference } = sinksOfMember(source, node);
+    // A test of a sibling, such as `error`, often says which fields there are.
+    const isSorted = node.parent.elements.some(
+      (each) => ts.isBindingElement(each) && ts.isIdentifier(each.name) && flowOf(source).paths.ofName(each.name).tests,
+    );
+    if (!dereference || isSorted) continue;
+    reported.add(from);
+    const because = `${quote(node.name)} may be undefined, as ${WHY.parsed}`;
+    const evidence: Report['evidence'] = [[from, 'it is parsed here']];
+    yield* crashReports(source, { dereference }, { score: SCORE.weakLead, because, evidence });
+  }
 }
 
 /** A method that only text has is called on it, which is the commonest place for a null field to surface. */
@@ -53,6 +75,7 @@ export const unvalidatedInput = defineDetector({
   *check(source) {
     const { paths } = flowOf(source);
     const reported = new Set<AccessPath>();
+    yield* destructured(source);
     for (const { node, from, key } of memberValues(source)) {
       const holder = key && !(key in Error.prototype) && key !== 'length' ? paths.of(from) : undefined;
       const origin =

@@ -5,6 +5,7 @@ import type { SymbolFacts } from '../../../semantics/symbols/extract/facts';
 import type { Lookup, ModuleExports } from '../../../semantics/symbols/model';
 import type { IndexedFile } from '../../../store/indexed-file';
 import type { Layer } from '../../../store/layer';
+import { perObject } from '../../../store/memo';
 import type { Snapshot } from '../../../store/snapshot';
 import type { ProjectCondition } from '../claims';
 import { LEAD_LIMIT, type Ruling } from '../rulings';
@@ -34,6 +35,7 @@ export function supplies({ slots, terms, assigned }: SymbolFacts, name: string):
 /** Rules on the conditions that are not about a function of the project. */
 export class ProjectFacts {
   private readonly exports = new Map<string, ModuleExports | undefined>();
+  private readonly callSitesOf = perObject((file: IndexedFile) => this.lookup.callSites(file.path));
 
   constructor(
     private readonly snapshot: Snapshot,
@@ -57,6 +59,7 @@ export class ProjectFacts {
         const status = globals.statusOf(condition.name, file.path);
         rulings.push(status === 'present' ? undefined : status === 'absent' ? HOLDS : { limit: LEAD_LIMIT });
       } else if (condition.kind === 'older') rulings.push(this.older(file, condition));
+      else if (condition.kind === 'uncaught') rulings.push(await this.uncaught(file, condition.line));
       else if (condition.kind === 'no-member') rulings.push(await this.noMember(condition.name));
       else rulings.push(await this.notExported(file, condition));
     }
@@ -68,6 +71,18 @@ export class ProjectFacts {
       resolverOf(this.snapshot).packages.declared(name, folderOf(file.path))?.range;
     const major = Number(/\d+/.exec(rangeOf(condition.package) ?? '')?.[0]);
     return major < condition.major && !condition.or.some(rangeOf) ? HOLDS : undefined;
+  }
+
+  private async uncaught(file: IndexedFile, line: number): Promise<Ruling> {
+    const { files } = this.snapshot;
+    const edges = await this.callSitesOf(file);
+    const calls = edges.filter(({ from, to }) => to.line === line && !files.get(from.file)?.test);
+    const callers = calls.flatMap(({ from }) => files.get(from.file) ?? []);
+    await this.snapshot.load(callers, this.layers, this.task);
+    const places = calls.flatMap(({ from, lines }) => lines.map((at) => ({ file: from.file, line: at })));
+    const open = places.find((at) => !files.get(at.file)?.facts('summaries')?.caught.includes(at.line));
+    if (open) return { limit: 1, evidence: [{ ...open, note: 'this caller does not catch it either' }] };
+    return places[0] ? { limit: LEAD_LIMIT, evidence: [{ ...places[0], note: 'each caller catches it' }] } : HOLDS;
   }
 
   private async noMember(name: string): Promise<Ruling | undefined> {
