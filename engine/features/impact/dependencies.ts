@@ -11,13 +11,14 @@ import { Brief } from './brief';
 import { shownName } from './dependency-notes';
 import { Survey, type Direction, type Row } from './survey';
 import {
+  folderOf,
+  foldersOf,
   issueWarnings,
   nameParameter,
   nearNamesIn,
   presentRecords,
   scopeParameter,
-  searched,
-  searchedFolders,
+  withGraphs,
   type Searched,
 } from './symbol-search';
 import { namesPattern, textOf } from './unread-callers';
@@ -95,16 +96,17 @@ async function match(
   file?: string,
 ): Promise<Match[]> {
   if (file === undefined) {
-    const projects = await searchedFolders(workspace, directory, task);
+    const projects = await withGraphs(foldersOf(workspace, directory), task);
     const own = projects.map((project) => ({ project, definitions: project.graph.find(symbol) }));
     if (own.some(({ definitions }) => definitions.length > 0)) return own;
     return projects.map((project) => ({ project, definitions: [project.graph.findExternal(symbol) ?? []].flat() }));
   }
   const located = workspace.locate(file, directory);
-  const project = await searched(located.snapshot, task);
   const { path } = located.file;
-  const named = symbol === '<module>' ? project.graph.definitionsIn(path).slice(0, 1) : project.graph.find(symbol);
-  return [{ project, definitions: named.filter((definition) => definition.file === path) }];
+  return (await withGraphs([folderOf(located.snapshot)], task)).map((project) => {
+    const named = symbol === '<module>' ? project.graph.definitionsIn(path).slice(0, 1) : project.graph.find(symbol);
+    return { project, definitions: named.filter((definition) => definition.file === path) };
+  });
 }
 
 function unknownName(projects: Searched[], symbol: string, suggestions: string[], file?: string): string {

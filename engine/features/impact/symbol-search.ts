@@ -20,34 +20,35 @@ export const scopeParameter = z
 
 export type Scope = z.output<typeof scopeParameter>;
 
-export interface Searched {
+export interface Folder {
   snapshot: Snapshot;
-  graph: CallGraph;
   /** A file as the reply spells it: relative to the first root, and absolute in any other. */
   spell(file: string): string;
   inScope(file: string, scope: Scope): boolean;
 }
 
-export async function searched(snapshot: Snapshot, task: Task, isFirst = true): Promise<Searched> {
-  return {
-    snapshot,
-    graph: await callGraphOf(snapshot, task),
-    spell: (file) => (isFirst || !file ? file : path.join(snapshot.root, file).replaceAll(path.sep, '/')),
-    inScope: (file, scope) => scope === 'all' || (snapshot.files.get(file)?.test ?? false) === (scope === 'test'),
-  };
+export interface Searched extends Folder {
+  graph: CallGraph;
 }
 
+export const folderOf = (snapshot: Snapshot, isFirst = true): Folder => ({
+  snapshot,
+  spell: (file) => (isFirst || !file ? file : path.join(snapshot.root, file).replaceAll(path.sep, '/')),
+  inScope: (file, scope) => scope === 'all' || (snapshot.files.get(file)?.test ?? false) === (scope === 'test'),
+});
+
 /** The folder named, or else every root. One that lies inside another is searched with it. */
-export async function searchedFolders(
-  workspace: Workspace,
-  directory: string | undefined,
-  task: Task,
-): Promise<Searched[]> {
+export function foldersOf(workspace: Workspace, directory: string | undefined): Folder[] {
   const { roots } = workspace;
-  const outermost = roots.filter((root) => !roots.some((other) => other !== root && isInside(other, root)));
-  if (directory !== undefined || roots.length < 2) return [await searched(workspace.snapshot(directory), task)];
+  if (directory !== undefined || roots.length < 2) return [folderOf(workspace.snapshot(directory))];
+  return roots
+    .filter((root) => !roots.some((other) => other !== root && isInside(other, root)))
+    .map((root) => folderOf(workspace.snapshot(root), root === roots[0]));
+}
+
+export async function withGraphs(folders: readonly Folder[], task: Task): Promise<Searched[]> {
   const all: Searched[] = [];
-  for (const root of outermost) all.push(await searched(workspace.snapshot(root), task, root === roots[0]));
+  for (const folder of folders) all.push({ ...folder, graph: await callGraphOf(folder.snapshot, task) });
   return all;
 }
 
@@ -56,9 +57,9 @@ export function nearNamesIn(projects: readonly Searched[], name: string): string
 }
 
 /** Says what could not be read, since a symbol or a caller may stand there. */
-export function issueWarnings(
-  projects: readonly Searched[],
-  select: (project: Searched) => readonly Issue[] = ({ graph }) => graph.issues,
+export function issueWarnings<Project extends Folder>(
+  projects: readonly Project[],
+  select: (project: Project) => readonly Issue[],
 ): string[] {
   const issues = projects.flatMap((project) =>
     select(project).map(({ file, reason }) => (file === '.' ? reason : `${project.spell(file)}: ${reason}`)),

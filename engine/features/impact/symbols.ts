@@ -1,17 +1,19 @@
 import { z } from 'zod';
 import { plural } from '../../base/plural';
 import { SYMBOL_KINDS } from '../../semantics/symbols/extract/facts';
+import { findDefinitions } from '../../semantics/symbols/search';
 import { Cuts, roomBeside } from '../../toolkit/fit';
 import { directoryParameter, unlessEmpty, warningsField } from '../../toolkit/schemas';
 import { defineTool } from '../../toolkit/tool';
 import { shownName } from './dependency-notes';
 import {
+  foldersOf,
   issueWarnings,
   nameParameter,
   nearNamesIn,
   presentRecords,
   scopeParameter,
-  searchedFolders,
+  withGraphs,
 } from './symbol-search';
 
 export const symbols = defineTool({
@@ -45,10 +47,12 @@ export const symbols = defineTool({
     warnings: warningsField,
   }),
   async run({ name: asked, kind: wanted, scope, directory, limit }, workspace, task) {
-    const projects = await searchedFolders(workspace, directory, task);
-    const named = projects.flatMap((project) =>
-      project.graph.find(asked).map((definition) => ({ project, definition })),
-    );
+    const folders = foldersOf(workspace, directory);
+    const projects = [];
+    for (const folder of folders) {
+      projects.push({ ...folder, ...(await findDefinitions(folder.snapshot, asked, task)) });
+    }
+    const named = projects.flatMap((project) => project.definitions.map((definition) => ({ project, definition })));
     const all = named
       .filter(
         ({ project, definition }) =>
@@ -58,8 +62,8 @@ export const symbols = defineTool({
         const { kind, file, line, signature, exported } = definition;
         return { name: shownName(definition), kind, file: project.spell(file), line, signature, exported };
       });
-    const suggestions = named.length === 0 ? nearNamesIn(projects, asked) : undefined;
-    const warnings = issueWarnings(projects);
+    const suggestions = named.length === 0 ? nearNamesIn(await withGraphs(folders, task), asked) : undefined;
+    const warnings = issueWarnings(projects, ({ issues }) => issues);
     if (suggestions)
       warnings.unshift(
         `No symbol is named ${asked}.${suggestions.length > 0 ? ` Near names: ${suggestions.join(', ')}.` : ''}`,

@@ -1,9 +1,8 @@
 import { append } from '../../base/multimap';
-import { comparePaths } from '../../base/paths';
 import { Dispatch } from './calls/dispatch';
 import { Evaluator } from './calls/evaluator';
 import { isStronger, type Links } from './calls/link';
-import { inSourceOrder, shortName, type Module } from './calls/module';
+import { compareDefinitions, definitionsNamed, inSourceOrder, shortName, type Module } from './calls/module';
 import { exportsOf, linesUsingExport } from './calls/module-exports';
 import { nearNames } from './calls/near-names';
 import { aliasedBy, calledBy, definitionsOf } from './calls/targets';
@@ -25,9 +24,6 @@ import {
 } from './model';
 import { packageCalls, packageUses } from './package-uses';
 import { UnresolvedUses, usedName } from './possible-callers';
-
-const compareDefinitions = (a: Definition, b: Definition): number =>
-  comparePaths(a.file, b.file) || a.line - b.line || comparePaths(a.name, b.name);
 
 /** Direct before dispatched, then by kind. */
 const rank = (edge: CallEdge): number => EDGE_KINDS.indexOf(edge.kind) * 2 + (edge.dispatch ? 1 : 0);
@@ -79,8 +75,7 @@ export class ProjectCalls implements CallGraph {
 
   find(name: string): Definition[] {
     const member = name.slice(name.indexOf('.') + 1);
-    const owned = member === name ? [] : this.withShortName(member).filter((definition) => definition.name === name);
-    const found = [...this.withShortName(name), ...owned];
+    const found = definitionsNamed(name, (short) => this.withShortName(short));
     if (found.length === 0 && member !== name) found.push(...this.heldBy(name.slice(0, -member.length - 1), member));
     if (found.length === 0) found.push(...[...this.addedSymbols.values()].flat().filter((each) => each.name === name));
     return (found.length > 0 ? found : entryPointsNamed(this.joins, name)).sort(compareDefinitions);

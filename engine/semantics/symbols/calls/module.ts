@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { append } from '../../../base/multimap';
+import { comparePaths } from '../../../base/paths';
 import { dialectOf, isMarkup } from '../../../project/dialect';
 import { pascalCase } from '../../../syntax/templates/statements';
 import type { Resolution, Resolver } from '../../modules/resolver';
@@ -27,6 +28,16 @@ export const shortName = ({ name, callback }: Definition): string =>
 
 export const inSourceOrder = (a: Definition, b: Definition): number =>
   a.startLine - b.startLine || b.endLine - a.endLine;
+
+export const compareDefinitions = (a: Definition, b: Definition): number =>
+  comparePaths(a.file, b.file) || a.line - b.line || comparePaths(a.name, b.name);
+
+/** The definitions that `name` or `Owner.member` means. */
+export function definitionsNamed(name: string, withShortName: (name: string) => readonly Definition[]): Definition[] {
+  const member = name.slice(name.indexOf('.') + 1);
+  const owned = member === name ? [] : withShortName(member).filter((definition) => definition.name === name);
+  return [...withShortName(name), ...owned];
+}
 
 export interface Use {
   owner: SlotId;
@@ -82,7 +93,7 @@ export function surroundingsOf(path: string, { terms }: SymbolFacts, resolver: R
 export const templatePath = (component: string, url: string): string => posix.join(posix.dirname(component), url);
 
 /** `PriceTag` for `price-tag.vue` and `price-tag/index.vue`. A route's file has no such name, and keeps its own. */
-function componentName(path: string): string {
+export function componentName(path: string): string {
   const name = posix.basename(path.replace(/(?:\/index)?(?:\.(?:client|server))?\.\w+$/, ''));
   return /^[a-z][\w.-]*$/i.test(name) ? pascalCase(name) : posix.basename(path);
 }
