@@ -11,7 +11,7 @@ const today = publicNames({
   root: '.',
   tools: TOOLS.map(describeTool),
   commandTools: COMMANDS.map(({ tool }) => describeTool(tool)),
-  program: createProgram({} as never, { stdout: '', stderr: '', exitCode: 0 }),
+  program: createProgram(COMMANDS, {} as never, { stdout: '', stderr: '', exitCode: 0 }),
 });
 
 const isDemand = (line) => line.startsWith('required ');

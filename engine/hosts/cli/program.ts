@@ -7,7 +7,7 @@ import type { Workspace } from '../../store/workspace';
 import { EXIT, type Command, type Output, type SaveStandardInput } from '../../toolkit/command';
 import { plain } from '../../toolkit/terminal';
 import { callTool, inputSchema } from '../../toolkit/tool';
-import { COMMANDS } from '../features';
+import { commandsFor } from './commands';
 
 export interface CommandLine {
   args: string[];
@@ -79,7 +79,13 @@ async function run(
 }
 
 /** With `args`, only a command that they name gets its flags, which are dear to derive. */
-export function createProgram(session: Session, ending: Ending, columns = 80, args?: readonly string[]): Program {
+export function createProgram(
+  commands: readonly Command[],
+  session: Session,
+  ending: Ending,
+  columns = 80,
+  args?: readonly string[],
+): Program {
   const program = new Program('faultline')
     .description('Shows where JavaScript and TypeScript code is likely to fail.')
     .version(VERSION)
@@ -95,7 +101,7 @@ export function createProgram(session: Session, ending: Ending, columns = 80, ar
       `${examplesHelp(['scan', 'check --base main', 'predict src/orders.ts', 'calls OrderService.refund'])}\n\nExit status: 0 done, 1 check found something, 2 could not do what was asked.`,
     );
 
-  for (const command of COMMANDS) {
+  for (const command of commands) {
     const parser = program
       .command(command.name)
       .description(command.summary)
@@ -135,7 +141,7 @@ export function createProgram(session: Session, ending: Ending, columns = 80, ar
 export async function runCommandLine({ args, columns }: CommandLine, session: Session): Promise<Ending> {
   const ending: Ending = { stdout: '', stderr: '', exitCode: EXIT.done };
   try {
-    await createProgram(session, ending, columns, args).parseAsync(args, { from: 'user' });
+    await createProgram(await commandsFor(args[0]), session, ending, columns, args).parseAsync(args, { from: 'user' });
   } catch (error) {
     if (!(error instanceof CommanderError)) ending.stderr += `faultline: ${plain(messageOf(error))}\n`;
     ending.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.done : EXIT.failed;

@@ -8,8 +8,6 @@ import { Workspace, type AskEditorModel } from '../../store/workspace';
 import type { Query } from '../../toolkit/feature';
 import { callTool, type Tool } from '../../toolkit/tool';
 import type { CommandLine } from '../cli/program';
-import { QUERIES, TOOLS } from '../features';
-import { MCP_QUERIES } from '../mcp/tools';
 import { PULSE, type EngineSide, type HostSide, type ThreadData } from './protocol';
 import { explainInEditor } from './wording';
 
@@ -40,6 +38,7 @@ async function dispatch(name: string, input: unknown, task: Task): Promise<unkno
       saveStandardInput: (most) => host.saveStandardInput(most),
     });
   }
+  const [{ QUERIES, TOOLS }, { MCP_QUERIES }] = await Promise.all([import('../features'), import('../mcp/tools')]);
   const tool: Tool | undefined = TOOLS.find((candidate) => candidate.name === name);
   if (tool) return callTool(tool, input as Record<string, unknown>, workspace, task);
   const query = ({ ...QUERIES, ...MCP_QUERIES } as Record<string, Query>)[name];
