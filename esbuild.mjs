@@ -107,19 +107,21 @@ async function shipCompiler() {
   const from = path.join(root, 'node_modules', 'typescript');
   const to = path.dirname(compiler);
   const stamp = path.join(to, 'version.txt');
-  if (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === ts.version) return;
+  const shipped = `${ts.version}, minified, and without the doc comments of its libraries`;
+  if (fs.existsSync(stamp) && fs.readFileSync(stamp, 'utf8') === shipped) return;
   await esbuild.build({
     entryPoints: [path.join(from, 'lib', 'typescript.js')],
     outfile: compiler,
     minify: true,
     platform: 'node',
   });
-  for (const file of fs.readdirSync(path.join(from, 'lib'))) {
-    if (/^lib\..*d\.ts$/.test(file)) fs.copyFileSync(path.join(from, 'lib', file), path.join(to, file));
+  for (const file of fs.readdirSync(path.join(from, 'lib')).filter((name) => /^lib\..*d\.ts$/.test(name))) {
+    const text = fs.readFileSync(path.join(from, 'lib', file), 'utf8');
+    fs.writeFileSync(path.join(to, file), text.replace(/^[ \t]*\/\*\*[^]*?\*\/\r?\n?/gm, ''));
   }
   for (const file of ['LICENSE.txt', 'ThirdPartyNoticeText.txt'])
     fs.copyFileSync(path.join(from, file), path.join(to, file));
-  fs.writeFileSync(stamp, ts.version);
+  fs.writeFileSync(stamp, shipped);
 }
 
 /**
