@@ -35,20 +35,41 @@ export async function changedDefinitions(
   return [...new Set(definitions)];
 }
 
-/** The functions that still use what broke. No edge leads from them to what is gone. */
-export function strandedUsers(graph: CallGraph, { usedAt }: Broken): Definition[] {
-  return [...new Set(usedAt.flatMap(({ file, line }) => graph.definitionsAt(file, line)))].filter(({ arity }) => arity);
+export interface Stranded extends Broken {
+  /** The functions that still use it. No edge leads from them to what is gone. */
+  users: Definition[];
+}
+
+/** A lost export breaks at its import, which lies in no function, so the base tells who used it there. */
+async function usersAtBase({ before, after }: Comparison, { kind, name, file, usedAt }: Broken): Promise<Definition[]> {
+  if (kind !== 'removed') return [];
+  const [old, graph] = [await before.calls(), await after.calls()];
+  const lost = old.exportsOf(file)?.names.get(name);
+  return (lost ? old.callersOf(lost) : [])
+    .filter((edge) => runs(edge) && usedAt.some((use) => use.file === edge.from.file))
+    .flatMap(({ from }) => graph.nearest(from.file, from.name, from.line) ?? []);
+}
+
+export async function withUsers(comparison: Comparison, broken: readonly Broken[]): Promise<Stranded[]> {
+  const graph = await comparison.after.calls();
+  const rows: Stranded[] = [];
+  for (const row of broken) {
+    const atUses = row.usedAt.flatMap(({ file, line }) => graph.definitionsAt(file, line));
+    const users = new Set([...atUses, ...(await usersAtBase(comparison, row))]);
+    rows.push({ ...row, users: [...users].filter(({ arity }) => arity) });
+  }
+  return rows;
 }
 
 /** Production code that calls what changed or broke and did not change itself, nearest first. */
 export function affectedCallers(
   graph: CallGraph,
   changed: Definition[],
-  broken: readonly Broken[],
+  broken: readonly Stranded[],
   isTest: (file: string) => boolean,
 ): Affected[] {
   const inProduction = (edge: CallEdge): boolean => runs(edge) && !isTest(edge.from.file);
-  const users = broken.flatMap((row) => strandedUsers(graph, row)).filter(({ file }) => !isTest(file));
+  const users = broken.flatMap((row) => row.users).filter(({ file }) => !isTest(file));
   const reached = [
     ...graph.reach(changed, 'callers', CALLER_DEPTH, inProduction),
     ...users.map((definition) => ({ definition, depth: 1 })),

@@ -5,7 +5,7 @@ import type { ImportGraph } from '../../semantics/modules/model';
 import type { IndexedFile } from '../../store/indexed-file';
 import type { Snapshot } from '../../store/snapshot';
 import { fileRisk, functionRisk, rounded } from '../ranking';
-import { affectedCallers, changedDefinitions, strandedUsers } from './affected';
+import { affectedCallers, changedDefinitions, withUsers } from './affected';
 import { findBroken } from './broken';
 import { BROKEN_PATTERNS } from './broken-uses';
 import type { ChangeSet } from './change-set';
@@ -125,6 +125,7 @@ export async function reportChanges(snapshot: Snapshot, all: ChangeSet, task: Ta
   const functions = await pairFunctions(comparison);
   const changed = await changedDefinitions(comparison, functions);
   const broken = await findBroken(comparison, functions);
+  const stranded = await withUsers(comparison, broken);
   const found = await findingsOfChange(snapshot, base, { ...all, files }, imports, task);
   // That an import names a removed export says no more than its row in `broken` does.
   const removed = new Set(
@@ -177,7 +178,7 @@ export async function reportChanges(snapshot: Snapshot, all: ChangeSet, task: Ta
     calls,
     files: existing,
     changed,
-    broken,
+    broken: stranded,
     others: notAnalyzed,
     data,
     setups,
@@ -186,11 +187,8 @@ export async function reportChanges(snapshot: Snapshot, all: ChangeSet, task: Ta
     files: [...rows.values()].sort(byImportance),
     broken,
     findingsElsewhere: findings.flatMap(({ file, finding }) => (rows.has(file) ? [] : [{ file, ...finding }])),
-    affected: affectedCallers(calls, changed, broken, isTest),
-    entryPoints: entryPointsReaching(snapshot, calls, lookup, [
-      ...changed,
-      ...broken.flatMap((row) => strandedUsers(calls, row)),
-    ]),
+    affected: affectedCallers(calls, changed, stranded, isTest),
+    entryPoints: entryPointsReaching(snapshot, calls, lookup, [...changed, ...stranded.flatMap(({ users }) => users)]),
     ...tests,
     testCommand: testCommand(
       snapshot,

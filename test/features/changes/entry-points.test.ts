@@ -51,3 +51,20 @@ test("a package's public exports that reach the change are entry points, unless 
   );
   expect((await analyze(project({ private: true }), { 'round.js': round(2) })).entryPoints).toEqual([]);
 });
+
+test('a function or a constant that only loses its export is reached through what still uses it', async () => {
+  const prices = (keyword: string): string =>
+    `${keyword}const RATE = 2;\n${keyword}function net(n) {\n  return n;\n}\nexport {};\n`;
+  const reply = await analyze(
+    {
+      'package.json': '{"private":true,"dependencies":{"express":"5"}}',
+      'prices.js': prices('export '),
+      'server.js':
+        "import express from 'express';\nimport { net as price, RATE } from './prices';\nconst app = express();\n" +
+        "app.get('/net', (req, res) => res.json(price(1)));\napp.get('/rate', (req, res) => res.json(RATE));\n" +
+        "app.get('/health', (req, res) => res.end());\n",
+    },
+    { 'prices.js': prices('') },
+  );
+  expect(reply.entryPoints.map(({ name }) => name)).toEqual(['GET /net', 'GET /rate']);
+});

@@ -4,8 +4,7 @@ import { plural } from '../../../base/plural';
 import type { ImportGraph } from '../../../semantics/modules/model';
 import type { CallGraph, Definition } from '../../../semantics/symbols/model';
 import type { Snapshot } from '../../../store/snapshot';
-import { runs, strandedUsers } from '../affected';
-import type { Broken } from '../broken';
+import { runs, type Stranded } from '../affected';
 import { isUnder, packageOf } from '../packages';
 import { testOfSnapshot } from './data';
 import { folderOf, hasTestSuffix, isInTestFolder, subjectOf, wordsOf } from './names';
@@ -29,7 +28,7 @@ export interface TestSearch {
   /** The changed files that exist, tests included. */
   files: readonly string[];
   changed: readonly Definition[];
-  broken: readonly Broken[];
+  broken: readonly Stranded[];
   /** The changed files that are not analysed, and for those that code loads, the files that do. */
   others: readonly string[];
   data: ReadonlyMap<string, readonly string[]>;
@@ -94,11 +93,11 @@ function* callLinks({ calls, changed }: TestSearch, source: string): Generator<[
 }
 
 /** What broke may be gone from both graphs, so its tests are found from the places that still use it. */
-function* brokenLinks({ calls, imports }: TestSearch, row: Broken): Generator<[test: string, Link]> {
+function* brokenLinks({ calls, imports }: TestSearch, row: Stranded): Generator<[test: string, Link]> {
   const { file: source, name } = row;
   const users = new Set(row.usedAt.map(({ file }) => file));
   for (const file of users) yield [file, { kind: CALL, distance: 0, source, reason: `uses ${name}, which broke` }];
-  for (const { definition, depth, edge } of calls.reach(strandedUsers(calls, row), 'callers', CALL_DEPTH - 1, runs))
+  for (const { definition, depth, edge } of calls.reach(row.users, 'callers', CALL_DEPTH - 1, runs))
     yield [
       definition.file,
       { kind: CALL, distance: depth + 1, source, reason: `uses ${name} through ${edge.to.name}` },
