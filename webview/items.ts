@@ -23,6 +23,7 @@ export interface Item {
   findings?: MapFinding[];
   problem?: string;
   test?: true;
+  tooling?: true;
 }
 
 export interface Lens {
@@ -81,6 +82,7 @@ export function fileItem(project: Project, file: MapFile, metric: Metric): Item 
     findings: file.findings,
     problem: file.problem,
     test: file.test,
+    tooling: file.tooling,
   };
 }
 

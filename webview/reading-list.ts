@@ -11,7 +11,7 @@ export interface ListActions {
   point(id: string | undefined): void;
 }
 
-/** The map as a ranked list: what to read first in the zoomed folder or file. */
+/** The map as a ranked list: what to read first in the zoomed folder or file. Tooling comes last, as in the ranking. */
 export class ReadingList {
   private readonly extent = element('span', 'quiet');
   private readonly rows = element('ol');
@@ -31,7 +31,9 @@ export class ReadingList {
   show(picture: Picture): void {
     const { top } = picture;
     const all = leavesOf(top).filter(({ kind }) => kind !== 'rest');
-    const listed = all.sort(byScore).slice(0, MAX_ROWS);
+    const listed = all
+      .sort((a, b) => Number(a.tooling ?? 0) - Number(b.tooling ?? 0) || byScore(a, b))
+      .slice(0, MAX_ROWS);
     const whole = count(all.length, top.kind === 'folder' ? 'file' : 'function');
     this.extent.textContent = listed.length < all.length ? `${number(listed.length)} of ${whole}` : whole;
     refill(this.rows, ...listed.map((item, at) => element('li', {}, this.row(item, at === 0, picture))));

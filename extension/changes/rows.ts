@@ -15,6 +15,9 @@ type Risks = Pick<ChangedFile, 'change' | 'riskBefore' | 'riskAfter'>;
 const TOTAL_RISK =
   'Total risk before and after. Unlike the density in the ranking, it does not fall when calm lines are added.';
 
+/** More would push the other sections out of sight. */
+const MAX_OPEN_USES = 3;
+
 const folderOf = (file: string): string => path.posix.dirname(file).replace(/^\.$/, '');
 
 function riskChange({ change, riskBefore, riskAfter }: Risks): string | undefined {
@@ -125,25 +128,26 @@ export class ChangeRows {
     };
   }
 
-  private broken({ name, file, what, usedAt, omittedUses }: Comparison['broken'][number]): Row {
+  private broken({ name, file, what, usedAt, omittedUses = 0 }: Comparison['broken'][number]): Row {
     const changed = this.comparison.files.find((row) => row.file === file || row.from === file);
     const uses = usedAt.map((use): Row => {
       const place = this.place(use.file, use.line);
       return {
-        label: `Used in ${shortPlace(place)}`,
+        label: shortPlace(place),
         description: folderOf(use.file),
+        tooltip: `${use.file}:${use.line} still uses ${name}.`,
         icon: icon('references'),
         place,
       };
     });
     return {
-      label: name,
-      description: quoted(what),
+      label: shownName(name),
+      description: dotted(plural(uses.length + omittedUses, 'use'), quoted(what)),
       tooltip: lines(`${name} in ${file}`, quoted(what)),
       icon: icon('error', ERROR_COLOR),
       command: changed && this.diff(changed),
       children: [...uses, ...omittedRows(omittedUses)],
-      expanded: true,
+      expanded: uses.length <= MAX_OPEN_USES,
     };
   }
 
@@ -174,7 +178,7 @@ export class ChangeRows {
     });
     return [
       ...file.removedCalls.map(({ name, from, line }) =>
-        row(`${shownName(from)} no longer calls ${name}`, 'call-outgoing', line),
+        row(`${shownName(from)} no longer calls ${shownName(name)}`, 'call-outgoing', line),
       ),
       ...file.removedTests.map((name) => row(`${name} no longer runs`, 'beaker-stop')),
     ];

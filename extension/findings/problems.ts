@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { DETECTORS } from '../../engine';
-import { refOf, type ShownFinding } from '../shell/finding-list';
+import { isLikely, refOf, type ShownFinding } from '../shell/finding-list';
 import { lineStart } from '../shell/navigation';
 import { codeRange } from '../shell/ranges';
 import type { Services } from '../shell/services';
@@ -64,10 +64,10 @@ export function registerProblems({ context, findings: list }: Services): void {
   const update = (): void => {
     candidates = new Map();
     for (const finding of list.all()) {
-      const { file, detector, tier, dismissed, stale } = finding;
+      const { file, detector, dismissed, stale } = finding;
       const uri = vscode.Uri.file(file);
       if (dismissed || stale === 'line') continue;
-      if (detector && !(tier === 'failure' && list.isOpenFile(file) && setting('findings.enabled', uri))) continue;
+      if (detector && !(isLikely(finding) && list.isOpenFile(file) && setting('findings.enabled', uri))) continue;
       candidates.set(uri.toString(), [...(candidates.get(uri.toString()) ?? []), finding]);
     }
     for (const key of new Set([...published.keys(), ...candidates.keys()])) publish(vscode.Uri.parse(key));

@@ -25,16 +25,21 @@ const GROUPS = {
     tooltip: 'These lines have changed since a model reported them.',
     icon: icon('history'),
   },
+  baselined: {
+    label: 'In the baseline',
+    tooltip: 'The project has accepted these in faultline-baseline.json, so they are not counted or underlined.',
+    icon: icon('archive'),
+  },
   dismissed: { label: 'Dismissed', tooltip: 'They stay hidden until their line changes.', icon: icon('eye-closed') },
 };
 
 type Group = keyof typeof GROUPS;
 
-const groupOf = ({ dismissed, stale, tier }: ShownFinding): Group =>
-  dismissed ? 'dismissed' : stale === 'line' ? 'edited' : tier;
+const groupOf = ({ dismissed, baselined, stale, tier }: ShownFinding): Group =>
+  dismissed ? 'dismissed' : baselined ? 'baselined' : stale === 'line' ? 'edited' : tier;
 
-/** The view is narrow, so a row has room for the nearest folder only. */
-const folderOf = (file: string): string => path.basename(shownFolder(file));
+/** The view is narrow, so a row has room for the nearest folder only, unless its label names that. */
+const folderOf = (file: string): string => (shortPlace({ file }).includes('/') ? '' : path.basename(shownFolder(file)));
 
 function findingRow(finding: ShownFinding): Row {
   const { file, line, reason, detector, confirmed, dismissed, stale } = finding;
@@ -63,7 +68,7 @@ function rowsOf(findings: ShownFinding[], group: Group): Row[] {
   }
   const rows = [...causes].slice(0, MAX_ROWS).flatMap(([cause, own]): Row[] => {
     const children = own.map(findingRow);
-    if (own.length === 1) return children;
+    if (own.length === 1 || own[0]?.cause === undefined) return children;
     const label = `${own.length}× ${quoted(cause)}`;
     const tooltip = `${quoted(cause)}\n\nOne fix may mend all ${own.length}.`;
     return [
@@ -135,6 +140,7 @@ export function findingRows(list: FindingList, filter: string, showDismissed: bo
     ...section('Not reviewed', [...list.failures.values()].filter(({ file }) => passes(file)).map(failureRow)),
     ...group('contradiction', false),
     ...group('edited', false),
+    ...group('baselined', false),
     ...section(
       'Reviewed, nothing reported',
       quiet.filter(({ file }) => passes(file)).map((review) => quietRow(review, all)),

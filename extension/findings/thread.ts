@@ -5,10 +5,9 @@ import { refOf, type ShownFinding } from '../shell/finding-list';
 import { lineStart, shortPlace } from '../shell/navigation';
 import type { Services } from '../shell/services';
 import { proseMarkdown } from '../shell/text';
+import { openThread, revealLine, say } from '../shell/thread';
 import { actionsOn, findingAt, type FindingTarget } from './actions';
 import { remarksOn, titleOf } from './wording';
-
-const LINES_ABOVE = 4;
 
 function bodyOf(finding: ShownFinding): vscode.MarkdownString {
   const actions = actionsOn(finding);
@@ -45,28 +44,14 @@ export function registerThread(services: Services): void {
     if (shown.drawn === drawn) return;
     Object.assign(shown, { finding, drawn });
     thread.range = lineStart(finding.line);
-    thread.label = titleOf(finding);
-    const author = {
-      name: 'Faultline',
-      iconPath: vscode.Uri.joinPath(services.context.extensionUri, 'media', 'icon.png'),
-    };
-    thread.comments = [{ author, body, mode: vscode.CommentMode.Preview }];
+    say(services, thread, titleOf(finding), body);
   };
   registerCommand(services, 'openFinding', async (target?: FindingTarget) => {
     const finding = findingAt(services, target);
-    const uri = vscode.Uri.file(finding.file);
     close();
-    const thread = controller.createCommentThread(uri, lineStart(finding.line), []);
-    thread.canReply = false;
-    thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
-    shown = { finding, thread };
+    shown = { finding, thread: openThread(controller, finding.file, finding.line) };
     draw();
-    const editor = await vscode.window.showTextDocument(uri, {
-      selection: lineStart(finding.line),
-      preserveFocus: true,
-    });
-    // Near the top, since the editor opens its Comments panel over the lower half for a window's first thread.
-    editor.revealRange(lineStart(finding.line - LINES_ABOVE), vscode.TextEditorRevealType.AtTop);
+    await revealLine(finding.file, finding.line, true);
   });
   registerCommand(services, 'closeFinding', close);
   services.context.subscriptions.push(controller, services.findings.onDidChange(draw));

@@ -12,11 +12,12 @@ export const titleOf = ({ tier, confirmed }: ShownFinding): string =>
   confirmed ? 'Confirmed failure' : TIER_NAMES[tier];
 
 /** Who said it and when it may not hold, a sentence each. */
-export function remarksOn({ by, score, detector, stale, dismissed, notes = [] }: ShownFinding): string[] {
+export function remarksOn({ by, score, detector, stale, dismissed, baselined, notes = [] }: ShownFinding): string[] {
   return [
     `By ${by}${detector || score === undefined ? '' : `, with a confidence of ${formatScore(score)}`}.`,
     ...(stale ? [STALE[stale]] : []),
     ...(dismissed ? ['You have dismissed it.'] : []),
+    ...(baselined ? ["The project's baseline accepts it."] : []),
     ...notes,
   ];
 }

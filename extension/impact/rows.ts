@@ -42,6 +42,8 @@ const VIAS: Record<NonNullable<Link['via']>, string> = {
 
 const isFile = (node: ImpactNode): boolean => node.name === undefined;
 
+const isSame = (a: ImpactNode, b: ImpactNode): boolean => a.file === b.file && a.name === b.name;
+
 export const labelOf = ({ name, component, file }: ImpactNode): string =>
   component ?? (name === undefined ? path.basename(file) : shownName(name));
 
@@ -70,8 +72,12 @@ const useRow = (place: Place, isImport: boolean): Row => ({
 /** `trail` holds the rows above it, so that a cycle is shown once and not unrolled. */
 function linkRow(services: Services, link: Link, direction: Direction, trail: readonly ImpactNode[]): Row {
   const { node, at, kind, lines: uses, hops, dispatch, via } = link;
-  const isCycle = trail.some(({ file, name }) => file === node.file && name === node.name);
-  const where = isFile(node) ? shownFolder(node.file) : direction === 'out' ? path.basename(node.file) : shortPlace(at);
+  const isCycle = trail.some((above) => isSame(above, node));
+  const where = isFile(node)
+    ? shownFolder(node.file)
+    : direction === 'out'
+      ? shortPlace({ file: node.file })
+      : shortPlace(at);
   const how = [
     via ? VIAS[via] : KINDS[kind],
     dispatch && 'through an override',
@@ -126,22 +132,31 @@ function linkRows(
 
 /** A symbol or a file, with what leads to it, what it leads to, and its tests. */
 export async function subjectRow(services: Services, node: ImpactNode, task: Task): Promise<Row> {
-  const children: Row[] = [];
-  for (const direction of ['in', 'out', 'tests'] as const) {
-    const links = await services.engine.call('impactLinks', { node, direction }, task);
+  const ask = (direction: Direction): Promise<Links> => services.engine.call('impactLinks', { node, direction }, task);
+  const [into, out, tests] = [await ask('in'), await ask('out'), await ask('tests')];
+  const entries = await services.engine.call('entryPoints', node, task);
+  const labelFor = (direction: Direction): string => SECTIONS[direction][isFile(node) ? 'file' : 'symbol'];
+  const list = (direction: Direction, links: Links, inTests = 0): Row => {
     const count = links.links.length + links.omitted;
-    // The tests are found through the callers, whose gaps stand above already.
-    const rows = linkRows(services, direction === 'tests' ? { ...links, gaps: [] } : links, direction, [node]);
-    const label = SECTIONS[direction][isFile(node) ? 'file' : 'symbol'];
     const possible = links.possible.length > 0 && `${links.possible.length} possible`;
-    const description = dotted(count > 0 && String(count), possible) || 'none found';
-    if (direction === 'tests') {
-      const entries = await services.engine.call('entryPoints', node, task);
-      children.push(...entryPointRows(entries.listed, entries.omitted));
-    }
-    if (direction !== 'tests' || count === 0) children.push({ label, description, children: rows, expanded: true });
-    else children.push(testSection(label, rows.slice(0, links.links.length), links.omitted));
-  }
+    return {
+      label: labelFor(direction),
+      description: dotted(count > 0 && String(count), possible, inTests > 0 && `${inTests} in tests`) || 'none found',
+      children: linkRows(services, links, direction, [node]),
+      expanded: true,
+    };
+  };
+  // A test has its row among the tests, whose gaps are those of the callers.
+  const callers = into.links.filter((link) => !tests.links.some((test) => isSame(test.node, link.node)));
+  const testRows = tests.links.map((link) => linkRow(services, link, 'tests', [node]));
+  const children = [
+    list('in', { ...into, links: callers }, into.links.length - callers.length),
+    list('out', out),
+    ...entryPointRows(entries.listed, entries.omitted),
+    testRows.length > 0
+      ? testSection(labelFor('tests'), testRows, tests.omitted)
+      : list('tests', { ...tests, gaps: [] }),
+  ];
   const where = isFile(node) ? shownFolder(node.file) : shortPlace(node);
   return { ...nodeRow(services, node, where), children, expanded: true };
 }

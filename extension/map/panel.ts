@@ -23,6 +23,8 @@ export class MapPanel {
   /** Gives the selected function with its present line, if that is another. */
   private selectionMoved?: () => ToPage | undefined;
   private toReveal?: vscode.Uri;
+  /** Of two clicks, the later one decides what is open. */
+  private opened = 0;
 
   constructor(
     private readonly panel: vscode.WebviewPanel,
@@ -133,11 +135,20 @@ export class MapPanel {
     this.stale = !this.panel.visible;
   }
 
+  /** Undefined for a file without logic, and for one that cannot be read, which the map shows as such. */
+  private async riskiestLine({ fsPath: file }: vscode.Uri): Promise<number | undefined> {
+    const input = { file, reuseListing: true, threshold: 0.01, limit: 1 };
+    return (await this.services.engine.call('fileMarks', input).catch(() => undefined))?.functions[0]?.line;
+  }
+
   /** In another group, so that the map stays in view, and without taking the keyboard from it. */
-  private async open(file: vscode.Uri, line: number | undefined): Promise<void> {
+  private async open(file: vscode.Uri, given: number | undefined): Promise<void> {
+    const turn = ++this.opened;
     const other = vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn !== this.panel.viewColumn);
     try {
       if (!vscode.workspace.getWorkspaceFolder(file)) throw new Error('It is outside the workspace.');
+      const line = given ?? (await this.riskiestLine(file));
+      if (turn !== this.opened) return;
       await vscode.window.showTextDocument(file, {
         viewColumn: other?.viewColumn ?? vscode.ViewColumn.Beside,
         selection: line === undefined ? undefined : lineStart(line),

@@ -28,7 +28,9 @@ type Said = Pick<ShownFinding, 'line' | 'reason' | 'tier' | 'detector'> & { open
 /** What stands in a reviewed file: the likely failures, then what a model was unsure of. */
 function openIn({ findings }: Services, verdict: Verdict): Said[] {
   const { file, viaProvider } = verdict;
-  const listed = findings.inFile(file).filter(({ detector }) => viaProvider !== 'local' || detector);
+  // What a review of the changes, or an explained failure, left in the file is not this verdict's.
+  const own = viaProvider === 'local' ? [] : [verdict, ...(verdict.findings ?? [])].map(({ id }) => id);
+  const listed = findings.inFile(file).filter(({ detector, id }) => detector ?? own.includes(id));
   if (listed.length > 0 || verdict.status === 'none') {
     return listed
       .filter(({ dismissed, stale, tier }) => !dismissed && stale !== 'line' && tier !== 'contradiction')

@@ -5,7 +5,7 @@ import type { ShownFinding } from '../shell/finding-list';
 import { shownFolder, shownPath } from '../shell/navigation';
 import { icon, noteRow, WARNING_COLOR, type Row } from '../shell/row-tree';
 import type { Services } from '../shell/services';
-import { capitalized, dotted, lines } from '../shell/text';
+import { capitalized, dotted, lines, shownName } from '../shell/text';
 
 const MAX_FUNCTIONS = 10;
 
@@ -26,7 +26,7 @@ const summaryOf = (score: number, findings: ShownFinding[], reason: string): str
 function functionRow({ context }: Services, file: string, row: FunctionRow, findings: ShownFinding[]): Row {
   const { name, line, score, reason, reasons } = row;
   return {
-    label: name,
+    label: shownName(name),
     description: summaryOf(score, findings, reason),
     tooltip: lines(name, `Risk density ${describeScore(score)}`, ...bullets(reasons)),
     icon: heatIcon(context, score),

@@ -29,6 +29,8 @@ const REACHABLE = {
   unknown: 'Not known whether the input can arrive',
 };
 
+const SCRIPT = '**The script** tries ordinary use in `control`, and the suspect use in `trigger`.';
+
 /** What the thread says. `applied` is set once the fix stands in the file and the script passes. */
 export interface State extends Shown {
   applied?: boolean;
@@ -67,7 +69,10 @@ export function bodyOf(state: State): vscode.MarkdownString {
   const { root, result, applied } = state;
   const { status, reason, failsWhen, error, reachable, stubs, script, fix, warnings = [] } = result;
   const placeLink = ({ file, line }: { file: string; line: number }): string =>
-    commandLink(shortPlace({ file, line }), 'faultline.openPlace', { file: path.join(root, file), line });
+    commandLink(shortPlace({ file: path.join(root, file), line }), 'faultline.openPlace', {
+      file: path.join(root, file),
+      line,
+    });
   const actions = actionsOf(state);
   const parts = [
     failsWhen && `**Fails when** ${proseMarkdown(failsWhen)}`,
@@ -81,7 +86,7 @@ export function bodyOf(state: State): vscode.MarkdownString {
         : `**Fix, not verified.** ${proseMarkdown(fix.reason ?? '')}`),
     fix && fenced(changedLines(fix.patch), 'diff'),
     actions.map((name) => `**${commandLink(ACTIONS[name], `faultline.${name}`)}**`).join(' · '),
-    script && (stubs.length > 0 ? '**Stubs**' : '**Stubs:** none.'),
+    script && `${SCRIPT} ${stubs.length > 0 ? 'Its stubs:' : 'It has no stubs.'}`,
     stubs.map(({ name, why }) => `- ${inertMarkdown(name)}: ${proseMarkdown(why)}`).join('\n'),
     script && fenced(script, 'javascript'),
     ...warnings.map(proseMarkdown),

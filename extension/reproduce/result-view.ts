@@ -5,6 +5,7 @@ import { lineStart } from '../shell/navigation';
 import type { Follow } from '../shell/places';
 import { setContext, type Services } from '../shell/services';
 import { oneLine } from '../shell/text';
+import { openThread, revealLine, say } from '../shell/thread';
 import { bodyOf, titleOf, type State } from './result-text';
 
 /** The latest result, as a thread under its line, with the error at the end of the line that threw it. */
@@ -35,16 +36,10 @@ export class ResultView implements vscode.Disposable {
   async show(state: State, follow: Follow): Promise<void> {
     this.close();
     const { file, line } = follow({ file: path.join(state.root, state.file), line: state.line });
-    const uri = vscode.Uri.file(file);
-    const iconPath = vscode.Uri.joinPath(this.services.context.extensionUri, 'media', 'icon.png');
-    const comment = { author: { name: 'Faultline', iconPath }, body: bodyOf(state), mode: vscode.CommentMode.Preview };
-    const editor = await vscode.window.showTextDocument(uri, { selection: lineStart(line) });
-    const thread = this.controller.createCommentThread(uri, lineStart(line), [comment]);
-    thread.label = titleOf(state);
-    thread.canReply = false;
-    thread.collapsibleState = vscode.CommentThreadCollapsibleState.Expanded;
+    await revealLine(file, line, false);
+    const thread = openThread(this.controller, file, line);
+    say(this.services, thread, titleOf(state), bodyOf(state));
     this.shown = { state, follow, thread };
-    editor.revealRange(lineStart(line), vscode.TextEditorRevealType.AtTop);
     this.markError();
     await setContext('hasFix', state.edited.length > 0 && !state.applied);
   }

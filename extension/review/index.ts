@@ -31,15 +31,22 @@ function reportsOf({ directory, base, viaProvider, findings, preexisting }: Revi
     });
 }
 
+function counted(findings: Review['findings']): string {
+  const likely = findings.filter(({ actionable }) => actionable).length;
+  const possible = findings.length - likely;
+  const parts = [likely > 0 && plural(likely, 'likely failure'), possible > 0 && plural(possible, 'possible failure')];
+  return parts.filter(Boolean).join(' and ') || 'nothing';
+}
+
 function summaryOf({ status, error, findings, reviewed, notReviewed, viaProvider }: Review): string {
   if (status === 'unavailable') return `The change was not reviewed. ${error}`;
-  const likely = findings.filter(({ actionable }) => actionable).length;
-  const found =
-    findings.length === 0 ? 'nothing' : `${plural(likely, 'likely failure')} and ${findings.length - likely} possible`;
+  const detected = viaProvider === 'local' ? [] : findings.filter(({ origin }) => origin === 'detector');
+  const found = counted(findings.filter((finding) => !detected.includes(finding)));
   const named = notReviewed.slice(0, MAX_NAMED_FILES).map(({ file, reason }) => `${file} ${reason}`);
   const more = notReviewed.length > named.length ? `; and ${notReviewed.length - named.length} more` : '';
   return [
     `${capitalized(PROVIDERS[viaProvider].label)} found ${found} in ${plural(reviewed.length, 'changed file')}.`,
+    detected.length > 0 && `The local detectors found ${counted(detected)}.`,
     viaProvider === 'local' && 'No model was asked.',
     status === 'partial' && 'The review is not complete.',
     named.length > 0 && `Not reviewed: ${named.join('; ')}${more}.`,
@@ -62,6 +69,8 @@ async function run(services: Services, request: Request, { name, options }: Revi
   const isQuiet = review.status === 'none' || review.status === 'uncertain';
   notify(isQuiet ? 'information' : 'warning', summaryOf(review), {
     ...(review.findings.length + review.preexisting.length > 0 && { 'Show Findings': ['faultline.predictions.focus'] }),
+    // Only that view lists the uses that a change has broken.
+    ...(review.findings.some(({ origin }) => origin === 'detector') && { 'Show Changes': ['faultline.showChanges'] }),
     ...(review.reviewed.length === 0 && { 'Compare With…': ['faultline.chooseBase'] }),
     ...(review.viaProvider === 'local' && { 'Choose a Model': ['faultline.chooseProvider'] }),
   });

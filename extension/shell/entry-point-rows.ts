@@ -16,13 +16,13 @@ const ICONS: Record<EntryPoint['kind'], string> = {
   export: 'package',
 };
 
-/** The routes, jobs and pages from which some code is reached, each with the calls that lead there. */
+/** The routes, jobs and pages from which some code is reached, each with the code that it reaches. */
 export function entryPointRows(entries: EntryPoint[], omitted = 0): Row[] {
   const rows = entries.map(({ kind, name, file, line, path }): Row => {
     const steps = path.map(shownName);
     return {
       label: name,
-      description: dotted(kind, steps.length > 1 ? `to ${steps.slice(1).join(' → ')}` : shortPlace({ file, line })),
+      description: dotted(steps.length > 1 ? `→ ${steps.at(-1)}` : shortPlace({ file, line }), kind),
       tooltip: lines(`${name}, in ${shownPath(file)}`, steps.join(' → ')),
       icon: icon(ICONS[kind]),
       place: { file, line },

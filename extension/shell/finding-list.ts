@@ -21,8 +21,8 @@ export interface FindingRef {
 export const refOf = ({ id, file, line, reason }: ShownFinding): FindingRef => ({ id, file, line, claim: reason });
 
 /** It counts in badges, in the ranking and on the map. */
-export const isLikely = ({ tier, dismissed, stale }: ShownFinding): boolean =>
-  tier === 'failure' && !dismissed && stale !== 'line';
+export const isLikely = ({ tier, dismissed, baselined, stale }: ShownFinding): boolean =>
+  tier === 'failure' && !dismissed && !baselined && stale !== 'line';
 
 /** A review that gave no verdict. The engine saves none of these, so they last as long as the window. */
 export interface Failure {

@@ -29,5 +29,12 @@ export const shownPath = (file: string): string => vscode.workspace.asRelativePa
 /** Empty for a file at the top of the only folder. */
 export const shownFolder = (file: string): string => path.dirname(shownPath(file)).replace(/^\.$/, '');
 
-/** "orders.ts:12". */
-export const shortPlace = ({ file, line }: Place): string => path.basename(file) + (line ? `:${line}` : '');
+/** Names that a convention gives to a file in every folder. */
+const COMMON_NAME = /^(?:\+[\w.@-]+|index|route|page|layout)\.\w+$/;
+
+/** "orders.ts:12", or "orders/route.ts:12" where the name alone says nothing. */
+export function shortPlace({ file, line }: Place): string {
+  const name = path.basename(file);
+  const folder = COMMON_NAME.test(name) ? path.basename(shownFolder(file)) : '';
+  return (folder && `${folder}/`) + name + (line ? `:${line}` : '');
+}

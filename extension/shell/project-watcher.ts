@@ -4,7 +4,8 @@ import { Delay } from './activity';
 
 const SETTLE_MS = 400;
 
-const SHAPES_PROJECT = /\/(?:(?:package|faultline|lerna|[jt]sconfig[^/]*)\.json|pnpm-workspace\.yaml|\.\w*ignore)$/;
+const SHAPES_PROJECT =
+  /\/(?:(?:package|faultline(?:-baseline)?|lerna|[jt]sconfig[^/]*)\.json|pnpm-workspace\.yaml|\.\w*ignore)$/;
 /** An Angular component may name it as its template. */
 const TEMPLATE = /\.html$/i;
 const GIT_STATE = /^\.git\/(?:HEAD|logs\/HEAD|info\/exclude)$/;

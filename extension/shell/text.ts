@@ -27,7 +27,8 @@ export function oneLine(text: string, maxLength = 500): string {
   return line.length > maxLength ? `${line.slice(0, maxLength - 1)}…` : line;
 }
 
-export const shownName = (name: string): string => (name === '<module>' ? 'top level' : name);
+export const shownName = (name: string): string =>
+  name === '<module>' ? 'top level' : name === 'default' ? 'default export' : name;
 
 export const capitalized = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 

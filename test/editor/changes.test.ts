@@ -14,6 +14,16 @@ test('shows what a change breaks and puts at risk, and opens the diff', async ({
   await expect.poll(view.welcome).toContain('No source differs from the base');
 
   replaceIn(editor, 'src/stock.js', 'export async function adjustStock', 'async function adjustStock');
+  await expect
+    .poll(view.rows)
+    .toEqual(
+      expect.arrayContaining([
+        '  adjustStock | 1 use · removed from the exports',
+        '    orders.js:3 | src',
+        '  POST /orders | → checkout · route',
+      ]),
+    );
+
   replaceIn(
     editor,
     'src/pricing.js',
@@ -25,12 +35,10 @@ test('shows what a change breaks and puts at risk, and opens the diff', async ({
     .toEqual(
       expect.arrayContaining([
         'Broken | 1',
-        '    Used in orders.js:3 | src',
         'New findings | 1',
         expect.stringMatching(/^ {2}pricing\.js:23 \| .*limt/),
         expect.stringMatching(/^ {2}pricing\.js \| risk 0\.\d\d → 0\.\d\d · src$/),
         expect.stringMatching(/^ {4}discountOf \| risk 0\.\d\d → 0\.\d\d$/),
-        expect.stringMatching(/^ {2}POST \/orders \| route/),
         'Tests to run | 1',
       ]),
     );
@@ -41,6 +49,17 @@ test('shows what a change breaks and puts at risk, and opens the diff', async ({
     return (await vscode.workspace.openTextDocument(original)).getText();
   });
   expect(before.trim()).toBe(git(editor.root, 'show', 'HEAD:src/pricing.js'));
+});
+
+test('folds the many uses of what broke, and gives a default export a name', async ({ editor }) => {
+  const users = ['a', 'b', 'c', 'd'].map((name) => [`src/${name}.js`, "import ring from './bell.js';\nring(1);\n"]);
+  writeFiles(editor.root, { 'src/bell.js': 'export default function (a) {}\n', ...Object.fromEntries(users) });
+  commitAll(editor.root);
+  writeFiles(editor.root, { 'src/bell.js': 'export {};\n' });
+  await editor.command('faultline.showChanges');
+  await expect
+    .poll(async () => (await editor.view('Changes').rows()).slice(0, 3))
+    .toEqual(['Broken | 1', expect.stringMatching(/^ {2}default export \| \d uses · removed$/), 'Changed files | 1']);
 });
 
 test('compares with a chosen branch, and names a base that does not exist', async ({ editor }) => {

@@ -1,7 +1,9 @@
 import path from 'node:path';
+import { execa } from 'execa';
 import { expect } from 'vitest';
 import { writeFiles } from '../support/project';
 import { freshFolder, test } from './support/fixture';
+import { REPOSITORY } from './support/package.mjs';
 
 const detectors = async (editor, file: string) =>
   (await editor.problems(file)).map(({ line, code }) => `${line} ${code}`);
@@ -34,6 +36,23 @@ test('lists the findings of closed files with their folder, counts them, and fil
   await editor.page.keyboard.press('Enter');
   await expect.poll(view.labels).toEqual(['Likely failures | 1', '  b.js:2 | till']);
   await expect.poll(view.message).toBe('Filtered by "odrer".');
+});
+
+test('sets apart what the baseline holds, and names a baseline that is damaged', async ({ editor }) => {
+  const view = await showFindings(editor, { 'a.js': misspelled('ordre') });
+  await editor.open(view.at('a.js'));
+  await expect.poll(() => editor.problems(view.at('a.js'))).toHaveLength(1);
+  const check = [path.join(REPOSITORY, 'dist', 'cli.js'), 'check', '--write-baseline'];
+  await execa(process.execPath, check, { cwd: editor.root, env: editor.env, extendEnv: false });
+  await expect.poll(view.labels).toEqual(['In the baseline | 1']);
+  await expect.poll(() => editor.problems(view.at('a.js'))).toEqual([]);
+
+  writeFiles(editor.root, { [view.at('b.js')]: misspelled('odrer') });
+  await expect.poll(view.labels).toEqual(['Likely failures | 1', '  b.js:2 | till', 'In the baseline | 1']);
+  writeFiles(editor.root, { 'faultline-baseline.json': '{' });
+  await expect.poll(view.labels).toContain('Likely failures | 2');
+  await view.expand('Not checked in full');
+  await expect.poll(view.rows).toContainEqual(expect.stringMatching(/faultline-baseline\.json is damaged/));
 });
 
 test('gives the findings of one cause one row, which a fix in another file ends', async ({ editor }) => {

@@ -10,12 +10,11 @@ test('shows the callers, callees and tests of the symbol at the cursor, hop by h
     .poll(view.rows)
     .toEqual([
       'discountOf | pricing.js:9',
-      '  Callers | 2',
+      '  Callers | 1 · 1 in tests',
       '    totalOf | pricing.js:27',
-      '    it("takes a percentage off") | pricing.test.js:7',
       '  Callees | none found',
       '  Entry points | 1',
-      '    POST /orders | route · to checkout → totalOf → discountOf',
+      '    POST /orders | → discountOf · route',
       '  Tests that reach it | 1',
       '    it("takes a percentage off") | pricing.test.js:7',
     ]);
@@ -34,10 +33,9 @@ test('shows the imports, importers and tests of a file, and follows the project'
     .poll(rows)
     .toEqual([
       'pricing.js | src',
-      '  Imported by | 3',
+      '  Imported by | 2 · 1 in tests',
       '    index.js | src',
       '    orders.js | src',
-      '    pricing.test.js | test',
       '  Imports | none found',
       '  Entry points | 1',
       expect.stringMatching(/^ {4}POST \/orders /),
@@ -50,16 +48,16 @@ test('shows the imports, importers and tests of a file, and follows the project'
 
 test('opens each use and the definition of a callee, at their lines after unsaved typing', async ({ editor }) => {
   writeFiles(editor.root, {
-    'src/till.js': "import { ring } from './bell.js';\nexport function sell() {\n  ring();\n  ring();\n}\n",
-    'src/bell.js': '\nexport function ring() {}\n',
+    'src/till.js': "import { ring } from './bell/index.js';\nexport function sell() {\n  ring();\n  ring();\n}\n",
+    'src/bell/index.js': '\nexport function ring() {}\n',
   });
   await editor.open('src/till.js', 'sell');
   await editor.command('faultline.showImpact');
   const view = editor.view('Impact');
-  await expect.poll(view.rows).toContain('    ring | bell.js · 2 uses');
+  await expect.poll(view.rows).toContain('    ring | bell/index.js · 2 uses');
   await editor.edit('export', '\n\nexport');
   await view.click('ring');
-  await expect.poll(editor.cursor).toBe('src/bell.js:2');
+  await expect.poll(editor.cursor).toBe('src/bell/index.js:2');
   await view.expand('ring');
   await view.click('Used at till.js:6');
   await expect.poll(editor.cursor).toBe('src/till.js:6');
@@ -74,7 +72,6 @@ test('cuts a long list of tests, leaves examples out, and copies or runs the tes
   await editor.open('src/bell.js', 'ring');
   await editor.command('faultline.showImpact');
   const view = editor.view('Impact');
-  await view.click('Callers');
   await expect.poll(view.rows).toEqual(expect.arrayContaining(['  Tests that reach it | 13', '    3 more']));
   await view.act('Tests that reach it', 'Copy Paths of Tests');
   await expect.poll(() => editor.run((vscode) => vscode.env.clipboard.readText())).toBe(tests.join('\n'));

@@ -7,6 +7,18 @@ test('the package is under 5 MB', () => {
   expect(fs.statSync(PRODUCT_VSIX).size).toBeLessThan(5_000_000);
 });
 
+test("the extension's page shows its icon and a finding in its code, and has no dead link or image", async ({
+  editor,
+}) => {
+  await editor.command('extension.open', 'faultline.faultline');
+  const page = editor.webview();
+  await page.locator('pre .monaco-tokenized-source', { hasText: 'subtotalOf' }).waitFor();
+  // The editor takes away every address that is not on the web.
+  expect(await page.locator('a:not([href]), img:not([src])').count()).toBe(0);
+  const icon = editor.page.locator('.extension-editor img.icon');
+  await expect.poll(() => icon.evaluate(({ naturalWidth }) => naturalWidth)).toBeGreaterThan(0);
+});
+
 test('the walkthrough explains density, shows its pictures, and opens the map', async ({ editor }) => {
   // The first welcome page of a window shows the editor's own walkthrough, whichever was asked for.
   await editor.command('workbench.action.openWalkthrough');

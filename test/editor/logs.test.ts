@@ -48,6 +48,11 @@ test('lists the events of a log, opens its lines and frames, and counts failures
     .poll(async () => (await editor.annotations()).sort())
     .toEqual(['"◀ 3 failures passed through here"', '"◀ failed here 3 times"']);
 
+  await editor.edit('export function discountOf', '\n\nexport function discountOf');
+  await expect.poll(view.rows).toContain('  totalOf | pricing.js:29');
+  await view.click('totalOf');
+  await expect.poll(editor.cursor).toBe('src/pricing.js:29');
+
   await editor.command('faultline.clearLog');
   await expect.poll(editor.annotations).toEqual([]);
   await view.pane.waitFor({ state: 'hidden' });

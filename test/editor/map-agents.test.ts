@@ -64,6 +64,17 @@ test('Connect an Agent refuses a broken config with the cause, and opens it', as
   expect(fs.readFileSync(path.join(editor.home, '.codex/config.toml'), 'utf8')).toBe(broken);
 });
 
+test('Connect an Agent does not call a disabled entry connected', async ({ editor }) => {
+  await (await choose(editor, 'Codex')).press('Add Entry');
+  await expect.poll(editor.notifications).toContain('Codex is connected.');
+  const config = path.join(editor.home, '.codex/config.toml');
+  fs.appendFileSync(config, 'enabled = false\n');
+  const { text, press } = await choose(editor, 'Codex');
+  expect(text).toContain('Faultline is disabled in Codex.');
+  await press('Enable Entry');
+  await expect.poll(() => fs.readFileSync(config, 'utf8')).toContain('enabled = true');
+});
+
 test('faultline.json is checked against its schema', async ({ editor }) => {
   writeFiles(editor.root, { 'faultline.json': '// Ours\n{ "exclude": ["old"], "colour": 1 }\n' });
   await editor.open('faultline.json');

@@ -27,10 +27,19 @@ test('the map opens, zooms into a folder and a file, and a click on a function o
   await expect.poll(map.trail).toBe('shop');
 });
 
-test('a click on a file opens it and draws its neighbourhood, which leads on to other code', async ({ editor }) => {
+test('a click on a file opens its riskiest code and draws its neighbourhood, which leads on to other code', async ({
+  editor,
+}) => {
+  writeFiles(editor.root, {
+    'scripts/release.js': fs
+      .readFileSync(path.join(editor.root, 'src/orders.js'), 'utf8')
+      .replaceAll("'./", "'../lib/"),
+  });
   const map = await showMap(editor);
+  await expect.poll(async () => (await map.listed()).slice(-2)).toEqual(['index.js', 'release.js']);
+  await editor.idle();
   await map.tiles.click({ position: await map.middleOf('pricing.js') });
-  await expect.poll(map.code).toMatch(/^src\/pricing\.js:/);
+  await expect.poll(map.code).toBe('src/pricing.js:9');
   await expect.poll(() => map.side('incoming')).toEqual(['index.js', 'orders.js', 'pricing.test.js']);
   await expect.poll(() => map.texts('.graph .node.test .name')).toEqual(['pricing.test.js']);
   await expect.poll(() => map.page.locator('.graph path.line').count()).toBe(3);

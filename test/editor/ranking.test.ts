@@ -50,6 +50,22 @@ test('sets tooling apart, and opens top-level code where it is riskiest', async 
   await expect.poll(editor.cursor).toBe('scripts/release.js:3');
 });
 
+test('names curried and immediately called functions, and reads a Flow cast', async ({ editor }) => {
+  const ranking = await showRanking(editor);
+  const loops = tangle('run').split('\n').slice(1, -2).join('\n');
+  const source = [
+    '// @flow',
+    'const rows = (global.rows: any);',
+    `export const guard = (store) => (rows) => {\n${loops}\n};`,
+    `export const table = (() => {\n${loops}\n})();`,
+  ];
+  writeFiles(editor.root, { 'src/guard.js': source.join('\n') });
+  await ranking.expand('guard.js');
+  await expect
+    .poll(async () => (await ranking.labels()).slice(0, 3).sort())
+    .toEqual(['  guard', '  table', 'guard.js']);
+});
+
 test('a half-typed file leaves "Not analysed" when it is reverted', async ({ editor }) => {
   const ranking = await showRanking(editor);
   await editor.open('src/stock.js');

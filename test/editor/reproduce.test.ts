@@ -31,9 +31,8 @@ async function openTypo(editor) {
   return file;
 }
 
-const thread = (editor) => editor.page.locator('.review-widget:visible');
-const threadText = (editor) => async () => (await thread(editor).allInnerTexts()).join();
-const click = (editor, name: string) => thread(editor).getByText(name, { exact: true }).click();
+const threadText = (editor) => async () => (await editor.thread.allInnerTexts()).join();
+const click = (editor, name: string) => editor.thread.getByText(name, { exact: true }).click();
 const requestCount = (editor) => editor.run((_, probe) => probe.requests.length);
 
 test('goes from a finding to an applied fix and a test, and one Undo takes the fix back', async ({ editor }) => {
@@ -45,6 +44,7 @@ test('goes from a finding to an applied fix and a test, and one Undo takes the f
     .poll(threadText(editor))
     .toMatch(/Confirmed[^]*Fails when the cart has an item\. \[Click\][^]*itmes is not defined[^]*Fix, verified/);
   expect(await editor.annotations()).toEqual(expect.arrayContaining([expect.stringContaining('itmes is not defined')]));
+  expect(await threadText(editor)()).toMatch(/ordinary use in control.*It has no stubs/);
 
   await click(editor, 'Show Fix');
   await expect.poll(editor.activeTab).toBe('Fix for cart.js');

@@ -26,6 +26,8 @@ export interface MapFile {
   id: string;
   lines: number;
   test?: true;
+  /** A script, a config or the like. */
+  tooling?: true;
   /** Absent where the file has no score; `problem` then says why. */
   density?: number;
   priority?: number;

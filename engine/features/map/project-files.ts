@@ -5,7 +5,7 @@ import { plural } from '../../base/plural';
 import { explainTo, type Task } from '../../base/task';
 import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
-import { SCORE_WORDS, signalsOf, prioritize, filesToRank, survey } from '../ranking';
+import { SCORE_WORDS, signalsOf, prioritize, filesToRank, roleOf, survey } from '../ranking';
 import type { MapFile, MapFinding, ProjectSummary } from './model';
 
 export interface ProjectQuestion {
@@ -78,6 +78,7 @@ async function gather(
       id: `${workspace.roots.indexOf(root)}/${name}`,
       lines: file?.summary?.metrics.lines ?? 0,
       test: file?.test || undefined,
+      tooling: roleOf(snapshot, name) === 'tooling' || undefined,
       density: row && mapScore(row.riskDensity),
       priority: row?.priority === undefined ? undefined : mapScore(row.priority),
       signals: row ? signalsOf(row.metrics) : [],

@@ -3,6 +3,7 @@ import { scanCommand } from './command';
 import { loadRanking, rankingPage } from './queries';
 import { scanProject } from './scan-project';
 
+export { roleOf } from './role';
 export { describeFailures, describeSkipped } from './command';
 export { manifestIn } from './groups';
 export { functionHistories, gitFor, prioritize, repositoryFinder } from './history';

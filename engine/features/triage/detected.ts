@@ -5,6 +5,7 @@ import type { Task } from '../../base/task';
 import type { IndexedFile } from '../../store/indexed-file';
 import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
+import { readBaseline } from '../check';
 import { findingsOf, locateOpenFile, type Finding, type OpenFile } from '../findings';
 import { isDismissed } from '../predict';
 import { filesToRank } from '../ranking';
@@ -21,16 +22,30 @@ export interface Detected {
 
 const MAX_FINDINGS_A_FILE = 200;
 
-function listed(snapshot: Snapshot, file: IndexedFile, findings: Finding[]): ListedFinding[] {
+type Baseline = ReturnType<typeof readBaseline>;
+
+/** One that cannot be read is a gap, and accepts nothing. */
+function baselineOf({ root }: Snapshot): { outside?: Baseline; problem?: string } {
+  try {
+    return { outside: readBaseline(root) };
+  } catch (error) {
+    if (error instanceof InputError) return { problem: error.problem.cause };
+    throw error;
+  }
+}
+
+function listed(snapshot: Snapshot, file: IndexedFile, findings: Finding[], outside: Baseline): ListedFinding[] {
   const absolute = path.join(snapshot.root, file.path);
   const keyOf = dismissalKeys(absolute, file, snapshot.text(file).text ?? '');
   return findings
     .sort((a, b) => a.line - b.line || (a.column ?? 0) - (b.column ?? 0))
-    .map(({ actionable: _, ...finding }) => {
+    .map((found) => {
+      const { actionable: _, ...finding } = found;
+      const baselined = outside?.([{ ...found, file: file.path }]).length === 0;
       const dismissal = keyOf(finding);
       const evidence = finding.evidence.map((place) => ({ ...place, file: path.join(snapshot.root, place.file) }));
       const by = `the detector ${finding.detector}`;
-      return { ...finding, file: absolute, evidence, by, dismissal, dismissed: isDismissed(dismissal) };
+      return { ...finding, file: absolute, evidence, by, baselined, dismissal, dismissed: isDismissed(dismissal) };
     });
 }
 
@@ -48,7 +63,9 @@ async function detect(snapshot: Snapshot, files: IndexedFile[], task: Task): Pro
       gaps.set(reason, { reason, file: reason.includes(file.path) ? path.join(snapshot.root, file.path) : undefined });
   }
   await snapshot.load(found.keys(), ['functions'], task);
-  const findings = [...found].flatMap(([file, own]) => listed(snapshot, file, own));
+  const { outside, problem } = baselineOf(snapshot);
+  if (problem) gaps.set(problem, { reason: problem });
+  const findings = [...found].flatMap(([file, own]) => listed(snapshot, file, own, outside));
   return { findings, gaps: [...gaps.values()], checked: read.length };
 }
 

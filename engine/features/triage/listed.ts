@@ -26,6 +26,8 @@ export interface FindingReport {
 export interface ListedFinding extends FindingReport, Pick<Finding, 'column' | 'endColumn'> {
   /** Only a detector's finding has one. */
   detector?: string;
+  /** The project's baseline holds it, so `check` passes over it. */
+  baselined?: boolean;
   /** What has changed since a model said this: its own line, or something else in its file. */
   stale?: 'line' | 'file';
   /** What its dismissal is saved under. Findings of one kind on one line share it, whoever found them. */
