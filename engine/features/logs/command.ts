@@ -13,9 +13,10 @@ type Row = ReplyOf<typeof analyzeLogs>['anomalies'][number];
 
 function frameLine(
   label: string,
-  { file, line, function: name, approximate, deployedAt, changed }: SourceFrame,
+  { file, line, function: name, approximate, built, deployedAt, changed }: SourceFrame,
 ): string {
   const notes = [
+    built && 'built file, source not found',
     approximate && 'approximate',
     deployedAt &&
       `was ${deployedAt.file === file ? `line ${deployedAt.line}` : `${deployedAt.file}:${deployedAt.line}`}`,

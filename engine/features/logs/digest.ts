@@ -115,7 +115,10 @@ export async function digestLog(source: LogSource, allOccurrences: boolean, task
   const take = assembler.add.bind(assembler);
   const documents = new JsonDocuments(take, noteOverlong);
   const rows = new CsvRows(take, documents.add.bind(documents));
-  const lines = new LineSplitter(rows.add.bind(rows), noteOverlong, documents.addPiece.bind(documents));
+  const lines = new LineSplitter(rows.add.bind(rows), noteOverlong, (text, line, first) => {
+    rows.passTitles();
+    return documents.addPiece(text, line, first);
+  });
   const { storage, problem } = await feed(source, lines, task, () => {
     if (++pieces % PIECES_HELD === 0) table.readTimes();
     return true;

@@ -2,6 +2,7 @@ import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { plural } from '../../base/plural';
 import type { Task } from '../../base/task';
+import { ProjectFiles, textOf } from '../../semantics/modules/project-files';
 import type { Snapshot } from '../../store/snapshot';
 import { digestLog, type ScoredKind } from './digest';
 import type { Deployed } from './frames/deployed';
@@ -28,12 +29,13 @@ export function frameLocator(today: Snapshot | undefined, task: Task, deployed?:
   const snapshot = deployed?.snapshot ?? today;
   if (!snapshot) return new FrameLocator({ root: '', files: [], packages: [], outlines: async () => [] });
   const known = new Map<string, Outline>();
+  const manifests = new ProjectFiles(snapshot);
   return new FrameLocator({
     root: snapshot.root,
     files: [...snapshot.files.values()].filter(({ dialect }) => dialect !== 'dts').map((file) => file.path),
     packages: [...snapshot.listing.configs.keys()]
-      .filter((file) => file.endsWith('/package.json'))
-      .map(path.posix.dirname),
+      .filter((file) => path.posix.basename(file) === 'package.json')
+      .map((file) => ({ folder: path.posix.dirname(file), name: textOf(manifests.json(file)?.name) })),
     carry: deployed?.carry.bind(deployed),
     async outlines(paths) {
       task.signal?.throwIfAborted();
@@ -54,7 +56,7 @@ export async function followAnomalies(
   locator: () => FrameLocator,
   task: Task,
 ): Promise<{ lines: Map<ScoredKind, FailingLine[]>; warnings: string[] }> {
-  const traced = anomalies.filter(({ kind }) => kind.stacks);
+  const traced = anomalies.filter(({ kind }) => kind.stacks ?? kind.first.traced);
   const lines = new Map<ScoredKind, FailingLine[]>();
   for (const anomaly of traced.slice(0, MAX_FOLLOWED)) {
     await setImmediate(undefined, { signal: task.signal });

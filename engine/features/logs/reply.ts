@@ -11,7 +11,7 @@ import { digestLog, type Digest, type LogSource, type ScoredKind } from './diges
 import { inOrder } from './events/times';
 import { Deployed } from './frames/deployed';
 import type { FrameLocator } from './frames/locator';
-import { placeStack, type PlacedStack } from './frames/placed-stack';
+import { installedStack, placeStack, type PlacedStack } from './frames/placed-stack';
 import { templateOf } from './kinds/kind';
 import { reasonOf } from './kinds/score';
 import { FIRST_OCCURRENCES, MAX_OCCURRENCES } from './kinds/table';
@@ -144,7 +144,7 @@ async function placeAll(
       return (made = frameLocator(snapshot, task, versions?.get(root ?? '')));
     };
     const stacks: PlacedStack[] = [];
-    for (const { kind } of shown) stacks.push(await placeStack(kind.first.stack?.json, locator));
+    for (const { kind } of shown) stacks.push(await placeStack(installedStack(kind, locator) ?? kind.first.stack?.json, locator));
     const placed = stacks.flatMap(({ frames, causeFrames }) => [...frames, ...causeFrames]);
     if (root !== undefined && placed.length === 0 && stacks.some(({ unresolved }) => unresolved.length > 0))
       warnings.push(

@@ -3,7 +3,7 @@ export const LEVELS = ['fatal', 'error', 'warn', 'info', 'debug', 'trace', 'none
 /** `none` is an event that declares no level and has no HTTP status. */
 export type Level = (typeof LEVELS)[number];
 
-/** A stack frame in the project's own source. */
+/** A stack frame in the project's own code. */
 export interface SourceFrame {
   file: string;
   line: number;
@@ -11,6 +11,8 @@ export interface SourceFrame {
   function?: string;
   /** Placed by path and function name, so the line is not certain. */
   approximate?: true;
+  /** `file` is a built file whose source was not found. Always approximate, as it may be of another build. */
+  built?: true;
   /** With a deployed commit: where it stood then, if that is elsewhere, and whether its line or its function has changed since. */
   deployedAt?: { file: string; line: number };
   changed?: 'line' | 'function';

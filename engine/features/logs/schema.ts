@@ -25,6 +25,7 @@ const framesSchema = z.array(
     column: z.number().optional(),
     function: z.string().optional(),
     approximate: z.literal(true).optional(),
+    built: z.literal(true).optional().describe('A built file whose source was not found.'),
     deployedAt: z.object({ file: z.string(), line: z.number() }).optional(),
     changed: z.enum(['line', 'function']).optional().describe('With commit: what has changed since.'),
   }),

@@ -118,6 +118,8 @@ test.each<[string, string[]]>([
     'a title, semicolons and empty rows',
     [
       'sep=;',
+      'Failed requests, last 24 hours;;',
+      'Exported 2026-03-01;;',
       'Time;Log Level;Log Message',
       ';;',
       ...EVENTS.map(({ level, message }) => `${T};${level};${cell(message)}\r`),

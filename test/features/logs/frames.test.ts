@@ -125,6 +125,40 @@ test('a bundle without a map is placed by any name that is not everyone’s', as
   });
 });
 
+test('a built file whose source is not found is itself the frame, marked as built', async () => {
+  const files = { 'src/orders.ts': ORDERS, 'dist/jobs/run.js': 'a();\nb();\n' };
+  const built = 'run (/app/dist/jobs/run.js:2:1)';
+  const alone = await rowFor(files, built, '/app/dist/jobs/gone.js:3:1');
+  expect(alone.frames).toEqual([
+    { file: 'dist/jobs/run.js', line: 2, column: 1, function: 'run', approximate: true, built: true },
+  ]);
+  expect(alone.unresolvedFrames).toEqual(['/app/dist/jobs/gone.js:3 (built, with no source map here)']);
+  expect(await rowFor(files, built, 'shippingLabel (/app/dist/orders.js:9:1)')).toMatchObject({
+    places: ['src/orders.ts:1~'],
+    unresolvedFrames: [expect.stringContaining('run.js:2')],
+  });
+});
+
+test.each([
+  ['shippingLabel (/usr/lib/node_modules/shop/src/orders.js:2:3)', ['src/orders.js:2']],
+  ['async /srv/node_modules/host/node_modules/@shop/stock/src/orders.js:2:3', ['stock/src/orders.js:2']],
+  ['shippingLabel (C:\\My Apps\\node_modules\\@shop\\stock\\src\\orders.js:2:3)', ['stock/src/orders.js:2']],
+  ['shippingLabel (/srv/node_modules/shop/node_modules/other/src/orders.js:2:3)', []],
+])("an installed copy of the project's own package is the project: %s", async (frame, expected) => {
+  const files = {
+    'package.json': '{ "name": "shop" }',
+    'src/orders.js': ORDERS,
+    'stock/package.json': '{ "name": "@shop/stock" }',
+    'stock/src/orders.js': ORDERS,
+  };
+  expect((await rowFor(files, frame)).places).toEqual(expected);
+});
+
+test("a module of an old Node is not the project's file of that name", async () => {
+  const frames = ['Socket.emit (events.js:3:5)', 'Gateway.charge (events.js:6:5)'];
+  expect((await rowFor({ 'src/events.js': ORDERS }, ...frames)).places).toEqual(['src/events.js:6']);
+});
+
 const PROJECT = {
   'src/orders.js': ORDERS,
   'src/server.js': 'a();\nb();\n',

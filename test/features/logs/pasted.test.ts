@@ -50,6 +50,20 @@ test.each<[string, string[]]>([
   ['a prefix of an image build', V8.map((line, i) => `#14 3.${98 + i} ${line}`)],
   ['a prefix in words', V8.map((line) => `remote: worker (eu) ${line.trim()}`)],
   ['a label in brackets', V8.map((line) => `[server] ${line}`)],
+  ['lines in bold', V8.map((line) => `**${line.trim()}**`)],
+  ['a box', V8.map((line) => `│ ${line.padEnd(90)}│`)],
+  ['colour codes that lost their escape', V8.map((line) => `[31m${line.replace('src/', '␛[39msrc/')}[0m`)],
+  ["a server's error page", [`<pre>${V8.join('<br>').replaceAll('    ', ' &nbsp; &nbsp;').replaceAll("'", '&#39;')}</pre>`]],
+  ['slashes that a CI service masked', V8.map((line) => line.replaceAll('/', '***'))],
+  ['a first line that lacks the prefix', [V8[0], ...V8.slice(1).map((line) => `api-1  | ${line}`)]],
+  ['tags that a web page swallowed', [V8[0], V8[1], 'at new Promise ()', V8[3]].map((line) => line.trim())],
+  ['columns with the level last', [`shop.0\t2026-03-01 10:00:00.123\terror\t${V8.map((line) => line.trim()).join(' ')}`]],
+  ['Bun', ['1 | export function label() {', '2 |   throw new Error("failed");', '          ^', ...V8]],
+  ['Deno', [`error: Uncaught ${MESSAGE}`, 'await label();', '^', ...V8.slice(1)]],
+  [
+    "React Native's components",
+    [` ERROR  ${MESSAGE}`, '', 'This error is located at:', '    in Label (at orders.js:2)', '    in Cart (at orders.js:6)', '    in App (created by Root)'],
+  ],
   ["a CI service's error mark", [`##[error]${V8[0]}`, ...V8.slice(1)]],
 ])('%s', async (_, lines) => {
   const { anomalies, events } = await analyze(lines);
@@ -62,7 +76,14 @@ test.each([
   [[`orders.js:2 Uncaught ${MESSAGE}`]],
   [[`ERROR /app/src/orders.js: ${MESSAGE} (2:24)`]],
   [[`ERROR src/orders.js(2,24): ${MESSAGE}`]],
-])('a place that stands before the error is its frame: %#', async (lines) => {
+  [[`Uncaught ${MESSAGE} (at orders.js?t=17:2:24)`]],
+  [[`[71:71:0301/100000.738170:INFO:CONSOLE:2] "Uncaught ${MESSAGE}", source: ${URL} (2)`]],
+  [[`Unhandled Rejection (TypeError): ${MESSAGE}`, 'shippingLabel', 'src/orders.js:2', '  1 | a', '> 2 | b']],
+  [['ERROR in ./src/orders.js', `Module build failed: ${MESSAGE} (2:24)`, '', '> 2 | b', '    | ^']],
+  [[`ERROR ${MESSAGE}`, '  Plugin: labels', '  File: /app/src/orders.js:2:24', TRACE[3]]],
+  [['ERROR [Handler] ', `${MESSAGE} in`, '/app/src/orders.js:2:24', '', '  1 a', '→ 2   await find({', '    })']],
+  [['QueryError: ', MESSAGE, '/app/src/orders.js:2:24', '', '→ 2   await find(', TRACE[3]]],
+])('a place that an error names outside a stack is its frame: %#', async (lines) => {
   const { anomalies, events } = await analyze(lines);
   expect([events, anomalies]).toMatchObject([1, [{ text: expect.stringContaining(MESSAGE), frames: [{ line: 2 }] }]]);
 });
@@ -94,6 +115,21 @@ test.each([2, 0])("JSON in an error's message, indented by %i, does not part it 
     1,
     [{ text: expect.stringMatching(/^SchemaError: .*Required/), frames: [{ line: 2 }] }],
   ]);
+});
+
+test('a duration in brackets is no colour code', async () => {
+  expect((await analyze(['[31mERROR[39m rate(jobs[5m]) failed'])).anomalies).toMatchObject([
+    { level: 'error', text: 'rate(jobs[5m]) failed' },
+  ]);
+});
+
+test("Next's development server gives each failure once, without its code", async () => {
+  const code = ['  1 | export function shippingLabel(order) {', '> 2 |   return order.address.postcode;', '    |    ^'];
+  const lines = [` ⨯ ${MESSAGE}`, '    at shippingLabel (src/orders.js:2:24)', ...code, '  3 | } {', "  digest: '5'", '}'];
+  expect(await analyze([...lines, ' GET / 500 in 48ms'])).toMatchObject({
+    events: 2,
+    anomalies: [{ text: MESSAGE, frames: [{ line: 2 }] }, { text: 'GET / 500 in 48ms' }],
+  });
 });
 
 test('a line that ends in a place is a message unless an error stands above it', async () => {

@@ -66,7 +66,11 @@ export class Assembler {
     }
     // The journal prints a message's further lines indented, without their prefix.
     const inherits = source.wrapper === undefined && (text === '' || text.charCodeAt(0) <= 32);
-    const writer = inherits ? this.last.writer : this.writerOf(source.writer);
+    const before = this.last;
+    const writer = inherits ? before.writer : this.writerOf(source.writer);
+    // A paste may begin in the middle of a line, behind the prefix that the error's frames have.
+    if (line === 2 && before.name === '' && !writer.current && isFrame(source.text))
+      [writer.current, before.writer.current] = [before.writer.current, undefined];
     if (source.partial) {
       if (writer.partial) return this.extendPartial(writer.partial, source.text, line);
       writer.partial = { source, line, endLine: line };
@@ -231,27 +235,38 @@ export class Assembler {
       current.endLine = line;
       return true;
     }
-    // Asked of most lines, so the cheapest tests come first.
-    if (!endsLikeFrame && !(text.includes('|') || text.includes(') @ ') || text.includes('", line '))) return false;
     const failing =
       current.hasFrames ||
       current.role !== undefined ||
       current.thrownAt !== undefined ||
       writer.held.length > 0 ||
       mayBeginError(current);
-    const frame = failing ? looseFrame(text) : undefined;
-    if (!failing || (frame === undefined && !isCodeFrame(text))) return false;
+    if (!failing) return false;
+    const frame = looseFrame(text);
+    if (frame === undefined) {
+      if (!isCodeFrame(text)) return false;
+      // An error may show its code and have no stack. The lines above, which name the place, are then its own.
+      const entry = this.gather(writer, current, true);
+      if (isHead(entry)) entry.level ??= 'error';
+      entry.endLine = line;
+      return true;
+    }
     // A path and a line alone are how Node begins the report of a new crash.
     if (LOCATION.test(text) && !/:\d+:\d+$/.test(text)) return false;
     // Before the first frame, a place alone on its line belongs to the error's message.
     if (!current.hasFrames && !/[\s@]|^\(/.test(text)) return false;
-    if (frame === undefined) current.endLine = line;
-    else this.addFrame(writer, current, frame, line);
+    this.addFrame(writer, current, frame, line);
     return true;
   }
 
   /** Node prints an uncaught error below its place, its line of source and a caret. */
   private startCrash(writer: Writer, current: Entry, line: number): boolean {
+    // Bun prints numbered source and a caret above the error, and names the place only in the stack.
+    if (isCodeFrame(current.text)) {
+      this.release(writer);
+      writer.current = undefined;
+      return true;
+    }
     const before = writer.held.at(-1);
     const start = LOCATION.test(current.message)
       ? current
@@ -266,12 +281,17 @@ export class Assembler {
   }
 
   private addFrame(writer: Writer, current: Entry, text: string, line: number): void {
-    let entry = current;
+    const entry = this.gather(writer, current, false);
+    append(entry, text, line);
+    entry.hasFrames = true;
+  }
+
+  /** Joins the lines of an error's message. If none names an error, they are the last line alone, or `all` that are held. */
+  private gather(writer: Writer, current: Entry, all: boolean): Entry {
     const { held } = writer;
     if (held.length > 0) {
-      // A message of several lines stands between an error's name and its frames.
       let from = isHead(current) ? held.length : held.findLastIndex(isHead);
-      if (from < 0) from = held.length;
+      if (from < 0) from = all || CARET.test(current.message) ? 0 : held.length;
       const head = held[from] ?? current;
       const before = held[from - 1];
       const adjacent = before !== undefined && head.line - before.endLine <= 2;
@@ -279,9 +299,8 @@ export class Assembler {
       const [first = current, ...rest] = [...held.splice(from), current];
       for (const part of rest) append(first, part.message + part.body, part.endLine);
       this.release(writer);
-      writer.current = entry = first;
+      return (writer.current = first);
     }
-    append(entry, text, line);
-    entry.hasFrames = true;
+    return current;
   }
 }

@@ -1,7 +1,7 @@
 import type { Level } from '../report';
 import { loggerOf, meaningOf } from './fields';
 import { readHeader } from './header';
-import { readRequest } from './http';
+import { readAccessLine, readRequest } from './http';
 import { parseObject, salvageObject, type Fields } from './json';
 import { isLogfmt, parseLogfmt } from './logfmt';
 import { looseFrame } from './loose-frames';
@@ -25,6 +25,8 @@ export interface Entry {
   wrapperLevel?: Level;
   status?: number;
   message: string;
+  /** Its message is mere words, with no record, place or error's name in it. That spares most lines every further test. */
+  plain: boolean;
   /** The lines after the first, or the error of a structured record. */
   body: string;
   indent: number;
@@ -44,7 +46,9 @@ const MAX_REQUEST_LENGTH = 5000;
 
 const INLINE_FRAME =
   /(?:\\n\s{0,20}|\s\s)at [^\n]{1,500}?:\d+:\d+| at (?:(?:async |new )?\S{1,200}(?: \[as \S+\])? \((?:[^()]{1,300}:\d+|<anonymous>)\)|\S{1,300}:\d+:\d+ at )/;
+const NOTABLE = /[{=]|[:(]\d|Error|Exception|Uncaught /;
 const STRUCTURE = /[{=]|:\d+:\d/;
+const HTML_FRAME = /<br ?\/?>(?:\s|&nbsp;)*at /;
 const PRETTY_PID = /^[A-Z]+ \([\w./ -]+\):/;
 const WINSTON = /^[a-z]+: /;
 
@@ -58,6 +62,15 @@ export function applyFields(entry: Entry, fields: Fields, lead?: string): void {
   entry.hasFrames = trace !== '' && trace.includes('at ');
 }
 
+const ENTITIES: Record<string, string> = { nbsp: ' ', lt: '<', gt: '>', quot: '"', '#39': "'", amp: '&' };
+
+/** A stack as a server's error page has it. */
+const withoutHtml = (text: string): string =>
+  text
+    .replace(/^.*<pre>|<\/pre>.*/g, '')
+    .replace(/<br ?\/?>/g, '\n  ')
+    .replace(/&(#?\w{2,4});/g, (entity, name: string) => ENTITIES[name] ?? entity);
+
 /** The logger that wrote a line of text with a level. */
 function formatOf(text: string, stamped: boolean): string {
   if (text.startsWith('[Nest]')) return 'nest';
@@ -67,12 +80,12 @@ function formatOf(text: string, stamped: boolean): string {
   return WINSTON.test(text) ? 'winston' : 'text';
 }
 
-/** True if the message is mere words, with no record or stack in it. */
+/** True if the message has no record or stack in it. */
 function applyText(entry: Entry, { text, stamped }: Unwrapped): boolean {
-  const { length, level, place } = readHeader(text, stamped);
+  const { length, end, level, place } = readHeader(text, stamped);
   entry.formed ||= length > 0;
   entry.thrownAt = place;
-  const message = length === 0 && entry.indent === 0 ? text : text.slice(length).trim();
+  const message = length === 0 && end === undefined && entry.indent === 0 ? text : text.slice(length, end).trim();
   entry.level = level;
   entry.message = message;
   if (level) entry.format = formatOf(text, stamped);
@@ -83,7 +96,8 @@ function applyText(entry: Entry, { text, stamped }: Unwrapped): boolean {
     entry.message = '';
     return true;
   }
-  if (!STRUCTURE.test(message)) return true;
+  entry.plain = !NOTABLE.test(message);
+  if (entry.plain || !STRUCTURE.test(message)) return true;
   const brace = message.indexOf('{"');
   const fields = brace < 0 ? undefined : parseObject(message.slice(brace));
   if (fields) {
@@ -120,6 +134,7 @@ export function openEntry(source: Unwrapped, line: number, endLine: number, inde
     wrapperLevel: source.level,
     status: undefined,
     message: '',
+    plain: false,
     body: '',
     indent,
     hasFrames: false,
@@ -128,15 +143,19 @@ export function openEntry(source: Unwrapped, line: number, endLine: number, inde
     thrownAt: undefined,
     crashed: false,
   };
-  let plain = false;
-  if (source.fields) {
+  let request = source.fields ? undefined : readAccessLine(source.text);
+  let simple = false;
+  if (request) simple = entry.plain = true;
+  else if (source.fields) {
     entry.format = loggerOf(source.fields);
     applyFields(entry, source.fields);
-  } else plain = applyText(entry, source);
+  } else simple = applyText(entry, source);
 
+  if (!simple && entry.message.includes('<br') && HTML_FRAME.test(entry.message))
+    entry.message = withoutHtml(entry.message);
   // A stack that was flattened into the line.
   const frameAt =
-    !plain && entry.message.includes(':') && entry.message.includes(' at ')
+    !simple && entry.message.includes(':') && entry.message.includes(' at ')
       ? entry.message.slice(0, 8000).search(INLINE_FRAME)
       : -1;
   if (frameAt >= 0 && !entry.unclosed) {
@@ -145,7 +164,7 @@ export function openEntry(source: Unwrapped, line: number, endLine: number, inde
     entry.hasFrames = true;
   }
   if (entry.message.length > MAX_REQUEST_LENGTH) entry.message = entry.message.slice(0, MAX_REQUEST_LENGTH);
-  const request = entry.status === undefined ? readRequest(entry.message) : undefined;
+  if (entry.status === undefined) request ??= readRequest(entry.message);
   if (request) entry.status = request.status;
   if (request?.message !== undefined) {
     entry.message = request.message;

@@ -1,8 +1,9 @@
 import type { Level } from '../report';
 import { applyFields, MAX_MESSAGE_LENGTH, type Entry } from './entry';
 import { parseObject, salvageObject } from './json';
+import { isFailure } from './levels';
 import { parseLogfmt } from './logfmt';
-import { ERROR_HEAD, isFrame, mentionedFrame } from './stack';
+import { ERROR_HEAD, isFrame, mentionedFrame, type LoggedFrame } from './stack';
 import { StackReader, stackOfOne, type KeptStack } from './stack-reader';
 
 /** What gave an event its level. */
@@ -29,6 +30,9 @@ const HEAD_LINES = 40;
 const FIRST_FRAME = /(?:^|\s)at [^\n]{0,600}?(?::\d|<anonymous>)|@[^\s@]{1,500}:\d+:\d/;
 const ERROR_FIELD = /^\s*"?(?:err|error|reason)"?: ['"](.{1,500})['"],?$/;
 const UNFINISHED = /(?::| in|: [[{])$/;
+/** A component's name in brackets is all that the first line has, where a message begins with a line break. */
+const ONLY_A_LABEL = /^\[[\w.-]{1,60}\]:?$/;
+const MAY_NAME_PLACE = /[sxe](?::\d|\(\d|\?| \d+:\d|:? .*\(\d+:\d)/;
 const NAMED_ERROR =
   /^(?:Uncaught (?:\(in promise\)|\w*(?:Error|Exception)\b)|(?:[A-Z][\w$]{0,80})?(?:Error|Exception)(?: \[\w+\])?:)/;
 
@@ -82,15 +86,28 @@ function readPrintedObject(entry: Entry): void {
   else Object.assign(entry, { body, hasFrames });
 }
 
-function judge({ crashed, level, wrapperLevel, status, message }: Entry, traced: boolean): [Level, Basis] {
-  if (crashed) return ['fatal', 'crash'];
+function judge({ crashed, level, wrapperLevel, status, message, plain }: Entry, traced: boolean): Pick<LogEvent, 'level' | 'basis'> {
+  if (crashed) return { level: 'fatal', basis: 'crash' };
   // Request loggers write every response at one level.
-  if (status !== undefined && status >= 500 && level !== 'error' && level !== 'fatal') return ['error', 'status'];
-  if (level) return [level, 'declared'];
-  if (traced) return ['error', 'stack'];
-  if (message.charCodeAt(0) < 91 && NAMED_ERROR.test(message)) return ['error', 'declared'];
-  if (status !== undefined) return [status >= 400 ? 'warn' : 'info', 'status'];
-  return wrapperLevel ? [wrapperLevel, 'declared'] : ['none', 'none'];
+  if (status !== undefined && status >= 500 && level !== 'error' && level !== 'fatal') return { level: 'error', basis: 'status' };
+  if (level) return { level, basis: 'declared' };
+  if (traced) return { level: 'error', basis: 'stack' };
+  if (!plain && NAMED_ERROR.test(message)) return { level: 'error', basis: 'declared' };
+  if (status !== undefined) return { level: status >= 400 ? 'warn' : 'info', basis: 'status' };
+  return { level: wrapperLevel ?? 'none', basis: wrapperLevel ? 'declared' : 'none' };
+}
+
+/** The place that an event names outside a stack: above it, in its message, or in the further lines of a failure's. */
+function placeNamed({ thrownAt, plain, body }: Entry, message: string, level: Level): LoggedFrame | undefined {
+  if (level === 'info' || level === 'debug') return undefined;
+  if (thrownAt !== undefined) return mentionedFrame(thrownAt, true);
+  if (plain && body === '') return undefined;
+  const further = isFailure(level) ? body.slice(0, 2000).split('\n', HEAD_LINES).filter((line) => !isFrame(line)) : [];
+  for (const text of [message, ...further]) {
+    const frame = MAY_NAME_PLACE.test(text) ? mentionedFrame(text) : undefined;
+    if (frame) return frame;
+  }
+  return undefined;
 }
 
 /** Makes events of finished entries. */
@@ -106,6 +123,8 @@ export class EventReader {
     let stack: KeptStack | undefined;
     if (body !== '') {
       const structured = body.charCodeAt(0) !== 10;
+      if (!structured && ONLY_A_LABEL.test(message) && !isFrame(body.slice(1)))
+        message = `${message} ${body.trimStart().split('\n', 1)[0]}`;
       const isHead = ERROR_HEAD.test(message);
       // An error's name may stand alone, with its message on the next line.
       const head =
@@ -117,14 +136,9 @@ export class EventReader {
       traced ||= start >= 0 && (entry.hasFrames || /:\d+:\d/.test(body));
       if (start >= 0) stack = this.stacks.read(body.slice(body.lastIndexOf('\n', start) + 1));
     }
-    const [level, basis] = judge(entry, traced);
-    if (
-      !stack &&
-      level !== 'info' &&
-      level !== 'debug' &&
-      (thrownAt !== undefined || (message.includes(':') && /[sxe](?::\d|\(\d|: .*\(\d+:\d)/.test(message)))
-    ) {
-      const frame = thrownAt === undefined ? mentionedFrame(message) : mentionedFrame(thrownAt, true);
+    const { level, basis } = judge(entry, traced);
+    if (!stack) {
+      const frame = placeNamed(entry, message, level);
       stack = frame && stackOfOne(frame);
     }
     if (message.length > MAX_MESSAGE_LENGTH) message = message.slice(0, MAX_MESSAGE_LENGTH);

@@ -5,6 +5,8 @@ import { timeEnd } from './times';
 /** What a logger puts before the message: times, a level, process ids and the names of components. */
 export interface Header {
   length: number;
+  /** Where the message ends, if more of the header follows it. */
+  end?: number;
   level?: Level;
   /** Where a browser's console says that an uncaught error was thrown. */
   place?: string;
@@ -66,6 +68,10 @@ const SYMBOL = /^\s?(?:##\[(\w+)\]|::(error|warning|notice|debug)(?: [^:]{0,300}
 const THROWN_AT = /^(\S{1,300}:\d+) (?=Uncaught )/;
 /** Android's header: a process, a thread, the level's initial and a tag. */
 const INITIAL = sticky(String.raw`\d+ +\d+ ([VDIWEF]) [^:]{1,60}:(?= )`);
+/** The console of Chromium or Electron, as their own log has it. The place is the caller's, or where an error was thrown. */
+const CONSOLE = /^(\[[\d:/.]{10,60}:[A-Z]+:CONSOLE[:(]\d+\)?\] ")(.*)", source: (\S+) \((\d+)\)$/;
+const WORD = /^[A-Za-z]+ /;
+const NO_HEADER: Header = { length: 0 };
 const MAX_IDS = 5;
 const MAX_PARTS = 12;
 
@@ -84,7 +90,7 @@ function afterIds(text: string, from: number): number {
       digit ||= code >= 48 && code <= 57;
     }
     if (!digit && !(at - start === 1 && text.charCodeAt(start) === 45)) return 0;
-    while (text.charCodeAt(at) === 32) at++;
+    while (at < text.length && text.charCodeAt(at) <= 32) at++;
     if (timeEnd(text, at) > 0) return at;
   }
   return 0;
@@ -106,6 +112,14 @@ function afterGap(text: string, from: number): number {
 
 /** `stamped` says that a time has already been taken off the front. */
 export function readHeader(text: string, stamped: boolean): Header {
+  // Most lines without a header are known by their first word.
+  if (!stamped && !mayBeLevel(text, 0) && WORD.test(text) && timeEnd(text, 0) === 0) return NO_HEADER;
+  const printed = text.charCodeAt(0) === 91 && text.length > 40 && text.charCodeAt(1) <= 57 && CONSOLE.exec(text);
+  if (printed) {
+    const [, before = '', said = '', url, row] = printed;
+    const level = /^Uncaught |Error: /.test(said) ? 'error' : undefined;
+    return { length: before.length, end: before.length + said.length, level, place: level && `${url}:${row}` };
+  }
   const warning = text.charCodeAt(0) === 40 && NODE_WARNING.exec(text);
   if (warning) return { length: warning[0].length, level: 'warn' };
   const klog = text.length > 30 && text.charCodeAt(5) === 32 && text.charCodeAt(4) <= 57 && KLOG.exec(text);

@@ -31,16 +31,15 @@ export const lastCodeOf = (text: string): number => (text === '' ? 0 : text.char
 export const isBare = (entry: Entry): boolean =>
   entry.format === 'console' && entry.status === undefined && entry.role === undefined;
 
-export const isHead = ({ message }: Entry): boolean => /Error|Exception/.test(message) && ERROR_HEAD.test(message);
+export const isHead = ({ message, plain }: Entry): boolean =>
+  !plain && (message.startsWith('Uncaught ') || (/Error|Exception/.test(message) && ERROR_HEAD.test(message)));
 
 /** A line that an error's stack may follow as its explanation. */
 export const announcesError = (entry: Entry): boolean =>
   isFailure(entry.level) || entry.level === 'warn' || (entry.status ?? 0) >= 500 || lastCodeOf(entry.message) === 58;
 
 export const mayBeginError = (entry: Entry): boolean =>
-  announcesError(entry) ||
-  (/Error|Exception|^Uncaught |:\d+$/.test(entry.message) &&
-    (isHead(entry) || entry.message.startsWith('Uncaught ') || LOCATION.test(entry.message)));
+  announcesError(entry) || isHead(entry) || (!entry.plain && LOCATION.test(entry.message));
 
 /** True if a line goes on from an event by its indentation, or by the way it begins. */
 export function goesOn(entry: Entry, text: string, indent: number): boolean {

@@ -9,6 +9,8 @@ const FORMS = [
   new RegExp(String.raw`^(?:[❯›] )?(?:${NAME}(?:\s@\s|@| \(|\s)|\()?${FILE}${POSITION}\)?$`),
   // `file (1:2) @ name`, as Next prints it.
   new RegExp(String.raw`^(?=(?:.* @ (.{1,120})$)?)${FILE} \((\d{1,9}):(\d{1,9})\)(?: @ .*)?$`),
+  // `in Name (at file:1)`, as React names the components around a failure.
+  new RegExp(String.raw`^in (\S{1,120}) \(at ${FILE}${POSITION}\)$`),
   // `File "file", line 1, in name`, as error trackers print it.
   /^(?=(?:.*, in (.{1,120})$)?)File "([^"]{1,400}\.[cm]?[jt]sx?)", line (\d{1,9})(?:, col (\d{1,9}))?/,
 ];
@@ -33,12 +35,12 @@ export function looseFrame(line: string): string | undefined {
 }
 
 const PLACELESS =
-  /^\s*(?:(?:[\w$.<> ]{0,120}@)?\[(?:native|wasm) code\]|.{1,120} \(async\)|await in \S+|Promise\.(?:then|catch|finally)|set(?:Timeout|Interval)|\(anonymous\)|Show \d+ more frames?|at (?:async |new )?\S+ \([^\s()]+\))$/;
+  /^\s*(?:(?:[\w$.<> ]{0,120}@)?\[(?:native|wasm) code\]|.{1,120} \(async\)|await in \S+|Promise\.(?:then|catch|finally)|set(?:Timeout|Interval)|\(anonymous\)|Show \d+ more frames?|at (?:async |new )?\S+ \([^\s()]*\))$/;
 
 /** A line of a stack that names no place, such as a native function or the gap where a promise waited. */
 export const isPlaceless = (line: string): boolean => line.length <= MAX_LENGTH && PLACELESS.test(line);
 
-const CODE_FRAME = /^\s*(?:> ?)?\s*(?:\d{1,6} ?[|│](?!\s*(?:[A-Z]{4,7}\s*\||\d+[-/:]\d))|[|│·]\s*\^)/;
+const CODE_FRAME = /^\s*(?:> ?)?\s*(?:\d{1,6} ?[|│](?!\s*(?:[A-Z]{4,7}\s*\||\d+[-/:]\d))|[|│·]\s*\^|→\s*\d{1,6} )/;
 
 /** A numbered line of source, or the caret below one. */
 export const isCodeFrame = (line: string): boolean => CODE_FRAME.test(line.slice(0, 200));

@@ -20,7 +20,7 @@ const MAX_FRAMES = 30;
 const MAX_FRAME_LENGTH = 600;
 
 /** An error's name and the start of its message, as `stack` begins. */
-export const ERROR_HEAD = /(?:^|[\s"'[(])((?:[A-Za-z][\w.$]{0,80})?(?:Error|Exception)(?: \[[\w ]{1,60}\])?(?::|$))/;
+export const ERROR_HEAD = /(?:^|[\s"'[(])((?:[A-Za-z][\w.$]{0,80})?(?:Error|Exception)(?: \[[\w ]{1,60}\])?(?:[)\]]?:|$))/;
 
 const V8_FRAME =
   /^[\s'"]*at (?:.{0,600}?(?:[A-Za-z>\]]|\?[\w=&.-]{1,100}):\d+|.{0,200}(?:<anonymous>|\((?:native|index \d+|Unknown Source|Native Method)\)))/;
@@ -115,7 +115,7 @@ export function innermostFrame(trace: string): LoggedFrame | undefined {
 }
 
 const MENTION =
-  /(?:^|[\s("'=[])((?:[A-Za-z]:|file:)?[\w@.~/\\[\]-]{1,300}\.(?:[cm]?[jt]sx?|vue|svelte))(?::|\((?=\d+,\d)|: .{1,200}?\((?=\d+:\d+\)))(\d+)(?:[:,](\d+))?/;
+  /(?:^|[\s("'=[])((?:[A-Za-z]:|file:)?[\w@.~/\\[\]-]{1,300}\.(?:[cm]?[jt]sx?|vue|svelte)(?:\?[\w=&.-]{1,100})?)(?::|\((?=\d+,\d)| (?=\d+:\d+(?![\d:]))|:? .{1,200}?\((?=\d+:\d+\)))(\d+)(?:[:,](\d+))?/;
 
 /** A place such as `src/orders.js:12`, named outside any stack. `whole` says that the text is nothing else. */
 export function mentionedFrame(text: string, whole = false): LoggedFrame | undefined {

@@ -37,6 +37,8 @@ const POD = /^[a-z][a-z\d-]{0,60}-[b-df-hj-np-tv-z\d]{8,10}-[b-df-hj-np-tv-z\d]{
 const COLUMNS = /^((?:[^\t]{1,200}\t){1,3})\ufeff?(?=\d{4}-\d\d-\d\d[T ]\d\S*(?: |$))/;
 const LEVEL_OR_RECORD = /^(?:\{"|\[?(?:FATAL|ERROR|WARN|INFO|DEBUG)\b)/;
 const MARKDOWN = /^(?:>(?: |$)|`{1,3}(?!`|[\w-]*$)(?=[^`]*`*$))/;
+/** A line in bold, or in a box that a tool drew around its report. */
+const ENCLOSED = /^(?:\*\*(?!\*)(.+)\*\*|[│┃║] ?(.*?)[│┃║]?)$/;
 const MAX_LAYERS = 5;
 
 /** Collectors give every line of standard output "info", whatever it says. */
@@ -132,16 +134,22 @@ function mayHavePrefix(text: string): boolean {
 }
 
 function peelPrefix(line: Unwrapped): boolean {
-  if (line.text.charCodeAt(0) === 60) {
+  const first = line.text.charCodeAt(0);
+  if (first === 60) {
     const priority = PRIORITY.exec(line.text);
     if (!priority) return false;
     line.level = declaredPriority(Number(priority[1]) % 8);
     return peel(line, 'syslog', priority[2], line.text.slice(priority[0].length));
   }
   // Markdown's marks for a quotation and for code.
-  const marks = line.text.charCodeAt(0) === 62 || line.text.charCodeAt(0) === 96 ? MARKDOWN.exec(line.text) : null;
+  const marks = first === 62 || first === 96 ? MARKDOWN.exec(line.text) : null;
   if (marks) {
     line.text = marks[0].startsWith('`') ? line.text.replaceAll('`', '') : line.text.slice(marks[0].length);
+    return true;
+  }
+  const enclosed = first === 42 || first > 0x2500 ? ENCLOSED.exec(line.text) : null;
+  if (enclosed) {
+    line.text = enclosed[1] ?? enclosed[2] ?? '';
     return true;
   }
   const columns = !line.stamped && line.text.includes('\t') ? COLUMNS.exec(line.text) : null;

@@ -1,3 +1,4 @@
+import { isBuiltin } from 'node:module';
 import path from 'node:path';
 import { relativePath } from '../../../base/paths';
 import { stampAt } from '../../../base/stamp';
@@ -17,18 +18,25 @@ export interface Outline {
 export interface SourceTree {
   root: string;
   files: readonly string[];
-  /** The folders that have a `package.json`. */
-  packages: readonly string[];
+  packages: readonly { folder: string; name?: string }[];
   outlines(files: readonly string[]): Promise<Outline[]>;
   /** For a tree of an earlier version: where one of its frames stands today. */
   carry?(frame: SourceFrame, outline: Outline | undefined): Placement;
 }
 
 /** A frame of the project, or why it was not placed, or neither for a package's frame inside a bundle. */
-export type Placement = { frame?: SourceFrame; problem?: string; deployedAt?: SourceFrame };
+export interface Placement {
+  frame?: SourceFrame;
+  problem?: string;
+  deployedAt?: SourceFrame;
+  /** With a problem: the frame in the built file itself, which is here. */
+  built?: SourceFrame;
+}
 
 const NOT_FOUND: Placement = { problem: 'not in the project' };
 const UNMAPPED: Placement = { problem: 'built, with no source map here' };
+/** A path up to the last package in it. */
+const INSTALLED = /(?<=\(|at (?:async )?(?![^\n]{0,300} \())[^\n()]{0,400}node_modules[\\/]+((?:@[\w.-]+[\\/]+)?[\w.-]+)[\\/]+/g;
 /** Looking for a function in every file means parsing every file. */
 const MAX_SEARCHED_FILES = 5000;
 const MAX_RIVALS = 200;
@@ -102,6 +110,14 @@ export class FrameLocator {
     return placement;
   }
 
+  /** A stack whose frames in the project's own packages, which were installed where it ran, are taken for the project's. */
+  asOwn(trace: string): string {
+    return trace.replace(INSTALLED, (whole, name: string) => {
+      const own = this.tree.packages.find((other) => other.name === name.replace(/\\+/, '/'));
+      return own ? path.posix.join('/', own.folder, '/') : whole;
+    });
+  }
+
   /** True if no other source file has this one's name. */
   isOnlyOneNamed(file: string): boolean {
     return this.namesakes([file]).filter((other) => path.extname(other) === path.extname(file)).length === 1;
@@ -144,7 +160,16 @@ export class FrameLocator {
     const exact = await this.inSource(frame, parts, sources);
     if (exact !== NOT_FOUND) return exact;
     const named = await this.byFunction(frame, parts);
-    return named === NOT_FOUND && parts.slice(0, -1).some(isBuildFolder) ? UNMAPPED : named;
+    if (named !== NOT_FOUND) return named;
+    const [file = '', ...others] = built;
+    const isHere = others.length === 0 && sources.length === 0 && file.includes('/') && this.has(file);
+    if (isHere)
+      return { ...UNMAPPED, built: { file, line: frame.line, column: frame.column, function: frame.function, approximate: true, built: true } };
+    return parts.slice(0, -1).some(isBuildFolder) ? UNMAPPED : NOT_FOUND;
+  }
+
+  private has(file: string): boolean {
+    return stampAt(path.join(this.tree.root, file)) !== '';
   }
 
   /** The source files whose paths end most like the logged one. */
@@ -166,13 +191,12 @@ export class FrameLocator {
     const key = parts.join('/');
     let found = this.built.get(key);
     if (found) return found;
-    const exists = (file: string): boolean =>
-      ['', '.map'].some((end) => stampAt(path.join(this.tree.root, file + end)) !== '');
+    const exists = (file: string): boolean => this.has(file) || this.has(`${file}.map`);
     const tails = parts.map((_, i) => parts.slice(i).join('/')).slice(-12, parts.length > 1 ? -1 : undefined);
     found = tails.filter(exists).slice(0, 1);
     const from = parts.findLastIndex(isBuildFolder);
     if (found.length === 0 && from >= 0)
-      found = this.tree.packages.map((folder) => path.posix.join(folder, ...parts.slice(from))).filter(exists);
+      found = this.tree.packages.map(({ folder }) => path.posix.join(folder, ...parts.slice(from))).filter(exists);
     if (found.length === 0) found = parts.slice(-1).filter(exists);
     this.built.set(key, found);
     return found;
@@ -185,9 +209,11 @@ export class FrameLocator {
       functionsNamed(name, outline).some(({ startLine, endLine }) => startLine <= frame.line && frame.line <= endLine);
     const shared = ({ file }: Outline): number => sharedEnd(parts, file.split('/'), true);
     const isWhole = (outline: Outline): boolean => shared(outline) === outline.file.split('/').length;
+    // Until version 15, Node named its own modules like `events.js`.
+    const mayBeNode = parts.length === 1 && frame.path.endsWith('.js') && isBuiltin(frame.path.slice(0, -3));
     // A file's name alone proves little, unless nothing contradicts it or the function is there too.
     const outlines = (await this.tree.outlines(files)).filter(
-      (outline) => mapped || shared(outline) > 1 || parts.length === 1 || isWhole(outline) || holds(outline),
+      (outline) => mapped || holds(outline) || (!mayBeNode && (shared(outline) > 1 || parts.length === 1 || isWhole(outline))),
     );
     const chosen = [outlines, outlines.filter(holds), outlines.filter(isWhole)].find(({ length }) => length === 1)?.[0];
     if (!chosen) return outlines.length > 0 ? ambiguous(outlines.length) : NOT_FOUND;

@@ -11,7 +11,8 @@ function decoded(text: string): string {
 
 /** The parts of a path from any system, without the prefix of a URL or a bundler. */
 export function partsOf(logged: string): string[] {
-  const slashed = logged.replace(/\\+/g, '/').replace(/\?[^/]*$/, '');
+  // A CI service masks a secret as `***`, which may be a folder's name or the slash itself.
+  const slashed = logged.replace(/\\+|\*{3}/g, '/').replace(/\?[^/]*$/, '');
   const path = (/^(?:file|https?):/.test(slashed) ? decoded(slashed) : slashed)
     .replace(
       /^.*?\b(?:webpack(?:-internal)?|turbopack):\/+(?:(?:[^/]+\/){1,2}(?=\.\.?\/))?|^https?:\/\/[^/]*|^[a-z][\w+-]+:\/+/,

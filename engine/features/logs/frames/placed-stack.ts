@@ -1,7 +1,8 @@
 import type { ScoredKind } from '../digest';
-import type { LoggedFrame, Stack } from '../events/stack';
+import { parseStack, type LoggedFrame, type Stack } from '../events/stack';
+import type { Kind } from '../kinds/kind';
 import type { FailingLine, SourceFrame } from '../report';
-import type { FrameLocator } from './locator';
+import type { FrameLocator, Placement } from './locator';
 
 export interface PlacedStack {
   frames: SourceFrame[];
@@ -13,26 +14,36 @@ export interface PlacedStack {
   omitted: number;
 }
 
+/** The stack of a kind's first event, if it passes through an installed copy of one of the project's own packages. */
+export function installedStack({ first: { body } }: Kind, locator: () => FrameLocator): string | undefined {
+  const own = body.includes('node_modules') ? locator().asOwn(body) : body;
+  return own === body ? undefined : JSON.stringify(parseStack(own));
+}
+
 export async function placeStack(json: string | undefined, locator: () => FrameLocator): Promise<PlacedStack> {
   const { frames = [], causeFrames = [], omitted = 0 } = JSON.parse(json ?? '{}') as Partial<Stack>;
   const unresolved = new Set<string>();
+  const placements = new Map<LoggedFrame, Placement>();
+  for (const one of [...frames, ...causeFrames]) placements.set(one, await locator().place(one));
+  // A bundle holds packages too, so its own lines are given only where no frame was found in the source.
+  const inSource = [...placements.values()].some(({ frame }) => frame);
   const asDeployed: PlacedStack['asDeployed'] = { frames: [], causeFrames: [] };
-  const place = async (logged: LoggedFrame[], earlier: SourceFrame[]): Promise<SourceFrame[]> => {
+  const place = (logged: LoggedFrame[], earlier: SourceFrame[]): SourceFrame[] => {
     const placed: SourceFrame[] = [];
     for (const one of logged) {
-      const { frame, problem, deployedAt } = await locator().place(one);
+      const { problem, deployedAt, built, frame = inSource ? undefined : built } = placements.get(one) ?? {};
       if (deployedAt) earlier.push(deployedAt);
       const previous = placed.at(-1);
       // A compiled async function has two frames for one of the source.
       if (frame && !(frame.approximate && previous?.file === frame.file && previous.line === frame.line))
         placed.push(frame);
-      if (problem) unresolved.add(`${one.path.slice(-120)}:${one.line} (${problem})`);
+      if (problem && !frame) unresolved.add(`${one.path.slice(-120)}:${one.line} (${problem})`);
     }
     return placed;
   };
   return {
-    frames: await place(frames, asDeployed.frames),
-    causeFrames: await place(causeFrames, asDeployed.causeFrames),
+    frames: place(frames, asDeployed.frames),
+    causeFrames: place(causeFrames, asDeployed.causeFrames),
     asDeployed,
     unresolved: [...unresolved],
     omitted,
@@ -42,7 +53,8 @@ export async function placeStack(json: string | undefined, locator: () => FrameL
 /** The lines of source in the stacks of one kind of event. */
 export async function linesOf({ kind, score }: ScoredKind, locator: () => FrameLocator): Promise<FailingLine[]> {
   const lines = new Map<string, FailingLine>();
-  const stacks = [...(kind.stacks ?? [])];
+  const installed = installedStack(kind, locator);
+  const stacks = installed === undefined ? [...(kind.stacks ?? [])] : [[installed, 1] as const];
   // Stacks past the limit were not kept, but all of a kind share their innermost frame.
   let unkept = kind.count - stacks.reduce((sum, [, count]) => sum + count, 0);
   for (const [json, count] of stacks) {

@@ -29,14 +29,39 @@ export interface Kind extends Shape {
   absorbed: number;
 }
 
-/** A word that looks like `data` is a value as soon as anything else is seen in its place, in however many places at once. */
-export const PROOF = { data: 1, sameSite: 2, usual: 3, failure: 5, doubtful: 8, never: 1e9 };
+/**
+ * A word that looks like `data` is a value as soon as anything else is seen in its place, in however many places at once.
+ * So is every word of a `field`, however many of them a message has.
+ */
+export const PROOF = { field: 0, data: 1, sameSite: 2, usual: 3, failure: 5, doubtful: 8, never: 1e9 };
 
 const INTRODUCERS = new Set('for from by as user customer account tenant id name key host file'.split(' ').map(hashOf));
 
 const LITERALS = new Set('true false True False null undefined NaN nil None'.split(' ').map(hashOf));
 /** A name with a digit, a host's or a file's name, an address, or a mix of cases that spells nothing. */
 const LOOKS_LIKE_DATA = /\d|@|^[a-z-]+(?:\.[a-z-]+)+\.?$|\.[a-z]{2,4}$|(?:[a-z][A-Z]{1,2}){3}/;
+
+/** Names of codes, verbs of a protocol and states, each of which is a kind of its own. */
+const CONSTANT = /^[A-Z][A-Z_]{2,}$/;
+/** What names the source of a message, before its first word. */
+const LABELS = /^(?:\S+[:\]] +|[^\w\s] )+/;
+const FIELD = /(?<=[\s,;{(])[\w.-]{1,40}=|(?<=[,{] ?)"?[\w.-]{1,40}"?: /g;
+const SAYS_WHY = /err|reason|cause|exception|m(?:e?ssa|s)g|code/i;
+
+/**
+ * For each character of a message, whether it is in the fields that follow the text: `key=value`, or several of
+ * `, key: value`. As in a JSON record, their values make no new kind, except those that say why something failed.
+ */
+function fieldsOf(message: string, failing: boolean): (at: number) => boolean {
+  const keys = [...message.matchAll(FIELD)];
+  const [first] = keys;
+  const hasText = first && /[A-Za-z]{2}.* [A-Za-z]{2}/.test(message.slice(0, first.index));
+  if (!hasText || (keys.length < 2 && !first[0].endsWith('='))) return () => false;
+  return (at) => {
+    const key = keys.findLast(({ index }) => index <= at)?.[0];
+    return key !== undefined && !(failing && SAYS_WHY.test(key));
+  };
+}
 
 export function keyOf(family: number, slots: ArrayLike<number>, count = slots.length): number {
   let high = family;
@@ -61,6 +86,8 @@ export function slotsOf(tokens: Tokens): number[] {
 /** Merging two different failures hides one, so they take more proof than two routine events do. */
 export function proofOf(tokens: Tokens, { message, stack }: LogEvent, failing: boolean): number[] {
   const proof: number[] = [];
+  const inField = fieldsOf(message, failing);
+  const textStart = LABELS.exec(message)?.[0].length;
   let quote = 0;
   for (let i = 0; i < tokens.count; i++) {
     const [start, end] = [tokens.starts[i] as number, tokens.ends[i] as number];
@@ -77,13 +104,16 @@ export function proofOf(tokens: Tokens, { message, stack }: LogEvent, failing: b
     const introduced = quote !== 0 || (i > 0 && INTRODUCERS.has(tokens.hashes[i - 1] as number));
     // What stands before a colon or a bracket labels a value, or names the code that logs.
     const isLabel = after === 40 || (after === 58 && !/\d/.test(message.charAt(end + 1)));
+    const opensText = i === 0 || (start === textStart && i + 2 < tokens.count);
     const isData =
       before === 61 || LITERALS.has(tokens.hashes[i] as number) || (!isLabel && LOOKS_LIKE_DATA.test(word));
-    if (after === 61) proof.push(PROOF.never);
+    if (after === 61 && (before === 32 || !inField(start))) proof.push(PROOF.never);
+    else if (inField(start)) proof.push(PROOF.field);
     else if (before === 47) proof.push(PROOF.doubtful);
     else if (isData || (quote !== 0 && !failing && !isLabel)) proof.push(PROOF.data);
     else if (stack) proof.push(PROOF.sameSite);
-    else if (i === 0 || (isLabel && !introduced) || word.endsWith('ed') || word.endsWith('ing'))
+    else if (!introduced && CONSTANT.test(word)) proof.push(PROOF.doubtful);
+    else if (opensText || (isLabel && !introduced) || word.endsWith('ed') || word.endsWith('ing'))
       proof.push(PROOF.doubtful);
     else proof.push(failing && !introduced ? PROOF.failure : PROOF.usual);
   }

@@ -9,7 +9,7 @@ const MAX_ROUNDS = 4;
 const MAX_SLOTS = 48;
 const MIN_WORDS = 2;
 /** How many shapes must agree before several words at once are taken for values. */
-const CROWD = 20;
+const CROWD = 10;
 const MAX_TEMPLATES_PER_FAMILY = 100;
 
 const wordCount = (slots: readonly number[]): number => slots.reduce((sum, slot) => sum + (slot === VALUE ? 0 : 1), 0);
@@ -83,10 +83,11 @@ function unite(members: Candidate[], gone: Set<Kind>, absorb: Absorb): void {
 function mergeByData(kinds: Kind[], absorb: Absorb): Kind[] {
   const alike = new Map<number, Kind[]>();
   for (const kind of kinds) {
-    const slots = kind.slots.map((slot, at) => (kind.proof[at] === PROOF.data ? VALUE : slot));
+    const slots = kind.slots.map((slot, at) => ((kind.proof[at] ?? 0) <= PROOF.data ? VALUE : slot));
     const words = slots.filter((slot) => slot !== VALUE);
+    const text = kind.slots.filter((_, at) => kind.proof[at] !== PROOF.field);
     // "/orders" and "/orders/7" are different routes.
-    if (words.length * 2 >= Math.max(1, wordCount(kind.slots)) && !isRoute(kind.first.message))
+    if (words.length * 2 >= Math.max(1, wordCount(text)) && !isRoute(kind.first.message))
       push(alike, keyOf(kind.family, words.length > MIN_WORDS ? words : slots), kind);
   }
   const gone = new Set<Kind>();

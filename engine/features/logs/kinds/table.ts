@@ -93,7 +93,7 @@ export class KindTable {
     const score = scoreOf(event, wording, 1);
     const admitted = score > this.floor || repeated;
     if (admitted || this.templates.has(family)) {
-      const shape = { family, slots: slotsOf(this.tokens), proof: proofOf(this.tokens, event, score >= 0.5) };
+      const shape = { family, slots: slotsOf(this.tokens), proof: proofOf(this.tokens, event, score >= 0.5 && (event.level !== 'warn' || wording.weight > 0)) };
       const template = this.templates.find(shape);
       if (template) return template;
       if (admitted) {
@@ -206,7 +206,7 @@ function timeOf({ raw, message }: LogEvent): string | undefined {
 const kept = (event: LogEvent): LogEvent => ({
   ...event,
   raw: '',
-  body: event.stack ? detached(event.body.slice(0, MAX_KEPT_BODY)) : '',
+  body: event.stack || event.traced ? detached(event.body.slice(0, MAX_KEPT_BODY)) : '',
   message: detached(event.message),
   stack: event.stack && { site: detached(event.stack.site), json: event.stack.json },
 });

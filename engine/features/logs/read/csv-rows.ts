@@ -1,5 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { messageIn } from '../events/exported';
+import { readHeader } from '../events/header';
 import { MAX_LINE_LENGTH, type TakeLine } from './lines';
 
 /** A title or Excel's `sep=` may stand above the header. */
@@ -39,6 +40,8 @@ function headerOf(text: string): { delimiter: string; fields: string[] } | undef
 export class CsvRows {
   header?: { delimiter: string; fields: string[] };
   private rows: { text: string; line: number; endLine: number }[] = [];
+  /** The first lines, until it is known whether a header follows them. */
+  private titles: { text: string; line: number }[] = [];
   private length = 0;
   private inQuote = false;
 
@@ -49,8 +52,12 @@ export class CsvRows {
 
   add(text: string, line: number): void {
     if (!this.header) {
-      if (line <= MAX_HEADER_LINE) this.header = headerOf(text);
-      if (!this.header && !(line === 1 && /^sep=.$/.test(text))) this.pass(text, line);
+      if (line > MAX_HEADER_LINE) return this.pass(text, line);
+      this.header = headerOf(text);
+      // What has a level is an event, wherever it stands.
+      if (this.header) this.titles = this.titles.filter((title) => readHeader(title.text, false).level);
+      else this.titles.push({ text, line });
+      if (this.header || line === MAX_HEADER_LINE) this.passTitles();
       return;
     }
     const open = this.inQuote ? this.rows.at(-1) : undefined;
@@ -63,9 +70,13 @@ export class CsvRows {
     if (this.length > (this.inQuote ? MAX_LINE_LENGTH : BATCH_LENGTH)) this.end();
   }
 
+  passTitles(): void {
+    for (const { text, line } of this.titles.splice(0)) this.pass(text, line);
+  }
+
   /** Starting the parser costs more than a row does, so rows are parsed in batches. */
   end(): void {
-    if (!this.header) return;
+    if (!this.header) return this.passTitles();
     const { delimiter, fields } = this.header;
     const rows = this.rows.splice(0);
     this.length = 0;

@@ -7,6 +7,15 @@ const ESCAPES = /\x1b(?:\[[0-?]{0,40}[ -/]?[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|
 
 export const withoutColour = (text: string): string => (text.includes('\x1b') ? text.replace(ESCAPES, '') : text);
 
+/** A colour code whose escape character a paste has lost or spelled out. `[5m]` is a duration. */
+const SPELLED_COLOUR = /(?:[␛\ufffd]|\^\[|\\{1,2}(?:u001[bB]|x1[bB]|033)|#033)?\[(?:0|39|\d{1,3}(?:;\d{1,3}){0,5}(?!m\]))m/g;
+
+/** Text that was copied from a web page or a terminal, as its program wrote it. */
+function cleaned(copied: string): string {
+  const text = withoutColour(copied).replaceAll('\u00a0', ' ');
+  return text.includes('[39m') || text.includes('[0m') ? text.replace(SPELLED_COLOUR, '') : text;
+}
+
 /** Cuts text that arrives in pieces into numbered lines, without their ends or colour codes. */
 export class LineSplitter {
   count = 0;
@@ -23,8 +32,7 @@ export class LineSplitter {
   ) {}
 
   write(coloured: string): void {
-    // Text copied from a web page has no-break spaces.
-    const text = withoutColour(coloured).replaceAll('\u00a0', ' ');
+    const text = cleaned(coloured);
     // A lone CR is a progress bar redrawing itself, unless the file has no other line end.
     if (text.includes('\n')) this.separator ??= '\n';
     else if (/\r[^\r]/.test(text)) this.separator ??= '\r';
