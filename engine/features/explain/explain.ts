@@ -6,9 +6,10 @@ import type { Task } from '../../base/task';
 import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
 import { warningsField, unlessEmpty } from '../../toolkit/schemas';
-import { grade, PATTERNS, TIERS, withIds } from '../findings';
+import { grade, withIds } from '../findings';
 import { failureOf, type Failure, type FailureChoice } from '../logs';
 import { maskSecrets, Model, PROVIDER_IDS, quoteFinder, STATUSES, UNVERIFIED, type ModelOptions } from '../predict';
+import { reviewFindingSchema } from '../review';
 import { reportFindings } from '../triage';
 import { questionAbout, type Answer, type FailureQuestion } from './prompt';
 
@@ -18,18 +19,7 @@ export const explanationSchema = z.object({
   line: z.number(),
   text: z.string(),
   summary: z.string().optional(),
-  findings: z.array(
-    z.object({
-      id: z.string(),
-      tier: z.enum(TIERS),
-      file: z.string(),
-      line: z.number(),
-      pattern: z.enum(PATTERNS),
-      score: z.number(),
-      actionable: z.boolean(),
-      reason: z.string(),
-    }),
-  ),
+  findings: z.array(reviewFindingSchema.omit({ origin: true, detector: true, alsoAt: true })),
   viaProvider: z.enum(PROVIDER_IDS),
   cached: z.literal(true).optional(),
   masked: z.number().optional(),

@@ -144,7 +144,8 @@ async function placeAll(
       return (made = frameLocator(snapshot, task, versions?.get(root ?? '')));
     };
     const stacks: PlacedStack[] = [];
-    for (const { kind } of shown) stacks.push(await placeStack(installedStack(kind, locator) ?? kind.first.stack?.json, locator));
+    for (const { kind } of shown)
+      stacks.push(await placeStack(installedStack(kind, locator) ?? kind.first.stack?.json, locator));
     const placed = stacks.flatMap(({ frames, causeFrames }) => [...frames, ...causeFrames]);
     if (root !== undefined && placed.length === 0 && stacks.some(({ unresolved }) => unresolved.length > 0))
       warnings.push(

@@ -158,7 +158,10 @@ test.each([
   ['saved the list "<*>" to disk', ['saved the list "weekly shop" to disk', 'saved the list "gifts" to disk']],
   ['tunnel to <*> is open', ['tunnel to shop.example:443 is open', 'tunnel to fe80::ab:cd is open']],
   ['job done by="<*>" tags=<*>', ['job done by="night shift" tags=red,green,blue', 'job done by="day" tags=gold']],
-  ['peer went away, zone: <*>, pool: <*>', ['peer went away, zone: north, pool: main', 'peer went away, zone: south, pool: spare, via: relay']],
+  [
+    'peer went away, zone: <*>, pool: <*>',
+    ['peer went away, zone: north, pool: main', 'peer went away, zone: south, pool: spare, via: relay'],
+  ],
   ['seat <*> was sold', ['seat aisle was sold', 'seat 14 was sold']],
   ['sent <*> bytes to the peer', ['sent 40 bytes to the peer', 'sent 4096 bytes (4 KB) to the peer']],
 ])('what looks like data is a value after two sightings: %s', async (template, log) => {

@@ -53,16 +53,29 @@ test.each<[string, string[]]>([
   ['lines in bold', V8.map((line) => `**${line.trim()}**`)],
   ['a box', V8.map((line) => `│ ${line.padEnd(90)}│`)],
   ['colour codes that lost their escape', V8.map((line) => `[31m${line.replace('src/', '␛[39msrc/')}[0m`)],
-  ["a server's error page", [`<pre>${V8.join('<br>').replaceAll('    ', ' &nbsp; &nbsp;').replaceAll("'", '&#39;')}</pre>`]],
+  [
+    "a server's error page",
+    [`<pre>${V8.join('<br>').replaceAll('    ', ' &nbsp; &nbsp;').replaceAll("'", '&#39;')}</pre>`],
+  ],
   ['slashes that a CI service masked', V8.map((line) => line.replaceAll('/', '***'))],
   ['a first line that lacks the prefix', [V8[0], ...V8.slice(1).map((line) => `api-1  | ${line}`)]],
   ['tags that a web page swallowed', [V8[0], V8[1], 'at new Promise ()', V8[3]].map((line) => line.trim())],
-  ['columns with the level last', [`shop.0\t2026-03-01 10:00:00.123\terror\t${V8.map((line) => line.trim()).join(' ')}`]],
-  ['Bun', ['1 | export function label() {', '2 |   throw new Error("failed");', '          ^', ...V8]],
+  [
+    'columns with the level last',
+    [`shop.0\t2026-03-01 10:00:00.123\terror\t${V8.map((line) => line.trim()).join(' ')}`],
+  ],
+  ['Bun', ['2 |   throw new Error("failed");', '          ^', ...V8]],
   ['Deno', [`error: Uncaught ${MESSAGE}`, 'await label();', '^', ...V8.slice(1)]],
   [
     "React Native's components",
-    [` ERROR  ${MESSAGE}`, '', 'This error is located at:', '    in Label (at orders.js:2)', '    in Cart (at orders.js:6)', '    in App (created by Root)'],
+    [
+      ` ERROR  ${MESSAGE}`,
+      '',
+      'This error is located at:',
+      '    in Label (at orders.js:2)',
+      '    in Cart (at orders.js:6)',
+      '    in App (created by Root)',
+    ],
   ],
   ["a CI service's error mark", [`##[error]${V8[0]}`, ...V8.slice(1)]],
 ])('%s', async (_, lines) => {
@@ -125,7 +138,14 @@ test('a duration in brackets is no colour code', async () => {
 
 test("Next's development server gives each failure once, without its code", async () => {
   const code = ['  1 | export function shippingLabel(order) {', '> 2 |   return order.address.postcode;', '    |    ^'];
-  const lines = [` ⨯ ${MESSAGE}`, '    at shippingLabel (src/orders.js:2:24)', ...code, '  3 | } {', "  digest: '5'", '}'];
+  const lines = [
+    ` ⨯ ${MESSAGE}`,
+    '    at shippingLabel (src/orders.js:2:24)',
+    ...code,
+    '  3 | } {',
+    "  digest: '5'",
+    '}',
+  ];
   expect(await analyze([...lines, ' GET / 500 in 48ms'])).toMatchObject({
     events: 2,
     anomalies: [{ text: MESSAGE, frames: [{ line: 2 }] }, { text: 'GET / 500 in 48ms' }],

@@ -86,10 +86,14 @@ function readPrintedObject(entry: Entry): void {
   else Object.assign(entry, { body, hasFrames });
 }
 
-function judge({ crashed, level, wrapperLevel, status, message, plain }: Entry, traced: boolean): Pick<LogEvent, 'level' | 'basis'> {
+function judge(
+  { crashed, level, wrapperLevel, status, message, plain }: Entry,
+  traced: boolean,
+): Pick<LogEvent, 'level' | 'basis'> {
   if (crashed) return { level: 'fatal', basis: 'crash' };
   // Request loggers write every response at one level.
-  if (status !== undefined && status >= 500 && level !== 'error' && level !== 'fatal') return { level: 'error', basis: 'status' };
+  if (status !== undefined && status >= 500 && level !== 'error' && level !== 'fatal')
+    return { level: 'error', basis: 'status' };
   if (level) return { level, basis: 'declared' };
   if (traced) return { level: 'error', basis: 'stack' };
   if (!plain && NAMED_ERROR.test(message)) return { level: 'error', basis: 'declared' };
@@ -102,7 +106,12 @@ function placeNamed({ thrownAt, plain, body }: Entry, message: string, level: Le
   if (level === 'info' || level === 'debug') return undefined;
   if (thrownAt !== undefined) return mentionedFrame(thrownAt, true);
   if (plain && body === '') return undefined;
-  const further = isFailure(level) ? body.slice(0, 2000).split('\n', HEAD_LINES).filter((line) => !isFrame(line)) : [];
+  const further = isFailure(level)
+    ? body
+        .slice(0, 2000)
+        .split('\n', HEAD_LINES)
+        .filter((line) => !isFrame(line))
+    : [];
   for (const text of [message, ...further]) {
     const frame = MAY_NAME_PLACE.test(text) ? mentionedFrame(text) : undefined;
     if (frame) return frame;

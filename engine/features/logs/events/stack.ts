@@ -20,7 +20,8 @@ const MAX_FRAMES = 30;
 const MAX_FRAME_LENGTH = 600;
 
 /** An error's name and the start of its message, as `stack` begins. */
-export const ERROR_HEAD = /(?:^|[\s"'[(])((?:[A-Za-z][\w.$]{0,80})?(?:Error|Exception)(?: \[[\w ]{1,60}\])?(?:[)\]]?:|$))/;
+export const ERROR_HEAD =
+  /(?:^|[\s"'[(])((?:[A-Za-z][\w.$]{0,80})?(?:Error|Exception)(?: \[[\w ]{1,60}\])?(?:[)\]]?:|$))/;
 
 const V8_FRAME =
   /^[\s'"]*at (?:.{0,600}?(?:[A-Za-z>\]]|\?[\w=&.-]{1,100}):\d+|.{0,200}(?:<anonymous>|\((?:native|index \d+|Unknown Source|Native Method)\)))/;

@@ -36,7 +36,8 @@ export interface Placement {
 const NOT_FOUND: Placement = { problem: 'not in the project' };
 const UNMAPPED: Placement = { problem: 'built, with no source map here' };
 /** A path up to the last package in it. */
-const INSTALLED = /(?<=\(|at (?:async )?(?![^\n]{0,300} \())[^\n()]{0,400}node_modules[\\/]+((?:@[\w.-]+[\\/]+)?[\w.-]+)[\\/]+/g;
+const INSTALLED =
+  /(?<=\(|at (?:async )?(?![^\n]{0,300} \())[^\n()]{0,400}node_modules[\\/]+((?:@[\w.-]+[\\/]+)?[\w.-]+)[\\/]+/g;
 /** Looking for a function in every file means parsing every file. */
 const MAX_SEARCHED_FILES = 5000;
 const MAX_RIVALS = 200;
@@ -164,7 +165,17 @@ export class FrameLocator {
     const [file = '', ...others] = built;
     const isHere = others.length === 0 && sources.length === 0 && file.includes('/') && this.has(file);
     if (isHere)
-      return { ...UNMAPPED, built: { file, line: frame.line, column: frame.column, function: frame.function, approximate: true, built: true } };
+      return {
+        ...UNMAPPED,
+        built: {
+          file,
+          line: frame.line,
+          column: frame.column,
+          function: frame.function,
+          approximate: true,
+          built: true,
+        },
+      };
     return parts.slice(0, -1).some(isBuildFolder) ? UNMAPPED : NOT_FOUND;
   }
 
@@ -213,7 +224,8 @@ export class FrameLocator {
     const mayBeNode = parts.length === 1 && frame.path.endsWith('.js') && isBuiltin(frame.path.slice(0, -3));
     // A file's name alone proves little, unless nothing contradicts it or the function is there too.
     const outlines = (await this.tree.outlines(files)).filter(
-      (outline) => mapped || holds(outline) || (!mayBeNode && (shared(outline) > 1 || parts.length === 1 || isWhole(outline))),
+      (outline) =>
+        mapped || holds(outline) || (!mayBeNode && (shared(outline) > 1 || parts.length === 1 || isWhole(outline))),
     );
     const chosen = [outlines, outlines.filter(holds), outlines.filter(isWhole)].find(({ length }) => length === 1)?.[0];
     if (!chosen) return outlines.length > 0 ? ambiguous(outlines.length) : NOT_FOUND;

@@ -93,7 +93,11 @@ export class KindTable {
     const score = scoreOf(event, wording, 1);
     const admitted = score > this.floor || repeated;
     if (admitted || this.templates.has(family)) {
-      const shape = { family, slots: slotsOf(this.tokens), proof: proofOf(this.tokens, event, score >= 0.5 && (event.level !== 'warn' || wording.weight > 0)) };
+      const shape = {
+        family,
+        slots: slotsOf(this.tokens),
+        proof: proofOf(this.tokens, event, score >= 0.5 && (event.level !== 'warn' || wording.weight > 0)),
+      };
       const template = this.templates.find(shape);
       if (template) return template;
       if (admitted) {

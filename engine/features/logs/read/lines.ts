@@ -8,7 +8,8 @@ const ESCAPES = /\x1b(?:\[[0-?]{0,40}[ -/]?[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|
 export const withoutColour = (text: string): string => (text.includes('\x1b') ? text.replace(ESCAPES, '') : text);
 
 /** A colour code whose escape character a paste has lost or spelled out. `[5m]` is a duration. */
-const SPELLED_COLOUR = /(?:[␛\ufffd]|\^\[|\\{1,2}(?:u001[bB]|x1[bB]|033)|#033)?\[(?:0|39|\d{1,3}(?:;\d{1,3}){0,5}(?!m\]))m/g;
+const SPELLED_COLOUR =
+  /(?:[␛\ufffd]|\^\[|\\{1,2}(?:u001[bB]|x1[bB]|033)|#033)?\[(?:0|39|\d{1,3}(?:;\d{1,3}){0,5}(?!m\]))m/g;
 
 /** Text that was copied from a web page or a terminal, as its program wrote it. */
 function cleaned(copied: string): string {
