@@ -40,7 +40,7 @@ export function actionsOn({ detector, dismissed }: ShownFinding): Action[] {
 /** The finding that a command is about, as it stands now. */
 export function findingAt({ findings }: Services, target: FindingTarget | undefined): ShownFinding {
   const ref = target && ('id' in target ? target : target.finding);
-  const finding = ref && findings.inFile(ref.file).find(({ id }) => id === ref.id);
+  const finding = ref && findings.find(ref);
   if (!finding) throw new InputError('This finding is no longer listed: its code has changed.');
   return finding;
 }

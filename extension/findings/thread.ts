@@ -37,7 +37,7 @@ export function registerThread(services: Services): void {
   const draw = (): void => {
     if (!shown) return;
     const { thread, finding: opened } = shown;
-    const finding = services.findings.inFile(opened.file).find(({ id }) => id === opened.id);
+    const finding = services.findings.find(opened);
     if (!finding || (finding.dismissed && !opened.dismissed)) return close();
     const body = bodyOf(finding);
     const drawn = titleOf(finding) + body.value;

@@ -30,7 +30,7 @@ function openIn({ findings }: Services, verdict: Verdict): Said[] {
   const { file, viaProvider } = verdict;
   // What a review of the changes, or an explained failure, left in the file is not this verdict's.
   const own = viaProvider === 'local' ? [] : [verdict, ...(verdict.findings ?? [])].map(({ id }) => id);
-  const listed = findings.inFile(file).filter(({ detector, id }) => detector ?? own.includes(id));
+  const listed = findings.inFile(file).filter(({ detector, ids }) => detector ?? ids.some((id) => own.includes(id)));
   if (listed.length > 0 || verdict.status === 'none') {
     return listed
       .filter(({ dismissed, stale, tier }) => !dismissed && stale !== 'line' && tier !== 'contradiction')

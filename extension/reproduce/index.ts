@@ -20,7 +20,7 @@ type Claim = Omit<FindingRef, 'id'> & { id?: string };
 async function claimOf({ findings }: Services, target?: FindingRef | Row | vscode.Uri): Promise<Claim | undefined> {
   const given = target instanceof vscode.Uri ? undefined : target && ('claim' in target ? target : target.finding);
   if (given) {
-    const listed = findings.inFile(given.file).find(({ id }) => id === given.id);
+    const listed = findings.find(given);
     return listed ? refOf(listed) : given;
   }
   const { file } = sourcePlace(undefined);

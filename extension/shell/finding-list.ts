@@ -1,14 +1,12 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Calls, Engine, FindingReport, ListedFinding } from '../../engine';
+import type { Calls, Engine, FindingReport } from '../../engine';
+import { mergeFindings, type ShownFinding } from './merge-findings';
 import { unmoved, type Follow, type Places } from './places';
 import { SingleJob } from './single-job';
 import type { UnsavedText } from './unsaved-text';
 
-export interface ShownFinding extends ListedFinding {
-  /** It was reproduced, and its input can arrive. */
-  confirmed?: boolean;
-}
+export type { ShownFinding };
 
 /** How rows, threads and quick fixes name a finding to a command. `faultline.reproduce` takes the same. */
 export interface FindingRef {
@@ -103,14 +101,21 @@ export class FindingList implements vscode.Disposable {
     const found = new Set(project?.findings.map(({ file }) => keyOf(file)));
     const open = new Map([...openFiles].filter(([file, { turn }]) => !found.has(file) || turn > (project?.turn ?? 0)));
     const closed = project && { ...project, findings: project.findings.filter(({ file }) => !open.has(keyOf(file))) };
-    return [...open.values(), closed ?? [], saved].flat().flatMap(({ findings, follow }) =>
+    const reports = [...open.values(), closed ?? [], saved].flat().flatMap(({ findings, follow }) =>
       findings.map((finding) => ({
         ...follow(finding),
+        ids: [finding.id],
         evidence: finding.evidence?.map(follow),
         dismissed: this.dismissals.get(finding.dismissal) ?? finding.dismissed,
         ...(this.confirmed.has(finding.id) && { confirmed: true, tier: 'failure' as const }),
       })),
     );
+    return mergeFindings(reports);
+  }
+
+  /** As it stands now, if it is still listed. */
+  find({ file, id }: Pick<FindingRef, 'file' | 'id'>): ShownFinding | undefined {
+    return this.inFile(file).find(({ ids }) => ids.includes(id));
   }
 
   inFile(file: string): ShownFinding[] {

@@ -120,5 +120,5 @@ test('a CodeLens gives the risk and the callers, and leads to them', async ({ ed
   await expect.poll(() => editor.page.locator('.codelens-decoration').innerText()).toMatch(/^Risk\s0\.\d\d/);
   await editor.idle();
   await editor.page.locator('.codelens-decoration a', { hasText: /callers/ }).click();
-  await expect.poll(editor.view('Impact').rows).toContain('  Callers | 2');
+  await expect.poll(editor.view('Impact').rows).toContain('  Callers | 1 · 1 in tests');
 });

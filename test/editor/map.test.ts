@@ -30,14 +30,7 @@ test('the map opens, zooms into a folder and a file, and a click on a function o
 test('a click on a file opens its riskiest code and draws its neighbourhood, which leads on to other code', async ({
   editor,
 }) => {
-  writeFiles(editor.root, {
-    'scripts/release.js': fs
-      .readFileSync(path.join(editor.root, 'src/orders.js'), 'utf8')
-      .replaceAll("'./", "'../lib/"),
-  });
   const map = await showMap(editor);
-  await expect.poll(async () => (await map.listed()).slice(-2)).toEqual(['index.js', 'release.js']);
-  await editor.idle();
   await map.tiles.click({ position: await map.middleOf('pricing.js') });
   await expect.poll(map.code).toBe('src/pricing.js:9');
   await expect.poll(() => map.side('incoming')).toEqual(['index.js', 'orders.js', 'pricing.test.js']);
@@ -48,6 +41,12 @@ test('a click on a file opens its riskiest code and draws its neighbourhood, whi
   await expect.poll(() => map.side('outgoing')).toEqual(['payments.ts', 'pricing.js', 'stock.js']);
   await map.page.locator('.findings .row', { hasText: 'orderID' }).click();
   await expect.poll(map.code).toBe('src/orders.js:25');
+});
+
+test('its reading list puts tooling last', async ({ editor }) => {
+  const map = await showMap(editor);
+  writeFiles(editor.root, { 'scripts/release.js': fs.readFileSync(path.join(editor.root, 'src/pricing.js')) });
+  await expect.poll(async () => (await map.listed()).slice(-2)).toEqual(['index.js', 'release.js']);
 });
 
 test('the keyboard reaches a function, its callers and its code, and each step is announced', async ({ editor }) => {

@@ -136,6 +136,17 @@ test("a model that reports nothing does not hide the detectors' finding", async 
     ]);
 });
 
+test("a model that repeats the detectors' finding adds its reason, and no row", async ({ editor }) => {
+  const repeat = claim({ pattern: 'undefined_name', quote: 'return crat.owner;', reason: 'It is misspelled.' });
+  const file = await openCart(editor, answer(repeat), '  return crat.owner;\n');
+  await predict(editor);
+  const view = await showFindings(editor);
+  await view.click('cart.js:2');
+  await editor.thread.getByText(/By the detector undefined-name\. Also by .*: It is misspelled/).waitFor();
+  await expect.poll(labels(view)).toEqual(['Likely failures | 1', '  cart.js:2 | till']);
+  expect(await editor.problems(file)).toHaveLength(1);
+});
+
 test('a review that fails says why, and is listed as not reviewed', async ({ editor }) => {
   await openCart(editor, { error: 'You have hit the rate limit' });
   await predict(editor);

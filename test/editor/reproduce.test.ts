@@ -45,6 +45,7 @@ test('goes from a finding to an applied fix and a test, and one Undo takes the f
     .toMatch(/Confirmed[^]*Fails when the cart has an item\. \[Click\][^]*itmes is not defined[^]*Fix, verified/);
   expect(await editor.annotations()).toEqual(expect.arrayContaining([expect.stringContaining('itmes is not defined')]));
   expect(await threadText(editor)()).toMatch(/ordinary use in control.*It has no stubs/);
+  await expect.poll(() => editor.run((vscode) => vscode.window.activeTextEditor.visibleRanges[0].start.line)).toBe(0);
 
   await click(editor, 'Show Fix');
   await expect.poll(editor.activeTab).toBe('Fix for cart.js');

@@ -64,29 +64,13 @@ function findingsIn(saved: SavedVerdict): ListedFinding[] {
   }));
 }
 
-const STALENESS = [undefined, 'file', 'line'];
-
-/** A prediction, a review and an explanation may name one fault. The freshest and surest stands, and names the others. */
-function merged(findings: ListedFinding[]): ListedFinding[] {
-  const byTrust = (a: ListedFinding, b: ListedFinding): number =>
-    STALENESS.indexOf(a.stale) - STALENESS.indexOf(b.stale) || (b.score ?? 0) - (a.score ?? 0);
-  const keyOf = ({ file, id }: ListedFinding): string => `${id} ${file}`;
-  const kept = new Map<string, ListedFinding>();
-  for (const finding of findings.toSorted(byTrust)) {
-    const first = kept.get(keyOf(finding));
-    const also = `Also by ${finding.by}${finding.reason === first?.reason ? '.' : `: ${finding.reason}`}`;
-    kept.set(keyOf(finding), first ? { ...first, notes: [...(first.notes ?? []), also] } : finding);
-  }
-  return [...new Set(findings.map(keyOf))].flatMap((key) => kept.get(key) ?? []);
-}
-
 /** All that models have said of the files in the roots, whoever asked them. */
 export function savedFindings(_input: object, workspace: Workspace): Saved {
   const { verdicts, unreadable } = listVerdicts(workspace);
   const reported = listReported(workspace);
   const isQuiet = ({ verdict }: SavedVerdict): boolean => verdict.status === 'none';
   return {
-    findings: merged([...verdicts.filter((saved) => !isQuiet(saved)).flatMap(findingsIn), ...reported.findings]),
+    findings: [...verdicts.filter((saved) => !isQuiet(saved)).flatMap(findingsIn), ...reported.findings],
     quiet: verdicts.filter(isQuiet).map(reviewOf),
     unreadable: unreadable + reported.unreadable,
   };
