@@ -142,7 +142,7 @@ export class ChangeRows {
     });
     return {
       label: shownName(name),
-      description: dotted(plural(uses.length + omittedUses, 'use'), quoted(what)),
+      description: dotted(quoted(what), plural(uses.length + omittedUses, 'use')),
       tooltip: lines(`${name} in ${file}`, quoted(what)),
       icon: icon('error', ERROR_COLOR),
       command: changed && this.diff(changed),

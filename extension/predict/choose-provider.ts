@@ -3,7 +3,7 @@ import { PROVIDERS, type Calls } from '../../engine';
 import { explain, logError, notify, withProgress } from '../shell/commands';
 import type { Services } from '../shell/services';
 import { saveSetting, setting } from '../shell/settings';
-import { capitalized, dotted, inertLabel } from '../shell/text';
+import { capitalized, dotted, inertLabel, quoted } from '../shell/text';
 import { editorModels, nameAmong } from './editor-model';
 import { reviewerFor, type ProviderChoice } from './reviewer';
 
@@ -40,7 +40,7 @@ const cliItem = (status: Status): Item => ({
   provider: status.id,
   label: PROVIDERS[status.id].label,
   description: inertLabel(dotted(signInState(status), status.version)),
-  detail: status.hint && inertLabel(status.hint),
+  detail: status.hint && inertLabel(quoted(status.hint)),
   buttons: status.installed ? [TRY] : [],
 });
 
@@ -93,7 +93,7 @@ export async function chooseProvider(services: Services): Promise<void> {
   const picker = vscode.window.createQuickPick<Item>();
   const listing = new AbortController();
   Object.assign(picker, {
-    title: 'Who Reviews Code for Predict Failures',
+    title: 'Who Reviews, Explains and Reproduces',
     items: ALWAYS_THERE.map(markCurrent),
     busy: true,
   });
@@ -117,7 +117,7 @@ export async function chooseProvider(services: Services): Promise<void> {
   await saveSetting('model', modelFor(choice));
   await saveSetting('provider', choice.provider);
   if (choice.buttons?.length)
-    notify('information', `Predict Failures now uses ${choice.label}.`, {
+    notify('information', `Faultline now uses ${choice.label}.`, {
       'Try a Live Call': ['faultline.tryProvider'],
     });
   else if (choice.provider !== 'auto' && choice.provider !== 'local')

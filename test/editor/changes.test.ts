@@ -18,7 +18,7 @@ test('shows what a change breaks and puts at risk, and opens the diff', async ({
     .poll(view.rows)
     .toEqual(
       expect.arrayContaining([
-        '  adjustStock | 1 use · removed from the exports',
+        '  adjustStock | removed from the exports · 1 use',
         '    orders.js:3 | src',
         '  POST /orders | → checkout · route',
       ]),
@@ -59,7 +59,7 @@ test('folds the many uses of what broke, and gives a default export a name', asy
   await editor.command('faultline.showChanges');
   await expect
     .poll(async () => (await editor.view('Changes').rows()).slice(0, 3))
-    .toEqual(['Broken | 1', expect.stringMatching(/^ {2}default export \| \d uses · removed$/), 'Changed files | 1']);
+    .toEqual(['Broken | 1', expect.stringMatching(/^ {2}default export \| removed · \d uses$/), 'Changed files | 1']);
 });
 
 test('compares with a chosen branch, and names a base that does not exist', async ({ editor }) => {

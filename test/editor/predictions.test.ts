@@ -184,7 +184,7 @@ test('lists a verdict that another process has saved', async ({ editor }) => {
 test('Choose Provider shows what is there, and can try a call without any code', async ({ editor }) => {
   await setReply(editor, '{ "findings": [], "checked": [] }');
   await editor.start('faultline.chooseProvider');
-  await expect.poll(editor.picks).toContainEqual(expect.stringMatching(/Claude Code.*not installed.*npm install/));
+  await expect.poll(editor.picks).toContainEqual(expect.stringMatching(/Claude Code.*not installed.*‘npm install/));
   await editor.pick('Test Model');
   await (
     await editor.notification('Try a Live Call')
