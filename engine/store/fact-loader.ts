@@ -141,7 +141,7 @@ export class FactLoader {
     if (text === undefined || !content || this.takeCached(file, layers)) return;
 
     const onDisk = file.overlay === undefined;
-    this.pool.expect(left);
+    this.pool.expect(left, layers.length);
     const missing = layers.filter((layer) => !file.has([layer]));
     const result = await this.pool.parse(
       { text, dialect: file.dialect, layers: missing },

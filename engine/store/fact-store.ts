@@ -8,9 +8,9 @@ const PREFIXES_PER_SHARD = 8;
 
 type Shard = Map<string, PackedLayer>;
 
-/** A row is a key, a mark, the facts or the cause of their failure, and a line end. JSON has none of its own. */
+/** A row is a key, a mark, a length in four bytes, and the facts or the cause of their failure. */
 const MARKS = { facts: '\t', failure: '!' };
-const LINE_END = Buffer.from('\n');
+const HEAD_BYTES = DIGEST_LENGTH + 5;
 
 /** Facts on disk by content key: a few files a layer, read on first use and rewritten only when they gain something. */
 export class FactStore {
@@ -53,18 +53,21 @@ export class FactStore {
 }
 
 function rowOf(key: string, facts: PackedLayer): Uint8Array[] {
-  return typeof facts === 'string'
-    ? [Buffer.from(key + MARKS.failure + JSON.stringify(facts)), LINE_END]
-    : [Buffer.from(key + MARKS.facts), facts, LINE_END];
+  const [mark, body] = typeof facts === 'string' ? [MARKS.failure, Buffer.from(facts)] : [MARKS.facts, facts];
+  const head = Buffer.alloc(HEAD_BYTES, key + mark);
+  head.writeUInt32LE(body.length, DIGEST_LENGTH + 1);
+  return [head, body];
 }
 
 function readShard(file: string): Shard {
   const shard: Shard = new Map();
   const bytes = readCacheFile(file) ?? Buffer.alloc(0);
-  for (let start = 0, end = bytes.indexOf(LINE_END); end >= 0; start = end + 1, end = bytes.indexOf(LINE_END, start)) {
+  for (let start = 0; start < bytes.length; ) {
     const head = bytes.toString('latin1', start, start + DIGEST_LENGTH + 1);
-    const rest = bytes.subarray(start + head.length, end);
-    shard.set(head.slice(0, -1), head.endsWith(MARKS.failure) ? (JSON.parse(rest.toString()) as string) : rest);
+    const end = start + HEAD_BYTES + bytes.readUInt32LE(start + head.length);
+    const body = bytes.subarray(start + HEAD_BYTES, end);
+    shard.set(head.slice(0, -1), head.endsWith(MARKS.failure) ? body.toString() : body);
+    start = end;
   }
   return shard;
 }

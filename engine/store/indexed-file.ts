@@ -1,7 +1,7 @@
 import type { Facts, Layer } from './layer';
 import { dialectOf, type Dialect } from '../project/dialect';
 import type { MachineMade } from '../project/foreign-code';
-import type { PackedLayer, Summary } from './parse-job';
+import { unpack, type PackedLayer, type Summary } from './parse-job';
 
 /** What the manifest remembers of a file's content. */
 export interface Content {
@@ -12,8 +12,6 @@ export interface Content {
   /** The parser could not finish; worded to follow the file's name. */
   failure?: string;
 }
-
-const decoder = new TextDecoder();
 
 /** One version of one source file. A change to the file makes a new one. It starts empty, and `Snapshot.load` fills it. */
 export class IndexedFile {
@@ -65,7 +63,7 @@ export class IndexedFile {
   factsOnce<L extends Layer>(layer: L): Facts<L> | undefined {
     const stored = this.layers[layer];
     if (typeof stored === 'string') return undefined;
-    return (stored instanceof Uint8Array ? JSON.parse(decoder.decode(stored)) : stored) as Facts<L> | undefined;
+    return (stored instanceof Uint8Array ? unpack(stored) : stored) as Facts<L> | undefined;
   }
 
   /** Why a loaded layer has no facts, worded to follow the file's name. */

@@ -1,3 +1,4 @@
+import { deflateRawSync, inflateRawSync } from 'node:zlib';
 import type { Layer } from './layer';
 import type { Dialect } from '../project/dialect';
 import type { Metrics } from '../syntax/metrics';
@@ -19,8 +20,13 @@ export interface Summary {
   error?: SyntaxProblem;
 }
 
-/** A layer's JSON in UTF-8, which stays off the heap until it is read; or as text, why it could not be computed. */
+/** A layer's deflated JSON, which stays off the heap until it is read; or as text, why it could not be computed. */
 export type PackedLayer = Uint8Array | string;
+
+/** A copy, because zlib's result is a view of a larger buffer, all of which would cross threads and be kept. */
+export const pack = (facts: unknown): Uint8Array => new Uint8Array(deflateRawSync(JSON.stringify(facts), { level: 1 }));
+
+export const unpack = (packed: Uint8Array): unknown => JSON.parse(inflateRawSync(packed).toString());
 
 export type ParseResult = {
   /** Time, memory or a crash had a say, so another attempt may give more. Never cached. */

@@ -9,6 +9,9 @@ const IDLE_MS = 120_000;
 /** A worker takes a quarter of a second to load the compiler and longer to warm up, which few files do not repay. */
 const FILES_PER_WORKER = 200;
 
+/** The last core runs our own thread and V8's. Only a long analysis gains by sharing it, and the editor needs it for typing. */
+const FILES_FOR_LAST_CORE = process.versions.electron ? Infinity : 1000;
+
 /** A worker holds jobs ahead, so that it never waits for us, but so little text that an urgent job is soon reached. */
 export const JOBS_AHEAD = 12;
 const CHARACTERS_AHEAD = 200_000;
@@ -28,7 +31,8 @@ interface Waiting {
 
 /** Runs parse jobs on workers that it starts, replaces and retires as needed. A bad file costs that file. */
 export class ParserPool {
-  readonly size = Math.max(1, Math.min(heapLimits().parsers, os.availableParallelism() - 1));
+  private readonly cores = os.availableParallelism();
+  readonly size = Math.min(heapLimits().parsers, this.cores);
   private readonly limits: ParserLimits;
   private threads: ParserThread[] = [];
   private readonly waiting: Waiting[] = [];
@@ -47,9 +51,11 @@ export class ParserPool {
     };
   }
 
-  /** Says how many files are about to come, which decides how many workers are worth starting. */
-  expect(files: number): void {
-    this.allowed = Math.max(this.allowed, Math.min(this.size, Math.ceil(files / FILES_PER_WORKER)));
+  /** Says how many files are about to come and for how many layers, which decides how many workers are worth starting. */
+  expect(files: number, layers = 0): void {
+    const spared = layers > 1 && files > FILES_FOR_LAST_CORE ? 0 : 1;
+    const most = Math.min(this.size, this.cores - spared, Math.ceil(files / FILES_PER_WORKER));
+    this.allowed = Math.max(this.allowed, most);
   }
 
   /** `urgent` goes ahead of all that is not. Rejects only if no worker can start, or with the signal's reason. */

@@ -13,6 +13,9 @@ import { Snapshot, type ProjectState } from './snapshot';
 
 const SAVE_DELAY_MS = 2000;
 
+/** Unsaved facts of versions that are gone stay in memory, so edits without a lull do not wait for one. */
+const MAX_UNSAVED_VERSIONS = 100;
+
 export interface View {
   /** Unsaved text by relative path. */
   overlays: ReadonlyMap<string, string>;
@@ -46,6 +49,7 @@ export class ProjectIndex implements ProjectState {
   private latest?: Snapshot;
   private saving?: NodeJS.Timeout;
   private dirty = false;
+  private unsavedVersions = 0;
 
   constructor(
     readonly root: string,
@@ -75,6 +79,7 @@ export class ProjectIndex implements ProjectState {
   save(): void {
     clearTimeout(this.saving);
     this.saving = undefined;
+    this.unsavedVersions = 0;
     const liveKeys = (): Set<string> => new Set([...this.onDisk.values()].flatMap((file) => file.content?.key ?? []));
     this.store.save(liveKeys);
     if (!this.dirty) return;
@@ -124,6 +129,7 @@ export class ProjectIndex implements ProjectState {
       leftOut(listing) === leftOut(plain.listing) &&
       !plain.configsChanged();
     if (unchanged) return plain;
+    if (++this.unsavedVersions > MAX_UNSAVED_VERSIONS) this.save();
     // A listing cut short on request must not make the cache forget the rest of the project.
     const isCut = maxFiles !== undefined && listing.files.size >= maxFiles;
     for (const [name, { stamp, content }] of isCut ? (manifest ?? []) : [])

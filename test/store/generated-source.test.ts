@@ -3,6 +3,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { EXTRACTORS } from '../../engine/hosts/workers/layers';
 import type { Dialect } from '../../engine/project/dialect';
 import type { Facts, Layer } from '../../engine/store/layer';
+import { unpack } from '../../engine/store/parse-job';
 import { ParserPool } from '../../engine/store/parser-pool';
 import { generatedSource } from '../support/source-grammar';
 
@@ -24,7 +25,7 @@ test('every layer is computed for generated source, within a small heap', { time
         .filter((layer) => !(result.layers[layer] instanceof Uint8Array))
         .map((layer) => [layer, result.layers[layer]]),
     ).toEqual([]);
-    const claims = JSON.parse(Buffer.from(result.layers.claims ?? '').toString()) as Facts<'claims'>;
+    const claims = unpack(result.layers.claims as Uint8Array) as Facts<'claims'>;
     expect(claims.failures).toBeUndefined();
   });
   await fc.assert(analysable, { seed: Number(FUZZ_SEED), numRuns: Number(FUZZ_RUNS), endOnFailure: true });

@@ -1,13 +1,12 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../base/errors';
 import { announceReady } from '../../base/supervised-worker';
-import { PARSING_STAGE, type ParseJob, type ParseResult } from '../../store/parse-job';
+import { pack, PARSING_STAGE, type ParseJob, type ParseResult } from '../../store/parse-job';
 import { measure } from '../../syntax/measure';
 import { parse } from '../../syntax/parse';
 import { EXTRACTORS } from './layers';
 
 const stage = workerData as Int32Array;
-const encoder = new TextEncoder();
 
 function causeOf(error: unknown): string {
   const overflow = error instanceof RangeError && /call stack/.test(error.message);
@@ -21,7 +20,7 @@ function run({ text, dialect, layers, timed = false }: ParseJob): ParseResult {
   layers.forEach((layer, index) => {
     Atomics.store(stage, 0, index);
     try {
-      result.layers[layer] = encoder.encode(JSON.stringify(EXTRACTORS[layer](source, timed)));
+      result.layers[layer] = pack(EXTRACTORS[layer](source, timed));
     } catch (error) {
       result.layers[layer] = causeOf(error);
     }
