@@ -1,4 +1,5 @@
 import { comparePaths } from '../../base/paths';
+import { perObject } from '../../store/memo';
 import type { Api } from '../libraries/api';
 import { soleApi } from './calls/apis';
 import type { ExportBounds } from './calls/evaluation';
@@ -9,7 +10,7 @@ import { exportsOf } from './calls/module-exports';
 import { FilesNeeded, type PartialProject } from './calls/partial-project';
 import { calledBy, isCall, outcomeOf, type Target } from './calls/targets';
 import type { Values } from './calls/values';
-import type { Reference } from './extract/facts';
+import type { Reference, TermId } from './extract/facts';
 import {
   EDGE_KINDS,
   type CallEdge,
@@ -34,6 +35,24 @@ export interface LookupHost {
 type EdgeUse = Use & { kind: EdgeKind };
 
 const usesIn = (module: Module): EdgeUse[] => module.readUses().filter((use): use is EdgeUse => use.kind !== 'imports');
+
+/** Each reference and its term, in order of reference. Settling asks about a file again and again, and about every file. */
+const termTable = perObject((module: Module) => {
+  const uses = usesIn(module).sort((a, b) => a.reference - b.reference);
+  return { references: Int32Array.from(uses, (use) => use.reference), terms: Int32Array.from(uses, (use) => use.term) };
+});
+
+/** Calls are listed first, and so win over a name that ends at the same place. */
+function termAt(module: Module, reference: Reference): TermId | undefined {
+  const { references, terms } = termTable(module);
+  let [low, high] = [0, references.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((references[middle] ?? 0) < reference) low = middle + 1;
+    else high = middle;
+  }
+  return references[low] === reference ? terms[low] : undefined;
+}
 
 const withLine = (lines: number[], line: number): number[] => [...new Set([...lines, line])].sort((a, b) => a - b);
 
@@ -60,15 +79,9 @@ export class LazyLookup implements Lookup {
   ): Promise<Answer[]> {
     const module = references.length > 0 ? await this.module(file) : undefined;
     if (!module) return references.map(() => unknown);
-    // Calls are listed first, and win over a name that ends at the same place.
-    const terms = new Map(
-      usesIn(module)
-        .reverse()
-        .map(({ reference, term }) => [reference, term]),
-    );
     const run = new Evaluator(this.host.project);
     return this.answerAll(references, (reference) =>
-      run.ask(() => read(run, run.evaluate(module, terms.get(reference))), unknown),
+      run.ask(() => read(run, run.evaluate(module, termAt(module, reference))), unknown),
     );
   }
 
