@@ -62,7 +62,7 @@ function rowOf(key: string, facts: PackedLayer): Uint8Array[] {
 function readShard(file: string): Shard {
   const shard: Shard = new Map();
   const bytes = readCacheFile(file) ?? Buffer.alloc(0);
-  for (let start = 0; start < bytes.length; ) {
+  for (let start = 0; start < bytes.length;) {
     const head = bytes.toString('latin1', start, start + DIGEST_LENGTH + 1);
     const end = start + HEAD_BYTES + bytes.readUInt32LE(start + head.length);
     const body = bytes.subarray(start + HEAD_BYTES, end);

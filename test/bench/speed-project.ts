@@ -69,7 +69,9 @@ export class Project {
 
   /** Adds a new function to each file for as long as the work takes. */
   async edited<Result>(files: readonly string[], work: () => Result | Promise<Result>): Promise<Result> {
-    const texts = files.map((file) => [path.join(this.root, file), fs.readFileSync(path.join(this.root, file))] as const);
+    const texts = files.map(
+      (file) => [path.join(this.root, file), fs.readFileSync(path.join(this.root, file))] as const,
+    );
     for (const [file] of texts) fs.appendFileSync(file, `\nfunction edit${this.edits++}(a) {\n  return a + 1;\n}\n`);
     try {
       return await work();

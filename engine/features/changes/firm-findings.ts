@@ -42,11 +42,8 @@ export async function firmFindings(
   types?: TypedSettling,
   cache?: FindingsCache,
 ): Promise<FirmFindings> {
-  const unsettled = files.filter(({ path }) => !cache?.results.has(path));
-  await snapshot.load(unsettled, ['functions', ...FINDING_LAYERS], task);
-  const settled = await findingsOf(snapshot, unsettled, task, types);
-  cache?.save(settled);
-  const results = new Map([...(cache?.results ?? []), ...settled]);
+  if (!cache) await snapshot.load(files, ['functions', ...FINDING_LAYERS], task);
+  const results = await (cache ? cache.findingsOf(files, task) : findingsOf(snapshot, files, task, types));
   const firm = files.flatMap((file) => {
     const findings =
       results.get(file.path)?.findings.filter(({ tier }) => TIERS.indexOf(tier) <= TIERS.indexOf(lowest)) ?? [];

@@ -6,7 +6,7 @@ import type { IndexedFile } from '../../store/indexed-file';
 import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
 import { readBaseline } from '../check';
-import { findingsOf, locateOpenFile, type Finding, type OpenFile } from '../findings';
+import { FindingsCache, findingsOf, locateOpenFile, type Finding, type OpenFile } from '../findings';
 import { isDismissed } from '../predict';
 import { filesToRank } from '../ranking';
 import { dismissalKeys, type ListedFinding } from './listed';
@@ -49,8 +49,8 @@ function listed(snapshot: Snapshot, file: IndexedFile, findings: Finding[], outs
     });
 }
 
-async function detect(snapshot: Snapshot, files: IndexedFile[], task: Task): Promise<Detected> {
-  const results = await findingsOf(snapshot, files, task);
+async function detect(snapshot: Snapshot, files: IndexedFile[], task: Task, cache?: FindingsCache): Promise<Detected> {
+  const results = await (cache ? cache.findingsOf(files, task) : findingsOf(snapshot, files, task));
   const read = files.filter((file) => !file.skipped);
   const gaps = new Map<string, Detected['gaps'][number]>();
   const found = new Map<IndexedFile, Finding[]>();
@@ -82,7 +82,7 @@ export async function projectFindings(_input: object, workspace: Workspace, task
     try {
       const snapshot = workspace.snapshot(root);
       const own = filesToRank(snapshot, false).filter((file) => workspace.rootOf(path.join(root, file.path)) === root);
-      const part = await detect(snapshot, own, task);
+      const part = await detect(snapshot, own, task, new FindingsCache(snapshot));
       const unread = snapshot.listing.unreadable.map(({ file, reason }) => `${file}: ${reason}`);
       parts.push({ ...part, gaps: [...[...snapshot.warnings, ...unread].map((reason) => ({ reason })), ...part.gaps] });
     } catch (error) {

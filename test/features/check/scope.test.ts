@@ -68,7 +68,7 @@ test('findings are kept until a source, a config or the settings change', async 
   const check = async (): Promise<string[]> => filesOf(await call('check_project'));
   const first = await call('check_project');
   expect(filesOf(first)).toEqual(['global.js', 'use.js']);
-  expect(new FindingsCache(workspace.snapshot()).results.size).toBe(4);
+  expect((await new FindingsCache(workspace.snapshot()).holding()).size).toBe(4);
   expect(await call('check_project')).toEqual(first);
   writeFiles(root, { '.eslintrc': '{ "globals": { "missingTotal": true } }' });
   expect(await check()).toEqual(['use.js']);

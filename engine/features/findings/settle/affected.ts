@@ -7,7 +7,7 @@ import { passerStems } from '../../../semantics/symbols/calls/partial-project';
 import type { IndexedFile } from '../../../store/indexed-file';
 import type { Snapshot } from '../../../store/snapshot';
 import { FINDING_LAYERS } from './claims';
-import { supplies } from './facts';
+import { memberNames, supplies } from './facts';
 
 /** The reverse of settling: each way in which it reads another file is followed back here. */
 
@@ -24,8 +24,7 @@ function withdrawnNames(before: IndexedFile | undefined, after: IndexedFile | un
   });
   const [old, present] = [before?.facts('symbols'), after?.facts('symbols')];
   if (!old) return globals;
-  const tables = [old.assigned, ...old.slots.flatMap(({ members = {}, instance = {} }) => [members, instance])];
-  const members = [...new Set(tables.flatMap((table) => Object.keys(table)))].filter((name) => {
+  const members = [...memberNames(old)].filter((name) => {
     const was = supplies(old, name);
     return was && was !== (present && supplies(present, name));
   });

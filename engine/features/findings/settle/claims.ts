@@ -1,5 +1,5 @@
 import type { Task } from '../../../base/task';
-import { lookupIn } from '../../../semantics/symbols/graph';
+import { lookupIn, moduleSourceOf } from '../../../semantics/symbols/graph';
 import type { IndexedFile } from '../../../store/indexed-file';
 import type { Snapshot } from '../../../store/snapshot';
 import { patternOf } from '../catalog';
@@ -10,6 +10,7 @@ import { LEAD_LIMIT, type Ruling } from '../rulings';
 import { CalleeCache } from './callee-cache';
 import { doubtResolutions } from './doubt';
 import { ProjectFacts } from './facts';
+import { LoggedProject, ReadLog } from './read-log';
 import type { TypedRulings, TypedSettling } from './typed';
 
 /** All that findings are made from. A caller that loads layers of its own should add these, to save a parse. */
@@ -18,8 +19,19 @@ export const FINDING_LAYERS = ['imports', 'symbols', 'summaries', 'claims'] as c
 /** No detector needs to run on a file that a claim only depends on. */
 const WITNESS_LAYERS = ['symbols', 'summaries'] as const;
 
+/** What a file's findings rest on, apart from the settings and how specifiers resolve. */
+export interface Basis {
+  /** The files whose facts were read. */
+  paths: Set<string>;
+  /** The globals and members that were looked for in all files. */
+  names: string[];
+  /** The file's importers were asked. */
+  callers: boolean;
+}
+
 /** Turns a file's claims into findings, by looking at the other files that they depend on and at no more. */
 export class ClaimSettler {
+  private readonly log = new ReadLog();
   private readonly callees: CalleeCache;
   private readonly facts: ProjectFacts;
 
@@ -27,10 +39,11 @@ export class ClaimSettler {
     snapshot: Snapshot,
     task: Task,
     private readonly types?: TypedSettling,
+    private readonly onSettled?: (file: IndexedFile, basis: Basis) => void,
   ) {
-    const lookup = lookupIn(snapshot, task);
-    this.callees = new CalleeCache(snapshot, WITNESS_LAYERS, task);
-    this.facts = new ProjectFacts(snapshot, lookup, WITNESS_LAYERS, task);
+    const lookup = lookupIn(snapshot, task, new LoggedProject(moduleSourceOf(snapshot), this.log));
+    this.callees = new CalleeCache(snapshot, lookup, WITNESS_LAYERS, task, this.log);
+    this.facts = new ProjectFacts(snapshot, lookup, WITNESS_LAYERS, task, this.log);
   }
 
   async settle(file: IndexedFile, claims: readonly Claim[], typed?: TypedRulings): Promise<Finding[]> {
@@ -38,6 +51,14 @@ export class ClaimSettler {
     const onCallees = conditions.filter((it) => 'callee' in it);
     const onProject = conditions.filter((it): it is ProjectCondition => !('callee' in it));
     const answers = [...(await this.callees.rule(file.path, onCallees)), ...(await this.facts.rule(file, onProject))];
+    const paths = this.log.take().add(file.path);
+    this.onSettled?.(file, {
+      paths,
+      names: [
+        ...new Set(onProject.flatMap((it) => (it.kind === 'no-global' || it.kind === 'no-member' ? it.name : []))),
+      ],
+      callers: onProject.some(({ kind }) => kind === 'uncaught'),
+    });
     const ruled = new Map<Condition, Ruling | undefined>(
       [...onCallees, ...onProject].map((it, index) => [it, answers[index]]),
     );

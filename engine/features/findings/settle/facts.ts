@@ -11,10 +11,17 @@ import type { ProjectCondition } from '../claims';
 import { LEAD_LIMIT, type Ruling } from '../rulings';
 import { ruleOnExport } from './exports';
 import { filesMentioning, ProjectGlobals } from './globals';
+import type { ReadLog } from './read-log';
 
 const HOLDS: Ruling = { limit: 1 };
 
 const globalsOf = (snapshot: Snapshot): ProjectGlobals => new ProjectGlobals(snapshot);
+
+/** The names for which `supplies` may have an answer. */
+export function memberNames({ assigned, slots }: SymbolFacts): Set<string> {
+  const tables = [assigned, ...slots.flatMap(({ members = {}, instance = {} }) => [members, instance])];
+  return new Set(tables.flatMap((table) => Object.keys(table)));
+}
 
 /** How a file might give some class a member: as a subclass or by assignment, or perhaps by a mixin or `bind`. */
 export function supplies({ slots, terms, assigned }: SymbolFacts, name: string): 'yes' | 'maybe' | undefined {
@@ -42,6 +49,7 @@ export class ProjectFacts {
     private readonly lookup: Lookup,
     private readonly layers: readonly Layer[],
     private readonly task: Task,
+    private readonly log: ReadLog,
   ) {}
 
   /** For each condition, its ruling, or undefined if it does not hold. */
@@ -98,7 +106,9 @@ export class ProjectFacts {
   ): Promise<Ruling | undefined> {
     const target = this.lookup.resolveImport(file.path, condition.specifier);
     if (target === undefined) return undefined;
+    const leave = this.log.enter(`exports of ${target}`);
     if (!this.exports.has(target)) this.exports.set(target, await this.lookup.exportsOf(target));
+    leave();
     return ruleOnExport(condition, file.path, target, this.exports.get(target));
   }
 }

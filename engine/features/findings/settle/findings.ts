@@ -6,7 +6,7 @@ import type { Snapshot } from '../../../store/snapshot';
 import { DETECTORS, isDetectorName, patternOf } from '../catalog';
 import type { Finding } from '../finding';
 import type { FileClaims } from '../claims';
-import { ClaimSettler, FINDING_LAYERS } from './claims';
+import { ClaimSettler, FINDING_LAYERS, type Basis } from './claims';
 import type { TypedRulings, TypedSettling } from './typed';
 
 export { FINDING_LAYERS };
@@ -18,7 +18,8 @@ export interface FileFindings {
   problems: string[];
 }
 
-const FILES_BETWEEN_PAUSES = 50;
+/** Settling makes way for other calls this often, such as those of typing. */
+const SLICE_MS = 20;
 const ORDER = new Map(DETECTORS.map(({ name }, index) => [name, index]));
 
 export const settingsProblems = ({ settings }: Snapshot): string[] =>
@@ -64,9 +65,10 @@ export async function findingsOf(
   files: readonly IndexedFile[],
   task: Task = {},
   types?: TypedSettling,
+  onSettled?: (file: IndexedFile, basis: Basis) => void,
 ): Promise<Map<string, FileFindings>> {
   await snapshot.load(files, FINDING_LAYERS, task);
-  const settler = new ClaimSettler(snapshot, task, types);
+  const settler = new ClaimSettler(snapshot, task, types, onSettled);
   const results = new Map<string, FileFindings>();
   const settle = async (file: IndexedFile, fileClaims: FileClaims, typed?: TypedRulings): Promise<void> => {
     const { claims, ignored = [] } = fileClaims;
@@ -78,11 +80,14 @@ export async function findingsOf(
     results.set(file.path, { findings: shown, problems: problemsOf(snapshot, file, fileClaims) });
   };
   const doubted = new Map<IndexedFile, FileClaims>();
+  let pause = performance.now() + SLICE_MS;
   for (const file of files) {
     const fileClaims = file.factsOnce('claims') ?? { claims: [] };
     await settle(file, fileClaims);
     if (types?.hasDoubts(file)) doubted.set(file, fileClaims);
-    if (results.size % FILES_BETWEEN_PAUSES === 0) await setImmediate(undefined, { signal: task.signal });
+    if (performance.now() < pause) continue;
+    await setImmediate(undefined, { signal: task.signal });
+    pause = performance.now() + SLICE_MS;
   }
   for (const [file, typed] of (await types?.ask(snapshot, task)) ?? [])
     await settle(file, doubted.get(file) ?? { claims: [] }, typed);

@@ -1,6 +1,6 @@
 import type { Module } from '../../../semantics/symbols/calls/module';
 import { PartialProject, type ModuleSource } from '../../../semantics/symbols/calls/partial-project';
-import type { Providers } from '../../../semantics/symbols/calls/star-exports';
+import type { StarExports } from '../../../semantics/symbols/calls/star-exports';
 import type { Values } from '../../../semantics/symbols/calls/values';
 import type { Slot } from '../../../semantics/symbols/extract/facts';
 
@@ -60,8 +60,8 @@ export class LoggedProject extends PartialProject {
     return this.under(slot, () => super.passed(module, slot, hops));
   }
 
-  override providers(module: Module, name: string): Providers {
-    return this.under(module, () => super.providers(module, name));
+  override starsOf(module: Module): StarExports {
+    return this.under(module, () => super.starsOf(module));
   }
 
   private under<Result>(key: unknown, compute: () => Result): Result {

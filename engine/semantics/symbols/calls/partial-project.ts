@@ -35,7 +35,7 @@ export function passerStems(path: string): string[] {
  */
 export class PartialProject implements ProjectView {
   private readonly passedByHops: Map<Slot, readonly Values[]>[] = [];
-  readonly starsOf = perObject((module: Module) => new StarExports(module, (paths) => this.all(paths)));
+  private readonly stars = perObject((module: Module) => new StarExports(module, (paths) => this.all(paths)));
 
   constructor(private readonly source: ModuleSource) {}
 
@@ -67,6 +67,10 @@ export class PartialProject implements ProjectView {
     let values = known.get(slot);
     if (!values) known.set(slot, (values = passedArguments(this, module, slot, hops)));
     return values;
+  }
+
+  starsOf(module: Module): StarExports {
+    return this.stars(module);
   }
 
   providers(module: Module, name: string): Providers {
