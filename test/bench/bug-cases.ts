@@ -1,5 +1,6 @@
 // The labelled bugs, as folders that hold the source of a project just before and just after a fix.
 import { execFileSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { BENCH_FOLDER, once } from './packages';
@@ -8,11 +9,14 @@ import { cloneOf } from './repositories';
 export const bugCases = (file = 'test/bench/data/bugs.json') => JSON.parse(fs.readFileSync(file, 'utf8')).cases;
 
 const WANTED =
-  /\.(?:[cm]?[jt]sx?|vue|svelte)$|(?:^|\/)(?:package\.json|[jt]sconfig[\w.]*\.json|\.gitignore|\.eslintrc[\w.]*|\.jshintrc)$/;
+  /\.(?:[cm]?[jt]sx?|vue|svelte)$|(?:^|\/)(?:(?:package|lerna|[jt]sconfig[\w.]*)\.json|pnpm-workspace\.yaml|\.gitignore|\.eslintrc[\w.]*|\.jshintrc)$/;
+
+/** Trees that were made with another selection of files are not reused. */
+const SOURCES = `sources-${createHash('sha1').update(WANTED.source).digest('hex').slice(0, 6)}`;
 
 /** Source and manifests only. Commits share most of their files, so each is a hard link into one store. */
 export const sourceTree = (clones: string, repo: string, commit: string) =>
-  once(path.join(BENCH_FOLDER, 'sources', `${repo.replace('/', '__')}-${commit.slice(0, 10)}`), (folder) => {
+  once(path.join(BENCH_FOLDER, SOURCES, `${repo.replace('/', '__')}-${commit.slice(0, 10)}`), (folder) => {
     const git = (args: string[], input?: string) =>
       execFileSync('git', ['-C', cloneOf(clones, repo), ...args], { input, maxBuffer: 1 << 30 });
     const store = path.join(BENCH_FOLDER, 'blobs');

@@ -51,6 +51,7 @@ export const dom = defineLibrary({
       when: 'nothing is stored under the key',
       returns: STRING,
     },
+    'navigator.clipboard': { nullable: 'undefined', when: 'the page is served over plain HTTP' },
     'navigator.clipboard.writeText|readText|write|read': { promise: true, fails: 'permission is refused' },
     'navigator.mediaDevices.getUserMedia|getDisplayMedia': { promise: true, fails: 'permission is refused' },
     'Document#referrer': { input: true, extends: STRING },

@@ -32,6 +32,8 @@ testCases('nullable-platform-result', {
       export const ask = () => prompt('Your name?').trim(); // !`,
   },
   leads: {
+    'the clipboard, which needs a secure page': `
+      export const copy = (text) => navigator.clipboard.writeText(text); // !`,
     'a field taken out of the body': `
       export function tag(req, res) {
         const { tags } = req.body;

@@ -2,6 +2,12 @@ import { testCases } from './cases';
 
 testCases('unchecked-lookup', {
   leads: {
+    'a length test that lets an empty list through, and a place that was just emptied': `
+      export const isPlain = (parts) => parts.length > 1 || parts[0].type === 'text'; // !
+      export function remove(options, index) {
+        options.splice(index, 1);
+        return options[index].value; // !
+      }`,
     'the last item, a destructured first row, and an index that is given': `
       export const latest = (rows) => rows[rows.length - 1].id; // !
       export const valueAt = (rows, index) => rows[index].value; // !
@@ -31,6 +37,11 @@ testCases('unchecked-lookup', {
       export const adminOf = (users) => users.filter((user) => user.admin)[0].name; // !`,
   },
   harmless: {
+    'the rows of a result': `
+      export async function ids(db) {
+        const [rows] = await db.query('select id from users');
+        return rows.map((row) => row.id);
+      }`,
     'the last item of a tested list or of a split, and a pair': `
       export const latest = (rows) => (rows.length > 0 ? rows[rows.length - 1].id : 0);
       export function ending(name) {

@@ -2,6 +2,11 @@ import { testCases } from './cases';
 
 testCases('unguarded-parse', {
   leads: {
+    'the text of a request, as YAML': {
+      'main.ts': `
+        import { load } from 'js-yaml';
+        export const POST = async (request: Request) => Response.json(load(await request.text())); // !`,
+    },
     'parameters and fields': `
       export const hosts = (results) => results.map((result) => new URL(result.link).host); // !
       export const keyOf = ({ key }) => decodeURIComponent(key); // !
@@ -30,6 +35,8 @@ testCases('unguarded-parse', {
       });`,
   },
   harmless: {
+    'JSON that a record holds': `
+      export const settingsOf = (post) => JSON.parse(post.settings);`,
     "a request's address, and the module's configuration": `
       import config from 'config';
       export const pathOf = (request) => new URL(request.url).pathname;

@@ -2,6 +2,8 @@ import { testCases } from './cases';
 
 testCases('unvalidated-input', {
   leads: {
+    "an item's name": `
+      export const matching = (authors, text) => authors.filter((author) => author.name.toLowerCase() === text); // !`,
     'a field that is destructured from a response': `
       export async function names(url) {
         const response = await fetch(url);

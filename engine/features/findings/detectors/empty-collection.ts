@@ -63,7 +63,7 @@ export const emptyCollection = defineDetector({
       const divisor = node.operatorToken.kind === ts.SyntaxKind.SlashToken && unwrap(node.right);
       if (!divisor) continue;
       const list = ts.isPropertyAccessExpression(divisor) && lastName(divisor) === 'length' && divisor.expression;
-      const reason = `${quote(divisor)} is 0 when ${list ? 'the list is empty' : 'there is nothing to count'}, so this division gives NaN or Infinity.`;
+      const reason = `${quote(divisor)} ${list ? 'is 0 when the list is empty' : 'may be 0'}, and this division then gives NaN or Infinity.`;
       if (list ? mayBeEmpty(source, list) : mayBeZero(source, node))
         yield { at: divisor, score: SCORE.weakLead, reason };
     }

@@ -32,6 +32,7 @@ import { staleAcrossYield } from './stale-across-yield';
 import { swallowedRedirect } from './swallowed-redirect';
 import { typeofObjectNull } from './typeof-object-null';
 import { uncheckedLookup } from './unchecked-lookup';
+import { uncheckedResponse } from './unchecked-response';
 import { undefinedName } from './undefined-name';
 import { unguardedParse } from './unguarded-parse';
 import { unhandledIoError } from './unhandled-io-error';
@@ -79,6 +80,7 @@ export const ALL_DETECTORS: readonly Detector[] = [
   unreleasedSubscription,
   unguardedParse,
   unhandledIoError,
+  uncheckedResponse,
   emptyCollection,
   unvalidatedInput,
   partialGuard,

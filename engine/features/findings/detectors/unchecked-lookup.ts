@@ -1,17 +1,22 @@
 import ts from 'typescript';
+import { append } from '../../../base/multimap';
 import type { AccessPath } from '../../../semantics/flow/access-paths';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import { isAccess, isCall, receiverOf, seenThrough, soleValue } from '../../../semantics/flow/expressions';
+import { isAccess, isCall, lastName, operatorOf, receiverOf, seenThrough, soleValue } from '../../../semantics/flow/expressions';
 import { mayBeKnown, sinksOfResult } from '../../../semantics/flow/results';
+import { isPrimitiveMember } from '../../../semantics/libraries/api';
 import { ARRAY } from '../../../semantics/libraries/library';
 import { calledApi } from '../../../semantics/symbols/api';
-import { enclosingFunction, unwrap } from '../../../syntax/nodes';
+import { enclosingFunction, unwrap, withWrappers } from '../../../syntax/nodes';
 import { perSource, type Source } from '../../../syntax/parse';
 import { crashReports, subjectOf } from '../crash-reports';
 import { defineDetector, POSSIBLY_NULL, quote, SCORE, type Report } from '../detector';
 import { isEnumerated } from '../enumerated-keys';
 import { isVouchedFor, libraryReports, libraryValues } from '../library-values';
 import { memberValues, sinksOfMember } from '../member-values';
+
+/** More reports than this on tables of one name repeat one assumption. */
+const MAX_ALIKE = 3;
 
 /** The tables whose entries the file sets or tests, so that they come and go. */
 const changingTables = perSource((source) => {
@@ -32,7 +37,7 @@ function hasFirst(source: Source, list: ts.Expression): boolean {
 
 function isLastIndex(source: Source, list: AccessPath, key: ts.Expression): boolean {
   const length = list.children?.get('length');
-  return !!length && ts.isBinaryExpression(key) && flowOf(source).paths.of(key.left) === length;
+  return !!length && ts.isBinaryExpression(key) && operatorOf(key) === ts.SyntaxKind.MinusToken && flowOf(source).paths.of(key.left) === length;
 }
 
 /** `const [row] = await query()`. A pattern with several names takes a tuple apart. */
@@ -43,7 +48,9 @@ function* firstItems(source: Source): Generator<[table: ts.Expression, Report[]]
     if (!list || second || !element || !ts.isBindingElement(element) || element.initializer) continue;
     const isList = ts.isAwaitExpression(list) || (isCall(list) && calledApi(source, list)?.behaviour.returns === ARRAY);
     const sinks = isList && !element.dotDotDotToken && !hasFirst(source, list) ? sinksOfMember(source, element) : {};
-    if (!sinks.dereference) continue;
+    // A first item that is used as a list is the rows of a result such as `[rows, fields]`.
+    const use = sinks.dereference && withWrappers(sinks.dereference.at.ast).parent;
+    if (!use || !isAccess(use) || !lastName(use) || isPrimitiveMember(lastName(use))) continue;
     const because = `${quote(element.name)} is undefined when the list that it is taken from is empty`;
     yield [list, crashReports(source, sinks, { score: SCORE.weakLead, because, evidence: [[element, 'the lookup']] })];
   }
@@ -99,10 +106,14 @@ export const uncheckedLookup = defineDetector({
   leavesAlone: 'A key from the same table; a `has` or length test',
   *check(source) {
     const reported = new Set<string>();
+    const byName = new Map<string, Report[]>();
     for (const [table, reports] of lookups(source)) {
       // One report for a table in a function is enough.
       const place = `${enclosingFunction(table)?.pos} ${flowOf(source).paths.of(table)?.id ?? -table.end}`;
-      if (reports.length > 0 && !reported.has(place) && reported.add(place)) yield* reports;
+      if (reports.length === 0 || reported.has(place)) continue;
+      reported.add(place);
+      for (const report of reports) append(byName, lastName(table) || place, report);
     }
+    for (const reports of byName.values()) yield* reports.slice(0, MAX_ALIKE);
   },
 });

@@ -22,8 +22,9 @@ function isHandled(source: Source, node: ts.Node): boolean {
 function comesFromOutside(source: Source, expression: ts.Expression): boolean {
   const value = seenThrough(source, expression);
   if (isLogical(value)) return comesFromOutside(source, value.left);
-  const { input, stored } = isCall(value) ? behaviourOf(source, value) : (apiOf(source, value)?.behaviour ?? {});
-  if (input || stored) return true;
+  if (ts.isAwaitExpression(value)) return comesFromOutside(source, value.expression);
+  const { input, stored, readsBody } = isCall(value) ? behaviourOf(source, value) : (apiOf(source, value)?.behaviour ?? {});
+  if (input || stored || readsBody) return true;
   const root = ts.isPropertyAccessExpression(value) ? unwrap(value.expression) : value;
   const binding = scopesOf(source).bindingOf(root);
   const call = binding?.kind === 'parameter' ? callTaking(binding.scope) : undefined;
@@ -31,11 +32,13 @@ function comesFromOutside(source: Source, expression: ts.Expression): boolean {
 }
 
 /** The text is a parameter or a field of a record, so that no code here has given it its form. */
-function isData(source: Source, expression: ts.Expression): boolean {
+function isData(source: Source, api: Api, expression: ts.Expression): boolean {
   const value = seenThrough(source, expression);
-  if (isLogical(value)) return isData(source, value.left);
+  if (isLogical(value)) return isData(source, api, value.left);
   const path = flowOf(source).paths.of(value);
   if (!path || isCall(value) || apiOf(source, value)?.described || isRequestField(path)) return false;
+  // JSON in a field is nearly always what the program itself has stored there.
+  if (api.behaviour.json && path.parent) return false;
   const { binding, kind } = path.root;
   // What a module declares at its top is configuration, which fails at once or never.
   return (
@@ -63,7 +66,7 @@ export const unguardedParse = defineDetector({
   pattern: 'unhandled_error',
   summary: 'Text that the code did not make is parsed by a function that throws, and nothing catches it.',
   details:
-    'Examples are `JSON.parse`, `new URL` and `new RegExp`, on a request, a message, a stored item, a parameter or a field.',
+    'Examples are `JSON.parse`, `new URL` and `new RegExp`, on a request, a message, a stored item, a parameter or, except for JSON, a field.',
   leavesAlone: "A `try`; the program's own text; a request's address",
   *check(source) {
     const reported = new Set<string>();
@@ -73,7 +76,7 @@ export const unguardedParse = defineDetector({
       if (!argument || (base && api.id === 'dom:URL') || isHandled(source, call)) continue;
       const parts = partsOf(source, api, argument);
       const input = parts.find((part) => comesFromOutside(source, part));
-      const text = input ?? (api.id === 'language:BigInt' ? undefined : parts.find((part) => isData(source, part)));
+      const text = input ?? (api.id === 'language:BigInt' ? undefined : parts.find((part) => isData(source, api, part)));
       const place = `${enclosingFunction(call)?.pos} ${api.id}`;
       if (!text || (!input && reported.has(place))) continue;
       reported.add(place);

@@ -77,9 +77,10 @@ export const unvalidatedInput = defineDetector({
     const reported = new Set<AccessPath>();
     yield* destructured(source);
     for (const { node, from, key } of memberValues(source)) {
-      const holder = key && !(key in Error.prototype) && key !== 'length' ? paths.of(from) : undefined;
+      const holder = key && !(key in Object.prototype) && key !== 'length' ? paths.of(from) : undefined;
       const origin =
         holder?.kind === 'variable' && !reported.has(holder) && !isAsserted(node) && originOf(source, holder);
+      if (origin === 'error' && key in Error.prototype) continue;
       const { dereference } = origin ? sinksOfMember(source, node) : {};
       if (!origin || !dereference || (origin === 'item' && !isUsedAsText(dereference.at.ast))) continue;
       // A test of a sibling, such as a type or a code, often says which fields there are.
