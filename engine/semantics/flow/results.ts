@@ -6,7 +6,7 @@ import { flowOf } from './build-cfg';
 import { isStatement } from './calls';
 import { controlsOf, dominates, nodesBefore, type CfgNode } from './cfg';
 import { readsOf, sourcesOf } from './correlation';
-import { contains, isAccess, isCall, isCaught, operatorOf, receiverOf } from './expressions';
+import { contains, isAccess, isCall, isCaught, receiverOf } from './expressions';
 import { findSinks, type Missing, type Sink, type Sinks } from './nullness';
 import type { AccessPath } from './access-paths';
 
@@ -95,13 +95,6 @@ export function followsReference(source: Source, call: ts.CallExpression): boole
   return keys.length > 0 && keys.every(({ kind, parent, root }) => kind === 'member' && parent === root);
 }
 
-/** The branch of `a > 1` on which it is false. */
-function isUpperBound({ ast, holds, predicate }: CfgNode): boolean {
-  const operator = operatorOf(ast);
-  const isAbove = operator === ts.SyntaxKind.GreaterThanToken || operator === ts.SyntaxKind.GreaterThanEqualsToken;
-  return isAbove && !holds && !!predicate?.comparedWith && ts.isNumericLiteral(predicate.comparedWith);
-}
-
 /**
  * Something earlier in the function may have shown that a lookup finds what it looks for: a test that consults its
  * collection or all its keys, or a statement that may add to the collection.
@@ -114,11 +107,11 @@ export function mayBeKnown(source: Source, lookup: ts.Expression, at: CfgNode): 
   const mayAdd = (call: ts.Node): boolean =>
     isCall(call) && isStatement(call) && behaviourOf(source, call).mutates !== 'removes';
   if (changes.some(({ ast }) => ast.end <= lookup.pos && contains(region, ast) && mayAdd(ast))) return true;
-  const size = collection?.children?.get('length') ?? collection?.children?.get('size');
   return controlsOf(at, 2 * LOOK_BACK).some(({ test }) => {
-    if (contains(test.ast, lookup) || (size && test.path === size && isUpperBound(test))) return false;
+    if (contains(test.ast, lookup)) return false;
     const sources = sourcesOf(source, test.ast);
     const isConsulted = (path: AccessPath): boolean => sources.some(({ consulted }) => consulted.has(path));
+    const size = collection?.children?.get('length') ?? collection?.children?.get('size');
     if (size && sources.some(({ all }) => all.has(size))) return true;
     if (keys.length > 0) return keys.every((key) => isConsulted(key) || (test.path === key && !!test.predicate?.key));
     // With a fixed key, another lookup in the same collection says nothing unless it has that key too.

@@ -28,6 +28,11 @@ testCases('constant-test', {
       export const isPlain = (error) => !error instanceof TypeError; // !`,
   },
   leads: {
+    'a count that JSX shows when it is zero': {
+      'main.jsx': `
+        export const List = ({ open, rows }) => <div>{open && rows.length && <ul />}</div>; // !
+        export const Pages = ({ count }) => <div>{count && count > 1 && <nav />}</div>; // !`,
+    },
     'indexOf used as a truth': `
       export function allowed(roles) {
         if (roles.indexOf('admin')) return true; // !
@@ -35,6 +40,11 @@ testCases('constant-test', {
       }`,
   },
   harmless: {
+    'counts that are compared, and other values, in JSX': {
+      'main.jsx': `
+        export const List = ({ rows }) => <div hidden={rows.length && true}>{rows.length > 0 && <ul />}</div>;
+        export const Name = ({ user, rows }) => <div>{user && !!rows.length && <img />}</div>;`,
+    },
     'a fallback that can be used': `
       export const names = (form) => form.options?.map((option) => option.name) || [];
       export const limit = (query) => Number(query.limit) || 10;`,

@@ -18,6 +18,10 @@ testCases('discarded-result', {
       }`,
   },
   harmless: {
+    'a method of an unknown object that is named like a built-in': `
+      export function listen(socket, port) {
+        socket.bind(port);
+      }`,
     'replace as a loop, and an address that is tested': `
       export function scan(text, found) {
         text.replace(/a/g, (match) => found.push(match));
@@ -25,10 +29,6 @@ testCases('discarded-result', {
       }`,
   },
   unproven: {
-    'a method of an unknown object that is named like a built-in': `
-      export function listen(socket, port) {
-        socket.bind(port);
-      }`,
     'a replacement that may be a callback': `
       export function scan(text, visit) {
         text.replace(/a/g, visit);

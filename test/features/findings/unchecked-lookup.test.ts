@@ -2,8 +2,7 @@ import { testCases } from './cases';
 
 testCases('unchecked-lookup', {
   leads: {
-    'a length test that lets an empty list through, and a place that was just emptied': `
-      export const isPlain = (parts) => parts.length > 1 || parts[0].type === 'text'; // !
+    'a place that was just emptied': `
       export function remove(options, index) {
         options.splice(index, 1);
         return options[index].value; // !

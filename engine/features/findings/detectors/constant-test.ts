@@ -110,6 +110,25 @@ function lateFallback(source: Source, node: ts.BinaryExpression): Report | undef
   return { at: value, score: SCORE.strongLead, tier: 'contradiction', reason };
 }
 
+/** `{count && <List />}` gives 0 for no items, which is shown. */
+function shownZero(source: Source, { expression, parent }: ts.JsxExpression): Report | undefined {
+  const { paths } = flowOf(source);
+  const later: ts.Expression[] = [];
+  for (let chain = expression && unwrap(expression); chain && ts.isBinaryExpression(chain); chain = chain.left) {
+    if (operatorOf(chain) !== ts.SyntaxKind.AmpersandAmpersandToken || ts.isJsxAttribute(parent)) return undefined;
+    later.push(chain.right);
+    const { left } = chain;
+    const guard = ts.isBinaryExpression(left) ? left.right : left;
+    const path = operatorOf(left) === undefined || isLogical(left) ? paths.of(guard) : undefined;
+    const isCompared = (test: ts.Expression): boolean =>
+      ts.isBinaryExpression(test) && ts.isNumericLiteral(test.right) && paths.of(test.left) === path;
+    if (!path || !((path.kind === 'member' && path.name === 'length') || later.some(isCompared))) continue;
+    const reason = `${quote(guard)} is a number, so when it is 0 this shows "0" and not nothing. Compare it with 0.`;
+    return { at: guard, score: SCORE.lead, reason };
+  }
+  return undefined;
+}
+
 export const constantTest = defineDetector({
   name: 'constant-test',
   tier: 'firm',
@@ -117,7 +136,7 @@ export const constantTest = defineDetector({
   typescriptCodes: [2367, 2839, 2845],
   summary: 'A test can have only one outcome, or does not ask what it seems to.',
   details:
-    'Examples are `!a === b`, `a !== 1 || a !== 2` and `=== NaN`. A fallback that is never used, as in `Number(a) ?? 0`, is a contradiction.',
+    'Examples are `!a === b`, `a !== 1 || a !== 2` and `=== NaN`. A fallback that is never used, as in `Number(a) ?? 0`, is a contradiction, and a count before `&&` in JSX a lead.',
   leavesAlone: '`x !== x`',
   *check(source) {
     for (const node of source.all<ts.BinaryExpression>(ts.SyntaxKind.BinaryExpression)) {
@@ -128,5 +147,9 @@ export const constantTest = defineDetector({
       if (report) yield report;
     }
     yield* testedResults(source);
+    for (const node of source.all<ts.JsxExpression>(ts.SyntaxKind.JsxExpression)) {
+      const report = shownZero(source, node);
+      if (report) yield report;
+    }
   },
 });

@@ -29,6 +29,7 @@ import { partialGuard } from './partial-guard';
 import { promiseUsedAsValue } from './promise-used-as-value';
 import { searchOrSplitResult } from './search-or-split-result';
 import { staleAcrossYield } from './stale-across-yield';
+import { swallowedError } from './swallowed-error';
 import { swallowedRedirect } from './swallowed-redirect';
 import { typeofObjectNull } from './typeof-object-null';
 import { uncheckedLookup } from './unchecked-lookup';
@@ -80,6 +81,7 @@ export const ALL_DETECTORS: readonly Detector[] = [
   unreleasedSubscription,
   unguardedParse,
   unhandledIoError,
+  swallowedError,
   uncheckedResponse,
   emptyCollection,
   unvalidatedInput,

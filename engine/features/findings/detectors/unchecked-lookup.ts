@@ -2,7 +2,15 @@ import ts from 'typescript';
 import { append } from '../../../base/multimap';
 import type { AccessPath } from '../../../semantics/flow/access-paths';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import { isAccess, isCall, lastName, operatorOf, receiverOf, seenThrough, soleValue } from '../../../semantics/flow/expressions';
+import {
+  isAccess,
+  isCall,
+  lastName,
+  operatorOf,
+  receiverOf,
+  seenThrough,
+  soleValue,
+} from '../../../semantics/flow/expressions';
 import { mayBeKnown, sinksOfResult } from '../../../semantics/flow/results';
 import { isPrimitiveMember } from '../../../semantics/libraries/api';
 import { ARRAY } from '../../../semantics/libraries/library';
@@ -37,7 +45,12 @@ function hasFirst(source: Source, list: ts.Expression): boolean {
 
 function isLastIndex(source: Source, list: AccessPath, key: ts.Expression): boolean {
   const length = list.children?.get('length');
-  return !!length && ts.isBinaryExpression(key) && operatorOf(key) === ts.SyntaxKind.MinusToken && flowOf(source).paths.of(key.left) === length;
+  return (
+    !!length &&
+    ts.isBinaryExpression(key) &&
+    operatorOf(key) === ts.SyntaxKind.MinusToken &&
+    flowOf(source).paths.of(key.left) === length
+  );
 }
 
 /** `const [row] = await query()`. A pattern with several names takes a tuple apart. */

@@ -23,7 +23,9 @@ function comesFromOutside(source: Source, expression: ts.Expression): boolean {
   const value = seenThrough(source, expression);
   if (isLogical(value)) return comesFromOutside(source, value.left);
   if (ts.isAwaitExpression(value)) return comesFromOutside(source, value.expression);
-  const { input, stored, readsBody } = isCall(value) ? behaviourOf(source, value) : (apiOf(source, value)?.behaviour ?? {});
+  const { input, stored, readsBody } = isCall(value)
+    ? behaviourOf(source, value)
+    : (apiOf(source, value)?.behaviour ?? {});
   if (input || stored || readsBody) return true;
   const root = ts.isPropertyAccessExpression(value) ? unwrap(value.expression) : value;
   const binding = scopesOf(source).bindingOf(root);
@@ -76,7 +78,8 @@ export const unguardedParse = defineDetector({
       if (!argument || (base && api.id === 'dom:URL') || isHandled(source, call)) continue;
       const parts = partsOf(source, api, argument);
       const input = parts.find((part) => comesFromOutside(source, part));
-      const text = input ?? (api.id === 'language:BigInt' ? undefined : parts.find((part) => isData(source, api, part)));
+      const text =
+        input ?? (api.id === 'language:BigInt' ? undefined : parts.find((part) => isData(source, api, part)));
       const place = `${enclosingFunction(call)?.pos} ${api.id}`;
       if (!text || (!input && reported.has(place))) continue;
       reported.add(place);

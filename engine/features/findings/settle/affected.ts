@@ -55,7 +55,7 @@ async function usersOf(snapshot: Snapshot, paths: readonly string[], task: Task)
 
 /**
  * The files whose findings can differ between two versions that differ at these paths. A callee that is only guessed
- * from its file's name is not followed back.
+ * from its file's name is not followed back, nor is a caller that catches a function's rejection.
  */
 export async function affectedFiles(
   snapshot: Snapshot,
