@@ -22,7 +22,7 @@ interface Candidates {
 
 const searched = perObject((file: IndexedFile, snapshot: Snapshot) => {
   const { text = '' } = snapshot.text(file);
-  return { specifiers: searchSpecifiers(text), requires: text.includes('require') };
+  return { specifiers: searchSpecifiers(text), requires: /require|\\u/.test(text) };
 });
 
 /** All that a file imports, and perhaps more. Undefined if that takes a parse. */

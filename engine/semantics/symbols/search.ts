@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { withPlainNames } from '../../base/escapes';
 import type { Task } from '../../base/task';
 import { isMarkup } from '../../project/dialect';
 import type { IndexedFile } from '../../store/indexed-file';
@@ -15,9 +16,6 @@ const FILES_BETWEEN_PAUSES = 200;
 /** Any other name, such as a route's or `default`, need not stand in the text that defines it. */
 const WRITTEN_NAME = /^(?:[\w$]+\.)?(?!default$)([a-z_$][\w$]*)$/i;
 
-/** A letter, a digit, `_` or `$` as an escape. */
-const ESCAPE = String.raw`\\(?:u00|u\{0*|x)(?:24|3\d|[4-7])`;
-
 interface Found {
   definitions: Definition[];
   /** What could hide another definition. */
@@ -29,10 +27,10 @@ async function search(snapshot: Snapshot, name: string, task: Task): Promise<Fou
   const word = WRITTEN_NAME.exec(name)?.[1];
   const isTemplate = (path: string): boolean => !snapshot.files.has(path) && componentName(path) === word;
   if (word === undefined || snapshot.listing.markup.some(isTemplate)) return undefined;
-  const pattern = new RegExp(`(?<![\\w$])${word.replaceAll('$', '\\$')}(?![\\w$])|${ESCAPE}`);
+  const pattern = new RegExp(`(?<![\\w$])${word.replaceAll('$', '\\$')}(?![\\w$])`);
   const isComponent = ({ path, dialect }: IndexedFile): boolean =>
     isMarkup(dialect) && (componentName(path) === word || resolverOf(snapshot).autoImports(path).components.has(word));
-  const mayDefine = (file: IndexedFile): boolean => pattern.test(snapshot.text(file).text ?? word) || isComponent(file);
+  const mayDefine = (file: IndexedFile): boolean => pattern.test(withPlainNames(snapshot.text(file).text ?? word)) || isComponent(file);
 
   const files: IndexedFile[] = [];
   for (const [index, file] of snapshot.derived.get(inPathOrder).entries()) {

@@ -27,6 +27,9 @@ const FORMS = [
   "require?.('@' as string);",
   "module.require(// b's\n'@');",
   "requ\\u0069re('@');",
+  "import(/* a's */ // b\n /* c */ ('@'));",
+  "require(/* a */ <'b'>'@');",
+  "require<'b'>('@');",
 ];
 const NOISE = ['', "// from Bob's", '// we require this', 'Array.from(a);', 'const s = "import";', 'f(`from`, /"/);'];
 
@@ -40,7 +43,7 @@ const textWith = (specifiers: string[]): fc.Arbitrary<string> =>
 test('a text search finds each specifier that the parser does, or gives up', () => {
   let searched = 0;
   fc.assert(
-    fc.property(textWith(['./a', '../b c', 'from', '#d', './\\x65']), (text) => {
+    fc.property(textWith(['./a', '../b c', 'from', '#d', './\\x65', '.\\/f']), (text) => {
       const found = searchSpecifiers(text);
       if (!found) return;
       searched++;
@@ -50,6 +53,15 @@ test('a text search finds each specifier that the parser does, or gives up', () 
     { seed: 1, numRuns: 500 },
   );
   expect(searched).toBeGreaterThan(100);
+});
+
+test.each([
+  '// taken from\n// the list\nconst a = 1;',
+  '// comes from <b>\nconst a = 1;',
+  "Array.from(a, f('\\d'));",
+  "const a = '\\u0061\\u007f';",
+])('prose and data do not make the search give up: %s', (text) => {
+  expect(searchSpecifiers(`${text}\nimport './a';`)).toContain('./a');
 });
 
 test('the importers of a file are those of the whole graph', async () => {
