@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from 'node:v8';
 import { codeOf, messageOf } from '../../base/errors';
 import { EXIT } from '../../toolkit/command';
 import { Engine } from '../thread/client';
@@ -7,8 +6,9 @@ import { saveStandardInput } from './standard-input';
 
 // This thread has the signals and the standard streams, and loads little else. The engine's thread runs the command.
 
-// With heap limits as high as ours, V8 lets each heap grow to four times what is live before it collects.
-setFlagsFromString('--heap-growing-percent=40');
+// With heap limits as high as ours, V8 lets each heap grow to four times what is live before it collects. A changed
+// flag voids Node's code cache for the threads that start later, so a quick command is left to end first.
+setTimeout(() => void import('node:v8').then((v8) => v8.setFlagsFromString('--heap-growing-percent=40')), 500).unref();
 
 // The first signal cancels, which ends any model CLI with its children. A second one ends us the usual way.
 const interrupt = new AbortController();
