@@ -71,7 +71,7 @@ export class CommitStore {
     const unknown = ids.filter((id) => !known.has(id));
     const read = await readCommits(git, unknown, task);
     await markLayoutCommits(git, read, task);
-    for (const commit of read) known.set(commit.id, commit);
+    for (const { blobs: _, ...commit } of read) known.set(commit.id, commit);
     const commits = ids.flatMap((id) => known.get(id) ?? []);
     const unread = ids.length - commits.length;
     const guessed = commits.some((commit) => commit.guessed);

@@ -19,6 +19,9 @@ export interface Commit {
   layoutOnly?: true;
 }
 
+/** As it comes from git. The cache has no room for the object ids of each modified file, before and after. */
+export type ReadCommit = Commit & { blobs: string[][] };
+
 const COMMITS_PER_CALL = 5000;
 const MAX_FAILURES = 12;
 const HEADER = /^\n?@([0-9a-f]+) (\d*) ?([^]*)$/;
@@ -29,7 +32,8 @@ const FLAGS = [
   '-z',
   '--root',
   '--always',
-  '--name-status',
+  '--raw',
+  '--no-abbrev',
   '--no-textconv',
   '--no-ext-diff',
   '-l1000',
@@ -63,33 +67,37 @@ function guessRenames(commit: Commit, deleted: readonly string[]): void {
   if (deleted.length > 0 && commit.added.length + moved.size > 0) commit.guessed = true;
 }
 
-/** Parses `diff-tree -z --name-status`. Paths are taken by position, so no file name can pass for anything else. */
-export function parseCommits(output: string, withoutContents = false): Commit[] {
+/** Parses `diff-tree -z --raw`. Paths are taken by position, so no file name can pass for anything else. */
+export function parseCommits(output: string, withoutContents = false): ReadCommit[] {
   const fields = output.split('\0');
-  const entries: { commit: Commit; deleted: string[] }[] = [];
+  const entries: { commit: ReadCommit; deleted: string[] }[] = [];
   for (let i = 0; i < fields.length - 1;) {
     const field = fields[i++] ?? '';
     const [, id, time, subject = ''] = HEADER.exec(field) ?? [];
     if (id !== undefined) {
       const commit = { id, time: Number(time), fix: isFixSubject(subject), added: [], modified: [], renamed: [] };
-      entries.push({ commit, deleted: [] });
+      entries.push({ commit: { ...commit, blobs: [] }, deleted: [] });
       continue;
     }
-    const status = field.trim();
+    const [, , before = '', after = '', status = ''] = field.trim().split(' ');
     const file = fields[i++] ?? '';
     const to = status.startsWith('R') ? (fields[i++] ?? '') : undefined;
     const entry = entries.at(-1);
     if (!entry || !dialectOf(to ?? file)) continue;
     if (to !== undefined) entry.commit.renamed.push([file, to, status !== 'R100']);
-    else (status === 'D' ? entry.deleted : status === 'A' ? entry.commit.added : entry.commit.modified).push(file);
+    else if (status === 'D' || status === 'A') (status === 'D' ? entry.deleted : entry.commit.added).push(file);
+    else {
+      entry.commit.modified.push(file);
+      entry.commit.blobs.push([before, after]);
+    }
   }
   if (withoutContents) for (const { commit, deleted } of entries) guessRenames(commit, deleted);
   return entries.map(({ commit }) => commit);
 }
 
 /** Reads these commits, as far as the clone has their objects. Those it cannot read are missing from the result. */
-export async function readCommits(git: Git, ids: readonly string[], task: Task): Promise<Commit[]> {
-  const commits: Commit[] = [];
+export async function readCommits(git: Git, ids: readonly string[], task: Task): Promise<ReadCommit[]> {
+  const commits: ReadCommit[] = [];
   let failures = 0;
   for (let next = 0; next < ids.length && failures < MAX_FAILURES;) {
     task.onProgress?.({ message: 'Reading git history', done: next, total: ids.length });

@@ -1,5 +1,5 @@
 import type { Task } from '../base/task';
-import type { Commit } from './commits';
+import type { ReadCommit } from './commits';
 import type { Git } from './git';
 
 const FILES_PER_CALL = 400;
@@ -48,20 +48,17 @@ async function contentsOf(git: Git, names: readonly string[]): Promise<(Buffer |
  * Sets `layoutOnly` on commits that changed nothing else in any source file. One file is enough to clear nearly every
  * commit, so each round reads the next file of those still in doubt. A commit whose files cannot be read counts as an edit.
  */
-export async function markLayoutCommits(git: Git, commits: readonly Commit[], task: Task): Promise<void> {
+export async function markLayoutCommits(git: Git, commits: readonly ReadCommit[], task: Task): Promise<void> {
   let doubtful = commits.filter(
     ({ added, renamed, modified }) =>
-      added.length + renamed.length === 0 &&
-      modified.length > 0 &&
-      modified.length <= MAX_FILES_PER_COMMIT &&
-      !modified.some((file) => file.includes('\n')),
+      added.length + renamed.length === 0 && modified.length > 0 && modified.length <= MAX_FILES_PER_COMMIT,
   );
   for (let round = 0; doubtful.length > 0; round++) {
-    const unchanged: Commit[] = [];
+    const unchanged: ReadCommit[] = [];
     for (let done = 0; done < doubtful.length; done += FILES_PER_CALL) {
       if (round === 0) task.onProgress?.({ message: 'Looking for formatting commits', done, total: doubtful.length });
       const batch = doubtful.slice(done, done + FILES_PER_CALL);
-      const names = batch.flatMap(({ id, modified }) => [`${id}^:${modified[round]}`, `${id}:${modified[round]}`]);
+      const names = batch.flatMap(({ blobs }) => blobs[round] ?? []);
       const contents = await contentsOf(git, names);
       for (const [i, commit] of batch.entries()) {
         const [before, after] = contents.slice(2 * i, 2 * i + 2);

@@ -21,7 +21,7 @@ test.each([
 });
 
 test("no output of git's makes a parser throw or invent records", () => {
-  const piece = fc.constantFrom('\0', '\n', `@${ID} 1 `, 'R100', 'A', 'D', `${ID} 1 1 2`);
+  const piece = fc.constantFrom('\0', '\n', `@${ID} 1 `, ':0 0 a b R100', ':0 0 a b A', ':0 0 a b M', `${ID} 1 1 2`);
   const output = fc.array(fc.oneof(piece, fc.string()), { maxLength: 40 }).map((pieces) => pieces.join(''));
   const count = (text: string, part: string) => text.split(part).length - 1;
   fc.assert(

@@ -30,7 +30,8 @@ async function search(snapshot: Snapshot, name: string, task: Task): Promise<Fou
   const pattern = new RegExp(`(?<![\\w$])${word.replaceAll('$', '\\$')}(?![\\w$])`);
   const isComponent = ({ path, dialect }: IndexedFile): boolean =>
     isMarkup(dialect) && (componentName(path) === word || resolverOf(snapshot).autoImports(path).components.has(word));
-  const mayDefine = (file: IndexedFile): boolean => pattern.test(withPlainNames(snapshot.text(file).text ?? word)) || isComponent(file);
+  const mayDefine = (file: IndexedFile): boolean =>
+    pattern.test(withPlainNames(snapshot.text(file).text ?? word)) || isComponent(file);
 
   const files: IndexedFile[] = [];
   for (const [index, file] of snapshot.derived.get(inPathOrder).entries()) {
