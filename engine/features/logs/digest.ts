@@ -11,7 +11,7 @@ import { readBytes, unreadableLog } from './read/bytes';
 import { CsvRows } from './read/csv-rows';
 import { ChunkDecoder } from './read/decoder';
 import { JsonDocuments } from './read/json-documents';
-import { LineSplitter, MAX_LINE_LENGTH } from './read/lines';
+import { LineSplitter, MAX_LINE_LENGTH, type TakeLine } from './read/lines';
 
 export type LogSource = { file: string; maxBytes?: number } | { text: string };
 
@@ -112,10 +112,10 @@ export async function digestLog(source: LogSource, allOccurrences: boolean, task
     if (entry.wrapper) wrappers.add(entry.wrapper);
   });
   const assembler = new Assembler((entry) => reports.add(entry), noteOverlong);
-  const take = assembler.add.bind(assembler);
+  const take: TakeLine = (text, line, endLine) => assembler.add(text, line, endLine);
   const documents = new JsonDocuments(take, noteOverlong);
-  const rows = new CsvRows(take, documents.add.bind(documents));
-  const lines = new LineSplitter(rows.add.bind(rows), noteOverlong, (text, line, first) => {
+  const rows = new CsvRows(take, (text, line) => documents.add(text, line));
+  const lines = new LineSplitter((text, line) => rows.add(text, line), noteOverlong, (text, line, first) => {
     rows.passTitles();
     return documents.addPiece(text, line, first);
   });

@@ -4,6 +4,7 @@ import { plural } from '../../base/plural';
 import type { Task } from '../../base/task';
 import { ProjectFiles, textOf } from '../../semantics/modules/project-files';
 import type { Snapshot } from '../../store/snapshot';
+import { rounded } from '../ranking';
 import { digestLog, type ScoredKind } from './digest';
 import type { Deployed } from './frames/deployed';
 import { FrameLocator, type Outline } from './frames/locator';
@@ -96,11 +97,10 @@ export async function logRisks(
       const raised = own.find((place) => place.raised > 0);
       if (own.length === 0 && !(name !== undefined && mentions(message, name))) continue;
       clear *= 1 - score * (raised ? 1 : INDIRECT);
-      const rounded = Math.round(score * 100) / 100;
       naming.push({
         line,
         sourceLine: (raised ?? own[0])?.line ?? 1,
-        score: rounded,
+        score: rounded(score),
         count: kind.count,
         text: message.slice(0, 200),
       });

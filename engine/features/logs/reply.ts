@@ -6,6 +6,7 @@ import { explainTo, type Task } from '../../base/task';
 import type { Workspace } from '../../store/workspace';
 import { Cuts } from '../../toolkit/fit';
 import { unlessEmpty } from '../../toolkit/schemas';
+import { rounded } from '../ranking';
 import { causesOf, type Causes } from './causes';
 import { digestLog, type Digest, type LogSource, type ScoredKind } from './digest';
 import { inOrder } from './events/times';
@@ -37,8 +38,6 @@ const FULL = { text: Infinity, template: Infinity, frames: Infinity, unresolved:
 
 const shortened = (text: string, length: number): string =>
   text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…` : text;
-
-const rounded = (score: number): number => Math.round(score * 100) / 100;
 
 export function sourceOf(
   { logFile, text, directory }: Pick<Input, 'logFile' | 'text' | 'directory'>,

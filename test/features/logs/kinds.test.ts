@@ -160,12 +160,17 @@ test.each([
   ['job done by="<*>" tags=<*>', ['job done by="night shift" tags=red,green,blue', 'job done by="day" tags=gold']],
   [
     'peer went away, zone: <*>, pool: <*>',
-    ['peer went away, zone: north, pool: main', 'peer went away, zone: south, pool: spare, via: relay'],
+    ['peer went away, zone: north, pool: main', 'peer went away, zone: south, pool: spare, referrer: relay'],
   ],
   ['seat <*> was sold', ['seat aisle was sold', 'seat 14 was sold']],
   ['sent <*> bytes to the peer', ['sent 40 bytes to the peer', 'sent 4096 bytes (4 KB) to the peer']],
 ])('what looks like data is a value after two sightings: %s', async (template, log) => {
   expect(await templates(log)).toEqual([`2 ${template}`]);
+});
+
+test('a name is a value although the data beside it differs too', async () => {
+  const log = ['ann (q0 r0)', 'ann (q1 r0)', 'bea (q0 r1)', 'cid (q2 r1)'].map((to) => `sent the parcel to ${to}`);
+  expect(await templates(log)).toEqual(['4 sent the parcel to <*> (<*>)']);
 });
 
 test('labels, states and routes that differ stay apart', async () => {

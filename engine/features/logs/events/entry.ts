@@ -25,7 +25,7 @@ export interface Entry {
   wrapperLevel?: Level;
   status?: number;
   message: string;
-  /** Its message is mere words, with no record, place or error's name in it. That spares most lines every further test. */
+  /** It has no level, and its message names no place and no error, which spares most lines every further test. */
   plain: boolean;
   /** The lines after the first, or the error of a structured record. */
   body: string;
@@ -46,7 +46,7 @@ const MAX_REQUEST_LENGTH = 5000;
 
 const INLINE_FRAME =
   /(?:\\n\s{0,20}|\s\s)at [^\n]{1,500}?:\d+:\d+| at (?:(?:async |new )?\S{1,200}(?: \[as \S+\])? \((?:[^()]{1,300}:\d+|<anonymous>)\)|\S{1,300}:\d+:\d+ at )/;
-const NOTABLE = /[{=]|[:(]\d|Error|Exception|Uncaught /;
+const ERROR_OR_PLACE = /Error|Exception|Uncaught |[.:][\w/]+(?::\d|\(\d|\?| \d+:\d)|\(\d+:\d/;
 const STRUCTURE = /[{=]|:\d+:\d/;
 const HTML_FRAME = /<br ?\/?>(?:\s|&nbsp;)*at /;
 const PRETTY_PID = /^[A-Z]+ \([\w./ -]+\):/;
@@ -55,6 +55,7 @@ const WINSTON = /^[a-z]+: /;
 export function applyFields(entry: Entry, fields: Fields, lead?: string): void {
   const { level, message, status, trace, known } = meaningOf(fields, lead);
   entry.formed ||= known;
+  entry.plain = false;
   entry.level ??= level;
   entry.status = status;
   entry.message = message;
@@ -73,8 +74,9 @@ const withoutHtml = (text: string): string =>
 
 /** The logger that wrote a line of text with a level. */
 function formatOf(text: string, stamped: boolean): string {
-  if (text.startsWith('[Nest]')) return 'nest';
-  if (text.startsWith('npm ')) return 'npm';
+  const first = text.charCodeAt(0);
+  if (first === 91 && text.startsWith('[Nest]')) return 'nest';
+  if (first === 110 && text.startsWith('npm ')) return 'npm';
   if (stamped)
     return (text.charCodeAt(5) === 40 || text.charCodeAt(6) === 40) && PRETTY_PID.test(text) ? 'pino-pretty' : 'text';
   return WINSTON.test(text) ? 'winston' : 'text';
@@ -96,8 +98,8 @@ function applyText(entry: Entry, { text, stamped }: Unwrapped): boolean {
     entry.message = '';
     return true;
   }
-  entry.plain = !NOTABLE.test(message);
-  if (entry.plain || !STRUCTURE.test(message)) return true;
+  entry.plain = level === undefined && !ERROR_OR_PLACE.test(message);
+  if (!STRUCTURE.test(message)) return true;
   const brace = message.indexOf('{"');
   const fields = brace < 0 ? undefined : parseObject(message.slice(brace));
   if (fields) {

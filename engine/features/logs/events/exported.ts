@@ -67,7 +67,8 @@ export function recordsIn(value: unknown, depth = 0): Fields[] {
 
 /** A line for each record in an object that only contains them. Undefined for any other object. */
 export function linesOfRecords(fields: Fields): string[] | undefined {
-  const records = isRecord(fields) ? [] : recordsIn(fields);
+  if (isRecord(fields)) return undefined;
+  const records = recordsIn(fields);
   try {
     return records.length > 0 && records[0] !== fields ? records.map((record) => JSON.stringify(record)) : undefined;
   } catch {

@@ -1,6 +1,6 @@
 import type { Level } from '../report';
 import { LEVEL_NAMES, levelOf } from './levels';
-import { timeEnd } from './times';
+import { openingAt, timeEnd } from './times';
 
 /** What a logger puts before the message: times, a level, process ids and the names of components. */
 export interface Header {
@@ -18,9 +18,6 @@ const CAPITALS = `(${LEVEL_NAMES.filter((name) => name !== 'http')
   .join('|')
   .toUpperCase()})`;
 
-const openingAt = (text: string, at: number): number =>
-  ((text.charCodeAt(at) & 31) << 10) | ((text.charCodeAt(at + 1) & 31) << 5) | (text.charCodeAt(at + 2) & 31);
-
 /** The first three letters of every level, in either case. */
 const OPENINGS = new Uint8Array(1 << 15);
 for (const name of [...LEVEL_NAMES, 'npm']) OPENINGS[openingAt(name, 0)] = 1;
@@ -32,9 +29,11 @@ function mayBeLevel(text: string, at: number): boolean {
 
 /** The commonest marks, which are read without making a match. */
 function plainLevel(text: string, at: number): Level | undefined {
-  if (text.startsWith('INFO ', at) || text.startsWith('info: ', at)) return 'info';
-  if (text.startsWith('DEBUG ', at)) return 'debug';
-  return text.startsWith('ERROR ', at) ? 'error' : undefined;
+  const first = text.charCodeAt(at);
+  if (first === 73 || first === 105) return text.startsWith(first === 73 ? 'INFO ' : 'info: ', at) ? 'info' : undefined;
+  if (first === 76) return text.startsWith('LOG ', at) ? 'info' : undefined;
+  if (first === 68) return text.startsWith('DEBUG ', at) ? 'debug' : undefined;
+  return first === 69 && text.startsWith('ERROR ', at) ? 'error' : undefined;
 }
 
 const sticky = (source: string): RegExp => new RegExp(source, 'y');
@@ -58,7 +57,8 @@ const COMPONENT = sticky(
   String.raw`[a-z]\w{0,40}(?:\.[\w$]{1,80}){1,12}(?<!Error|Exception|\.[cm]?[jt]sx?):(?= )|\d+#\d+:(?: \*\d+)?`,
 );
 const BETWEEN_BARS = sticky(String.raw`[\w.-]{1,60}(?=\|)`);
-const NEST = sticky(String.raw`\[Nest\] \d+ +-`);
+/** With the time in its usual spelling, which spares the search among all others. */
+const NEST = sticky(String.raw`\[Nest\] \d+ +-(?: [\d/]{8,10}, [\d:]{7,8} [AP]M(?= ))?`);
 const NODE_WARNING = /^\(node:\d+\) (?=(?:\[\w+\] )?\w*Warning:)/;
 /** Kubernetes' own tools and sidecars: the level's initial, the date, the time, a thread and a place. */
 const KLOG = /^[IWEF]\d{4} [\d:.]{8,15} +\d+ [\w.-]{1,80}:\d+\] /;
@@ -85,7 +85,7 @@ function afterIds(text: string, from: number): number {
   for (let at = from, id = 0; id < MAX_IDS; id++) {
     const start = at;
     let digit = false;
-    for (let code = text.charCodeAt(at); code > 32; code = ++at < text.length ? text.charCodeAt(at) : 0) {
+    for (let code = at < text.length ? text.charCodeAt(at) : 0; code > 32; code = ++at < text.length ? text.charCodeAt(at) : 0) {
       if (code === 61 || code === 91 || code === 34 || at - start > 80) return 0;
       digit ||= code >= 48 && code <= 57;
     }
@@ -145,7 +145,7 @@ export function readHeader(text: string, stamped: boolean): Header {
       MARKED_LEVEL.lastIndex = BARE_LEVEL.lastIndex = at;
       level = plainLevel(text, at);
       const match = level ? null : (MARKED_LEVEL.exec(text) ?? (proven ? BARE_LEVEL.exec(text) : null));
-      if (level) end = at + 5;
+      if (level) end = at + (first === 76 ? 3 : 5);
       else if (match) {
         level = levelOf(match[1] ?? match[2] ?? match[3] ?? match[4]);
         end = at + match[0].length;

@@ -10,9 +10,9 @@ const AFTER_METHOD = new RegExp(String.raw`(?<=(?<![:=] ?")\b${METHOD},? )(?:/|h
 
 /** True if the first path in a message is that of a request, and no field that only adds detail to it. */
 export function isRoute(message: string): boolean {
-  if (message.startsWith('GET /') || message.startsWith('POST /')) return true;
   const slash = message.indexOf('/');
   if (slash < 4) return false;
+  if (slash <= 5 && message.startsWith(slash === 4 ? 'GET ' : 'POST ')) return true;
   AFTER_METHOD.lastIndex = message.charCodeAt(slash - 1) === 58 ? message.lastIndexOf(' ', slash) + 1 : slash;
   return AFTER_METHOD.test(message);
 }

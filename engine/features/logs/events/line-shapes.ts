@@ -32,7 +32,7 @@ export const isBare = (entry: Entry): boolean =>
   entry.format === 'console' && entry.status === undefined && entry.role === undefined;
 
 export const isHead = ({ message, plain }: Entry): boolean =>
-  !plain && (message.startsWith('Uncaught ') || (/Error|Exception/.test(message) && ERROR_HEAD.test(message)));
+  !plain && /Error|Exception|^Uncaught /.test(message) && (ERROR_HEAD.test(message) || message.startsWith('Uncaught '));
 
 /** A line that an error's stack may follow as its explanation. */
 export const announcesError = (entry: Entry): boolean =>

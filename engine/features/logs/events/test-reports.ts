@@ -2,6 +2,7 @@ import type { Entry } from './entry';
 import { levelOf } from './levels';
 import { STANDS_ALONE } from './line-shapes';
 import { isFrame } from './stack';
+import { openingAt } from './times';
 
 /**
  * What a line is in a test runner's report. A `failure` names a failed test, a `heading` does so only if an error
@@ -26,13 +27,21 @@ const ROLES: [Role, string][] = [
   ['heading', String.raw`● |\d{1,4}\) `],
   ['printed', String.raw`console\.(?:log|info|debug|warn|error)(?: \S+:\d+)?$`],
 ];
-const ANY_ROLE = new RegExp(String.raw`^\s*(?:${ROLES.map(([, form]) => `(${form})`).join('|')})`);
-const MAY_HAVE_ROLE = Uint8Array.from({ length: 128 }, (_, code) =>
-  Number(code <= 32 || /[\d#DEFPRSTcnost]/.test(String.fromCharCode(code))),
-);
+const ANY_ROLE = new RegExp(String.raw`^\s*(?!\s|at )(?:${ROLES.map(([, form]) => `(${form})`).join('|')})`);
+/** How the forms above begin, where that is with a letter. */
+const OPENINGS = new Uint8Array(1 << 15);
+for (const word of ['test', 'TAP', 'RUN', 'Summary', 'Ran', 'Snap', 'Time', 'Start', 'Duration', 'std', 'Errors', 'ok ', 'PASS', 'not', 'FAIL', 'console'])
+  OPENINGS[openingAt(word, 0)] = 1;
+
+/** Asked of every line, so its first characters turn most away. */
+function mayHaveRole(text: string): boolean {
+  const first = text.charCodeAt(0);
+  if (first >= 65 && first < 128) return text.length > 2 && OPENINGS[openingAt(text, 0)] === 1;
+  return first <= 35 || first > 127 || (first >= 48 && first <= 57);
+}
 
 export function roleOf(text: string): Role | undefined {
-  if (MAY_HAVE_ROLE[text.charCodeAt(0)] === 0 || text.length > 1000) return undefined;
+  if (!mayHaveRole(text) || text.length > 1000) return undefined;
   const match = ANY_ROLE.exec(text);
   return match ? ROLES.find((_, i) => match[i + 1] !== undefined)?.[0] : undefined;
 }

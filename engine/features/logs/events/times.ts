@@ -24,19 +24,25 @@ const TIME = `(?:${[
 /** This is slow to compile, so it stands in one pattern only, and the commonest form is tried before it. */
 const ANY_TIME = new RegExp(TIME, 'y');
 const ISO_TIME = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?Z/y;
-/** How every other time begins: with the name of a day or a month, or with a number that is not an address. */
-const OPENING = new RegExp(
-  String.raw`${MONTH}|${WEEKDAY}|(?!\d+\.\d+\.\d+\.\d)\d+(?:[-/.:T]|\d{5}|(?:\w\w)? [A-Z])`,
-  'y',
-);
+/** Every other time begins with the name of a day or a month, or with a number that is not an address. */
+const NUMBER = /(?!\d+\.\d+\.\d+\.\d)\d+(?:[-/.:T]|\d{5}|(?:\w\w)? [A-Z])/y;
+
+/** Three letters, in either case, as an index below 2 ** 15. */
+export const openingAt = (text: string, at: number): number =>
+  ((text.charCodeAt(at) & 31) << 10) | ((text.charCodeAt(at + 1) & 31) << 5) | (text.charCodeAt(at + 2) & 31);
+
+const NAMES = new Uint8Array(1 << 15);
+for (const name of `${MONTH}${WEEKDAY}`.match(/[A-Z]\w\w/g) ?? []) NAMES[openingAt(name, 0)] = 1;
 
 /** Where the time that starts here ends, or 0 if there is none. */
 export function timeEnd(text: string, at: number): number {
+  // No time is shorter, and reading past a string's end makes V8 give up its fast way to read it.
+  if (at + 5 > text.length) return 0;
   const first = text.charCodeAt(at);
-  if (!(first <= 57 ? first >= 48 : first >= 65 && first <= 87 && text.charCodeAt(at + 1) >= 97)) return 0;
-  ISO_TIME.lastIndex = OPENING.lastIndex = ANY_TIME.lastIndex = at;
-  if (text.charCodeAt(at + 10) === 84 && ISO_TIME.test(text)) return ISO_TIME.lastIndex;
-  return OPENING.test(text) && ANY_TIME.test(text) ? ANY_TIME.lastIndex : 0;
+  if (!(first <= 57 ? first >= 48 : first >= 65 && first <= 87 && NAMES[openingAt(text, at)] === 1)) return 0;
+  ISO_TIME.lastIndex = NUMBER.lastIndex = ANY_TIME.lastIndex = at;
+  if (at + 10 < text.length && text.charCodeAt(at + 10) === 84 && ISO_TIME.test(text)) return ISO_TIME.lastIndex;
+  return (first > 57 || NUMBER.test(text)) && ANY_TIME.test(text) ? ANY_TIME.lastIndex : 0;
 }
 
 function firstTime(text: string): string | undefined {

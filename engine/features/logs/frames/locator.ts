@@ -136,7 +136,7 @@ export class FrameLocator {
   }
 
   private async find(frame: LoggedFrame): Promise<Placement> {
-    if (this.tree.files.length === 0) return NOT_FOUND;
+    if (this.tree.root === '') return NOT_FOUND;
     const parts = partsOf(frame.path);
     const sources = this.sourcesAt(frame.path, parts);
     if (!/\.[cm]?js$/.test(parts.at(-1) ?? '')) return this.inSource(frame, parts, sources);

@@ -45,8 +45,8 @@ const LOOKS_LIKE_DATA = /\d|@|^[a-z-]+(?:\.[a-z-]+)+\.?$|\.[a-z]{2,4}$|(?:[a-z][
 const CONSTANT = /^[A-Z][A-Z_]{2,}$/;
 /** What names the source of a message, before its first word. */
 const LABELS = /^(?:\S+[:\]] +|[^\w\s] )+/;
-const FIELD = /(?<=[\s,;{(])[\w.-]{1,40}=|(?<=[,{] ?)"?[\w.-]{1,40}"?: /g;
-const SAYS_WHY = /err|reason|cause|exception|m(?:e?ssa|s)g|code/i;
+const FIELD = /(?<=[\s,;{(])[\w.-]{1,40}=|(?<=[,{] ?)(?:"[\w.-]{1,40}":|[\w.-]{1,40}: )/g;
+const SAYS_WHY = /(?<![a-z])(?:err|reason|cause|exception|message|msg|code)|Err|Reason|Cause|Exception|Message|Msg|Code/;
 
 /**
  * For each character of a message, whether it is in the fields that follow the text: `key=value`, or several of

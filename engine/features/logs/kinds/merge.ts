@@ -79,30 +79,34 @@ function unite(members: Candidate[], gone: Set<Kind>, absorb: Absorb): void {
   }
 }
 
+/** A kind's slots with all that looks like data taken out. Undefined if too little would be left to know it by. */
+function withoutData({ slots, proof, first }: Kind): number[] | undefined {
+  const left = slots.map((slot, at) => ((proof[at] ?? 0) <= PROOF.data ? VALUE : slot));
+  const text = slots.filter((_, at) => proof[at] !== PROOF.field);
+  // "/orders" and "/orders/7" are different routes.
+  return wordCount(left) * 2 >= Math.max(1, wordCount(text)) && !isRoute(first.message) ? left : undefined;
+}
+
+/** Keeps of each candidate the words that all of them have. */
+function sharedBy(members: Candidate[]): Candidate[] {
+  const shared = members.reduce(
+    (words, { slots }) => words.filter((word) => slots.includes(word)),
+    members[0]?.slots ?? [],
+  );
+  return members.map(({ kind, slots }) => ({ kind, slots: slots.map((slot) => (shared.includes(slot) ? slot : VALUE)) }));
+}
+
 /** Shapes that have the same words once all that looks like data is taken out. A value may also be missing. */
 function mergeByData(kinds: Kind[], absorb: Absorb): Kind[] {
   const alike = new Map<number, Kind[]>();
   for (const kind of kinds) {
-    const slots = kind.slots.map((slot, at) => ((kind.proof[at] ?? 0) <= PROOF.data ? VALUE : slot));
-    const words = slots.filter((slot) => slot !== VALUE);
-    const text = kind.slots.filter((_, at) => kind.proof[at] !== PROOF.field);
-    // "/orders" and "/orders/7" are different routes.
-    if (words.length * 2 >= Math.max(1, wordCount(text)) && !isRoute(kind.first.message))
-      push(alike, keyOf(kind.family, words.length > MIN_WORDS ? words : slots), kind);
+    const slots = withoutData(kind);
+    const words = slots?.filter((slot) => slot !== VALUE) ?? [];
+    if (slots) push(alike, keyOf(kind.family, words.length > MIN_WORDS ? words : slots), kind);
   }
   const gone = new Set<Kind>();
-  for (const members of alike.values()) {
-    if (members.length < 2) continue;
-    const shared = members.reduce(
-      (words, { slots }) => words.filter((word) => slots.includes(word)),
-      members[0]?.slots ?? [],
-    );
-    unite(
-      members.map((kind) => ({ kind, slots: kind.slots.map((slot) => (shared.includes(slot) ? slot : VALUE)) })),
-      gone,
-      absorb,
-    );
-  }
+  for (const members of alike.values())
+    if (members.length > 1) unite(sharedBy(members.map((kind) => ({ kind, slots: kind.slots }))), gone, absorb);
   return kinds.filter((kind) => !gone.has(kind));
 }
 
@@ -116,10 +120,13 @@ function proofAt({ slots, proof }: Kind, at: number, replaced: boolean): number 
   return replaced && isAlone && usual < PROOF.doubtful ? 2 : usual;
 }
 
-/** Shapes that differ in one word, where enough different words were seen there. */
+/** Shapes that differ in one word, data aside, where enough different words were seen there. */
 function mergeByOneWord(kinds: Kind[], absorb: Absorb): Kind[] {
   const alike = new Map<number, number[]>();
-  for (const [index, { family, slots }] of kinds.entries()) {
+  for (const [index, kind] of kinds.entries()) {
+    const { family } = kind;
+    const masked = withoutData(kind);
+    const slots = masked && wordCount(masked) > MIN_WORDS ? masked : kind.slots;
     const keys = new Set([keyOf(family, slots)]);
     push(alike, keyOf(family, slots), index * 64 + 63);
     if (slots.length > MAX_SLOTS || wordCount(slots) < MIN_WORDS) continue;
@@ -148,7 +155,7 @@ function mergeByOneWord(kinds: Kind[], absorb: Absorb): Kind[] {
     if (members.length < 2) continue;
     for (const { kind } of members) changed.add(kind);
     unite(
-      members.map(({ kind, at }) => ({ kind, slots: at === 63 ? kind.slots : kind.slots.with(at, VALUE) })),
+      sharedBy(members.map(({ kind, at }) => ({ kind, slots: at === 63 ? kind.slots : kind.slots.with(at, VALUE) }))),
       gone,
       absorb,
     );

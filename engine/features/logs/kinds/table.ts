@@ -20,7 +20,7 @@ const MAX_STACK_TEXT = 24_000_000;
 const MAX_KEPT_BODY = 3000;
 const RECENT = 1 << 14;
 const FILTER = 1 << 17;
-const INFO = LEVELS.indexOf('info');
+const [INFO, NONE] = [LEVELS.indexOf('info'), LEVELS.indexOf('none')];
 
 const ascending = (a: number, b: number): number => a - b;
 
@@ -52,7 +52,7 @@ export class KindTable {
     const { tokens } = this;
     tokens.read(event.message, isRoute(event.message));
     const traits =
-      (event.level === 'info' ? INFO : LEVELS.indexOf(event.level)) + (event.traced ? 8 : 0) + (event.status ?? 0) * 16;
+      (event.level === 'info' ? INFO : event.level === 'none' ? NONE : LEVELS.indexOf(event.level)) + (event.traced ? 8 : 0) + (event.status ?? 0) * 16;
     const origin = mix(mix(1, traits), event.stack ? hashOf(event.stack.site) : 0);
     let hash = mix(origin, tokens.zeros);
     let check = hash;

@@ -48,9 +48,16 @@ export function hashOf(text: string): number {
   return hash >> 2 || 1;
 }
 
-const hashes = (words: string): Set<number> => new Set(words.split(' ').map(hashOf));
-const CALENDAR = hashes('Mon Tue Wed Thu Fri Sat Sun Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec');
-const UNITS = hashes('B KB MB GB TB kB KiB MiB GiB ms s sec ns us min');
+/** A set of short words, by their hashes. Nearly every word is not in it, which a table says faster than a `Set` does. */
+function shortWords(words: string): (hash: number) => boolean {
+  const members = new Set(words.split(' ').map(hashOf));
+  const mayHave = new Uint8Array(4096);
+  for (const hash of members) mayHave[hash & 4095] = 1;
+  return (hash) => mayHave[hash & 4095] === 1 && members.has(hash);
+}
+
+const isCalendar = shortWords('Mon Tue Wed Thu Fri Sat Sun Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec');
+const isUnit = shortWords('B KB MB GB TB kB KiB MiB GiB ms s sec ns us min');
 
 /**
  * The tokens of one message, in arrays that are used again for the next. This runs for every line of a log, so it
@@ -70,7 +77,7 @@ export class Tokens {
 
   /** In a `route` each part of a path is a token, as there the path is what the message is about. */
   read(text: string, route: boolean): void {
-    const { codes, hashes } = this;
+    const { codes, hashes, starts, ends } = this;
     const classes = route ? ROUTE_CLASSES : CLASSES;
     const length = this.load(text);
     let count = 0;
@@ -88,19 +95,19 @@ export class Tokens {
       if (seen & (Char.Digit | Char.Letter)) {
         hash = hash >> 2 || 1;
         const size = at - start;
-        const plainWord = seen & Char.Lower && !(seen & (Char.Digit | Char.Slash | Char.Dot));
+        const plainWord = seen & (Char.Lower | Char.Upper) && !(seen & (Char.Digit | Char.Slash | Char.Dot));
         let isValue = !(seen & Char.Letter) || (!plainWord && this.isValue(start, at, seen));
         // A group of a MAC or IPv6 address.
         if (size <= 4 && !isValue && seen <= (Char.Digit | Char.Hex))
           isValue = (start > 0 && codes[start - 1] === 58) || (code === 58 && codes[at + 1] !== 32);
         if (size <= 3 && !isValue)
           isValue =
-            (count > 0 && hashes[count - 1] === VALUE && UNITS.has(hash)) ||
-            ((seen & Char.Upper) !== 0 && CALENDAR.has(hash));
+            (count > 0 && hashes[count - 1] === VALUE && isUnit(hash)) ||
+            ((seen & Char.Upper) !== 0 && isCalendar(hash));
         if (size <= 2 && codes[start] === 48) zeros |= 1 << (count % 31);
         hashes[count] = isValue ? VALUE : hash;
-        this.starts[count] = start;
-        this.ends[count++] = at;
+        starts[count] = start;
+        ends[count++] = at;
       }
       // A query string is one value, whatever it holds.
       if (code === 63 && route) while (at < length && codes[at] !== 32) at++;

@@ -22,13 +22,13 @@ const fieldOf = (name: string): string =>
   (/^[A-Z][a-z]+$|^[A-Z]+$/.test(name) ? name.toLowerCase() : name);
 
 function headerOf(text: string): { delimiter: string; fields: string[] } | undefined {
-  for (const delimiter of text.length < 4000 ? [',', ';', '\t'] : []) {
+  const mayBeHeader = text.length < 4000 && !text.startsWith('{') && /time|date|level|severity|status/i.test(text);
+  for (const delimiter of mayBeHeader ? [',', ';', '\t'] : []) {
     const names = (text.includes(delimiter) && cellsOf(text, delimiter)?.[0]?.map((name) => name.trim())) || [];
     const fields = names.map(fieldOf);
     const named = messageIn(Object.fromEntries(fields.map((field) => [field, field]))) !== undefined;
     if (
       named &&
-      /time|date|level|severity|status/i.test(text) &&
       names.every((name) => COLUMN_NAME.test(name) && name.split(' ').length <= 3)
     )
       return { delimiter, fields };
@@ -51,20 +51,25 @@ export class CsvRows {
   ) {}
 
   add(text: string, line: number): void {
-    if (!this.header) {
-      if (line > MAX_HEADER_LINE) return this.pass(text, line);
-      this.header = headerOf(text);
-      // What has a level is an event, wherever it stands.
-      if (this.header) this.titles = this.titles.filter((title) => readHeader(title.text, false).level);
-      else this.titles.push({ text, line });
-      if (this.header || line === MAX_HEADER_LINE) this.passTitles();
-      return;
-    }
+    if (this.header) this.addRow(text, line, this.header.delimiter);
+    else if (line > MAX_HEADER_LINE) this.pass(text, line);
+    else this.addOpening(text, line);
+  }
+
+  private addOpening(text: string, line: number): void {
+    this.header = headerOf(text);
+    // What has a level is an event, wherever it stands.
+    if (this.header) this.titles = this.titles.filter((title) => readHeader(title.text, false).level);
+    else this.titles.push({ text, line });
+    if (this.header || line === MAX_HEADER_LINE) this.passTitles();
+  }
+
+  private addRow(text: string, line: number, delimiter: string): void {
     const open = this.inQuote ? this.rows.at(-1) : undefined;
     if (open) Object.assign(open, { text: `${open.text}\n${text}`, endLine: line });
     else if (text !== '') this.rows.push({ text, line, endLine: line });
     // A quote opens a cell only at its start.
-    if (open || text.startsWith('"') || text.includes(`${this.header.delimiter}"`))
+    if (open || text.startsWith('"') || text.includes(`${delimiter}"`))
       this.inQuote = (text.split('"').length % 2 === 0) !== this.inQuote;
     this.length += text.length + 1;
     if (this.length > (this.inQuote ? MAX_LINE_LENGTH : BATCH_LENGTH)) this.end();

@@ -47,8 +47,8 @@ export class JsonDocuments {
   add(text: string, line: number): void {
     if (this.depth > 0 && !JSON_LINE.test(text)) this.end(line);
     if (this.depth === 0) {
-      const first = text.charCodeAt(0);
-      const last = text.charCodeAt(text.length - 1);
+      const first = text === '' ? NaN : text.charCodeAt(0);
+      const last = text === '' ? NaN : text.charCodeAt(text.length - 1);
       const mayOpen = last === 123 || last === 91 || (first === 91 && (last === 93 || text.charCodeAt(1) === 123));
       // Indented, or below an open bracket or a comma, it is part of a message, such as an error's list of issues.
       const isPart = first <= 32 || this.previous === 91 || this.previous === 123 || this.previous === 44;

@@ -3,7 +3,7 @@ export const MAX_LINE_LENGTH = 1024 * 1024;
 export type TakeLine = (text: string, line: number, endLine: number) => void;
 
 // eslint-disable-next-line no-control-regex -- colour codes, cursor moves and terminal links
-const ESCAPES = /\x1b(?:\[[0-?]{0,40}[ -/]?[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))/g;
+const ESCAPES = /\x1b(?:\[\d\dm|\[[0-?]{0,40}[ -/]?[@-~]|\][^\x07\x1b\n]{0,2000}(?:\x07|\x1b\\))/g;
 
 export const withoutColour = (text: string): string => (text.includes('\x1b') ? text.replace(ESCAPES, '') : text);
 
@@ -13,7 +13,8 @@ const SPELLED_COLOUR =
 
 /** Text that was copied from a web page or a terminal, as its program wrote it. */
 function cleaned(copied: string): string {
-  const text = withoutColour(copied).replaceAll('\u00a0', ' ');
+  const text = copied.replaceAll('\u00a0', ' ');
+  if (text.includes('\x1b')) return text.replace(ESCAPES, '');
   return text.includes('[39m') || text.includes('[0m') ? text.replace(SPELLED_COLOUR, '') : text;
 }
 
