@@ -115,10 +115,14 @@ export async function digestLog(source: LogSource, allOccurrences: boolean, task
   const take: TakeLine = (text, line, endLine) => assembler.add(text, line, endLine);
   const documents = new JsonDocuments(take, noteOverlong);
   const rows = new CsvRows(take, (text, line) => documents.add(text, line));
-  const lines = new LineSplitter((text, line) => rows.add(text, line), noteOverlong, (text, line, first) => {
-    rows.passTitles();
-    return documents.addPiece(text, line, first);
-  });
+  const lines = new LineSplitter(
+    (text, line) => rows.add(text, line),
+    noteOverlong,
+    (text, line, first) => {
+      rows.passTitles();
+      return documents.addPiece(text, line, first);
+    },
+  );
   const { storage, problem } = await feed(source, lines, task, () => {
     if (++pieces % PIECES_HELD === 0) table.readTimes();
     return true;

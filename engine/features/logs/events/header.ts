@@ -85,7 +85,11 @@ function afterIds(text: string, from: number): number {
   for (let at = from, id = 0; id < MAX_IDS; id++) {
     const start = at;
     let digit = false;
-    for (let code = at < text.length ? text.charCodeAt(at) : 0; code > 32; code = ++at < text.length ? text.charCodeAt(at) : 0) {
+    for (
+      let code = at < text.length ? text.charCodeAt(at) : 0;
+      code > 32;
+      code = ++at < text.length ? text.charCodeAt(at) : 0
+    ) {
       if (code === 61 || code === 91 || code === 34 || at - start > 80) return 0;
       digit ||= code >= 48 && code <= 57;
     }

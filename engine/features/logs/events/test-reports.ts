@@ -30,7 +30,24 @@ const ROLES: [Role, string][] = [
 const ANY_ROLE = new RegExp(String.raw`^\s*(?!\s|at )(?:${ROLES.map(([, form]) => `(${form})`).join('|')})`);
 /** How the forms above begin, where that is with a letter. */
 const OPENINGS = new Uint8Array(1 << 15);
-for (const word of ['test', 'TAP', 'RUN', 'Summary', 'Ran', 'Snap', 'Time', 'Start', 'Duration', 'std', 'Errors', 'ok ', 'PASS', 'not', 'FAIL', 'console'])
+for (const word of [
+  'test',
+  'TAP',
+  'RUN',
+  'Summary',
+  'Ran',
+  'Snap',
+  'Time',
+  'Start',
+  'Duration',
+  'std',
+  'Errors',
+  'ok ',
+  'PASS',
+  'not',
+  'FAIL',
+  'console',
+])
   OPENINGS[openingAt(word, 0)] = 1;
 
 /** Asked of every line, so its first characters turn most away. */

@@ -46,7 +46,8 @@ const CONSTANT = /^[A-Z][A-Z_]{2,}$/;
 /** What names the source of a message, before its first word. */
 const LABELS = /^(?:\S+[:\]] +|[^\w\s] )+/;
 const FIELD = /(?<=[\s,;{(])[\w.-]{1,40}=|(?<=[,{] ?)(?:"[\w.-]{1,40}":|[\w.-]{1,40}: )/g;
-const SAYS_WHY = /(?<![a-z])(?:err|reason|cause|exception|message|msg|code)|Err|Reason|Cause|Exception|Message|Msg|Code/;
+const SAYS_WHY =
+  /(?<![a-z])(?:err|reason|cause|exception|message|msg|code)|Err|Reason|Cause|Exception|Message|Msg|Code/;
 
 /**
  * For each character of a message, whether it is in the fields that follow the text: `key=value`, or several of

@@ -93,7 +93,10 @@ function sharedBy(members: Candidate[]): Candidate[] {
     (words, { slots }) => words.filter((word) => slots.includes(word)),
     members[0]?.slots ?? [],
   );
-  return members.map(({ kind, slots }) => ({ kind, slots: slots.map((slot) => (shared.includes(slot) ? slot : VALUE)) }));
+  return members.map(({ kind, slots }) => ({
+    kind,
+    slots: slots.map((slot) => (shared.includes(slot) ? slot : VALUE)),
+  }));
 }
 
 /** Shapes that have the same words once all that looks like data is taken out. A value may also be missing. */

@@ -52,7 +52,9 @@ export class KindTable {
     const { tokens } = this;
     tokens.read(event.message, isRoute(event.message));
     const traits =
-      (event.level === 'info' ? INFO : event.level === 'none' ? NONE : LEVELS.indexOf(event.level)) + (event.traced ? 8 : 0) + (event.status ?? 0) * 16;
+      (event.level === 'info' ? INFO : event.level === 'none' ? NONE : LEVELS.indexOf(event.level)) +
+      (event.traced ? 8 : 0) +
+      (event.status ?? 0) * 16;
     const origin = mix(mix(1, traits), event.stack ? hashOf(event.stack.site) : 0);
     let hash = mix(origin, tokens.zeros);
     let check = hash;

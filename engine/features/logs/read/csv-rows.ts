@@ -27,10 +27,7 @@ function headerOf(text: string): { delimiter: string; fields: string[] } | undef
     const names = (text.includes(delimiter) && cellsOf(text, delimiter)?.[0]?.map((name) => name.trim())) || [];
     const fields = names.map(fieldOf);
     const named = messageIn(Object.fromEntries(fields.map((field) => [field, field]))) !== undefined;
-    if (
-      named &&
-      names.every((name) => COLUMN_NAME.test(name) && name.split(' ').length <= 3)
-    )
+    if (named && names.every((name) => COLUMN_NAME.test(name) && name.split(' ').length <= 3))
       return { delimiter, fields };
   }
   return undefined;
