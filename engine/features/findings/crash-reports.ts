@@ -129,8 +129,10 @@ export const crashReport = (source: Source, sinks: Sinks, cause: Cause): Report 
   crashReports(source, sinks, cause)[0];
 
 /** The expression that is dereferenced, or else the first that escapes. */
-export const usedIn = ({ dereference, escapes: [escape] = [] }: Sinks): ts.Node | undefined =>
-  dereference?.at.ast ?? escape?.call.arguments[escape.index];
+export function usedIn({ dereference, escapes: [escape] = [] }: Sinks): ts.Node | undefined {
+  const argument = escape?.call.arguments[escape.index];
+  return dereference?.at.ast ?? (argument && unwrap(argument));
+}
 
 /** `` `a.b()` `` where that is the value used, and `` `x`, from `a.b()`, `` where it was stored first. */
 export function subjectOf(sinks: Sinks, value: ts.Node): string {

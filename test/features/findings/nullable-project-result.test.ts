@@ -64,6 +64,20 @@ testCases('nullable-project-result', {
       export const priceOf = (id) => planOf(id).price; // !`,
   },
   harmless: {
+    'a result that is asserted where it is handed on': {
+      'main.ts': `
+        declare const db: { load(id: string): Promise<Team | null> };
+        async function teamOf(id: string) {
+          const team = await db.load(id);
+          if (!team) return null;
+          return team;
+        }
+        const nameOf = (team: Team) => team.name;
+        export async function title(id: string) {
+          const team = await teamOf(id);
+          return nameOf(team!);
+        }`,
+    },
     'a throwing variant': `
       function find(users, id) {
         for (const user of users) if (user.id === id) return user;
