@@ -2,6 +2,12 @@ import { testCases } from './cases';
 
 testCases('loop-bound-includes-length', {
   firm: {
+    'an element that spoils a sum': `
+      export function total(prices) {
+        let sum = 0;
+        for (let i = 0; i <= prices.length; i++) sum += prices[i]; // !
+        return sum;
+      }`,
     'an index that runs up to the length': `
       export function total(items) {
         let sum = 0;
@@ -65,6 +71,15 @@ testCases('loop-bound-includes-length', {
       }`,
   },
   unproven: {
+    'an element that a filter keeps out': `
+      export function multiples(texts, step) {
+        const found = [];
+        for (let i = 0; i <= texts.length; i++) {
+          const value = parseInt(texts[i], 10);
+          if (value % step === 0) found.push(value);
+        }
+        return found;
+      }`,
     'an element that is only searched for': `
       export function common(text, title) {
         const words = text.split(' ');

@@ -12,8 +12,6 @@ import {
   seenThrough,
   within,
 } from '../../../semantics/flow/expressions';
-import { apiNamed } from '../../../semantics/libraries/api';
-import { ARRAY } from '../../../semantics/libraries/library';
 import { callTaking, isWritten, unwrap, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
@@ -104,13 +102,16 @@ function expectsTheEnd(source: Source, loop: Loop, { index, list }: Overrun, rea
   return compares === true || resized || tested;
 }
 
-/** The element is only compared or searched for, which works on undefined too. */
-function isOnlySought(read: ts.Node): boolean {
-  const operator = operatorOf(withWrappers(read).parent) ?? 0;
-  if (operator >= ts.SyntaxKind.LessThanToken && operator <= ts.SyntaxKind.ExclamationEqualsEqualsToken) return true;
-  const call = callTaking(read);
-  // This only lowers the tier, for which the method's name is enough.
-  return !!call && isTested(call) && apiNamed(ARRAY).member(calledName(call)).behaviour.pure === true;
+/** The element, or the variable that it goes into, is used only in a condition, and under one that reads it. */
+function isOnlyTested(source: Source, loop: Loop, reads: ts.Node[]): boolean {
+  const uses = reads.flatMap((read) => {
+    const { parent } = withWrappers(callTaking(read) ?? read);
+    return ts.isVariableDeclaration(parent) ? (scopesOf(source).bindingOf(parent.name)?.references ?? [read]) : [read];
+  });
+  const filters = within<ts.IfStatement>(source, loop.statement, ts.SyntaxKind.IfStatement).filter(({ expression }) =>
+    uses.some((use) => contains(expression, use)),
+  );
+  return uses.every((use) => !isAccess(withWrappers(use).parent) && filters.some((it) => contains(it, use)));
 }
 
 export const loopBoundIncludesLength = defineDetector({
@@ -118,7 +119,7 @@ export const loopBoundIncludesLength = defineDetector({
   tier: 'firm',
   pattern: 'off_by_one',
   summary: "A loop's index reaches an array's length and reads the element there.",
-  details: 'A lead where the element is only compared or searched for.',
+  details: 'A lead where the element only decides an `if`, and is used nowhere outside that.',
   leavesAlone: 'Counting from one; a last round that is tested',
   *check(source) {
     const loops = [ts.SyntaxKind.ForStatement, ts.SyntaxKind.WhileStatement] as const;
@@ -140,7 +141,7 @@ export const loopBoundIncludesLength = defineDetector({
         : '';
       yield {
         at: bound,
-        score: reads.every(isOnlySought) ? SCORE.strongLead : SCORE.certain,
+        score: isOnlyTested(source, loop, reads) ? SCORE.strongLead : SCORE.certain,
         reason: `${quote(index)} reaches the length of ${quote(list)}, one past its last element, so ${quote(reads[0])} is undefined in that round${effect}.`,
         evidence: [[reads[0], 'the element is read here']],
       };
