@@ -11,7 +11,7 @@ import { withheld } from '../predict';
 import { diffListing, type DiffListing } from './diff-listing';
 
 const LOCK_FILE = /(?:^|\/)(?:[^/]*\.lockb?|[^/]*-lock\.(?:json|ya?ml)|npm-shrinkwrap\.json|go\.sum)$/;
-const TOOL_OUTPUT = /\.(?:snap|map|tsbuildinfo|min\.css)$/;
+const TOOL_OUTPUT = /\.(?:snap|map|log|tsbuildinfo|min\.css)$/;
 
 export interface FileDiff extends DiffListing, Pick<ChangedFile, 'file' | 'change' | 'from'> {
   /** The present text, unmasked. It is never sent. */

@@ -12,6 +12,7 @@ describe('the first prompt', () => {
       ...TAXED,
       'db/001.sql': 'ALTER TABLE item ADD country text;\n',
       'package-lock.json': '{ "lockfileVersion": 3 }',
+      'prod.log': 'signed in: user 7',
       'src/api.generated.js': 'export const made = 1;\n',
     });
     commitAll(root, 'Add tax to prices');
@@ -24,9 +25,9 @@ describe('the first prompt', () => {
     expect(prompt).toContain('+1| ALTER TABLE item ADD country text;');
     expect(sectionOf(prompt, 'What the new lines call')).toContain('2|   return RATES[country];');
     expect(sectionOf(prompt, 'Callers')).toMatch(/untouched caller in "src\/cart.js"[^]*3\| {3}return price/);
-    expect(prompt).not.toMatch(/lockfileVersion|made = 1/);
+    expect(prompt).not.toMatch(/lockfileVersion|made = 1|signed in/);
     expect(reply).toMatchObject({ status: 'none', calls: 1, reviewed: ['src/price.js', 'db/001.sql'] });
-    expect(reply.notReviewed.map(({ file }) => file).sort()).toEqual(['package-lock.json', 'src/api.generated.js']);
+    expect(reply.notReviewed.map(({ file }) => file).sort()).toEqual(['package-lock.json', 'prod.log', 'src/api.generated.js']);
   });
 
   test('keeps text of the diff, a name and a message from posing as ours', async () => {
