@@ -44,7 +44,9 @@ function casesOf({ changes, cases }) {
 async function findingsIn({ file, baseSha: base }, root: string, workspace: Workspace) {
   if (base && way === 'whole') return (await callTool(reviewChanges, { ...asking, base }, workspace)).findings;
   const changed = () =>
-    execFileSync('git', ['diff-tree', '-r', '--name-only', '-z', '--diff-filter=d', base, 'HEAD'], { cwd: root }).toString();
+    execFileSync('git', ['diff-tree', '-r', '--name-only', '-z', '--diff-filter=d', base, 'HEAD'], {
+      cwd: root,
+    }).toString();
   const files = file ? [file] : changed().split('\0').filter(dialectOf);
   const { results } = await callTool(
     predictFailures,

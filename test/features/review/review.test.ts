@@ -27,7 +27,11 @@ describe('the first prompt', () => {
     expect(sectionOf(prompt, 'Callers')).toMatch(/untouched caller in "src\/cart.js"[^]*3\| {3}return price/);
     expect(prompt).not.toMatch(/lockfileVersion|made = 1|signed in/);
     expect(reply).toMatchObject({ status: 'none', calls: 1, reviewed: ['src/price.js', 'db/001.sql'] });
-    expect(reply.notReviewed.map(({ file }) => file).sort()).toEqual(['package-lock.json', 'prod.log', 'src/api.generated.js']);
+    expect(reply.notReviewed.map(({ file }) => file).sort()).toEqual([
+      'package-lock.json',
+      'prod.log',
+      'src/api.generated.js',
+    ]);
   });
 
   test('keeps text of the diff, a name and a message from posing as ours', async () => {
