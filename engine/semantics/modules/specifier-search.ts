@@ -12,7 +12,7 @@ const AFTER_COMMENTS =
 const NEEDS_PARSER = /\b(?:import|require)\s*(?:\?\.\s*)?(?:<[^(;]{0,200}\(|\([\s(]*<)|\bmeta\b[\s?.]*(?:glob|\/[*/])/;
 
 /** Any other string with a backslash is a pattern or a message that only happens to come after one of the words. */
-const BEFORE_SPECIFIER = /(?:\b(?:import|require|from)[\s(?.]*|[}*]\s*)['"`]?$/;
+const BEFORE_SPECIFIER = /(?:\b(?:import|require|from)[\s(?.]*|\}\s*)['"`]?$/;
 
 /** Every specifier in a text, among other strings. Undefined if only the parser can find them all. */
 export function searchSpecifiers(source: string): string[] | undefined {
@@ -22,7 +22,7 @@ export function searchSpecifiers(source: string): string[] | undefined {
   for (const pattern of [SPECIFIER, AFTER_COMMENTS]) {
     for (const match of code.matchAll(pattern)) {
       const { text = '', rest } = match.groups ?? {};
-      if (rest !== undefined || (text.includes('\\') && BEFORE_SPECIFIER.test(match[0].slice(-200)))) return undefined;
+      if (rest !== undefined || (/^\S*\\/.test(text) && BEFORE_SPECIFIER.test(match[0].slice(-200)))) return undefined;
       if (text !== '') found.add(text);
     }
   }

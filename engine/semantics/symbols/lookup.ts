@@ -89,11 +89,13 @@ export class LazyLookup implements Lookup {
     return (await this.module(file))?.definitions ?? [];
   }
 
-  async exportsOf(file: string): Promise<ModuleExports | undefined> {
+  async exportsOf(file: string, namesOnly = false): Promise<ModuleExports | undefined> {
     const { project } = this.host;
     const run = new Evaluator(project);
     const module = await this.module(file);
-    return module && (await this.answerAll([module], () => exportsOf(run, module, project.starsOf(module))))[0];
+    return (
+      module && (await this.answerAll([module], () => exportsOf(run, module, project.starsOf(module), namesOnly)))[0]
+    );
   }
 
   async usedBy(file: string): Promise<Usage[]> {

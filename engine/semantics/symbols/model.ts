@@ -128,7 +128,8 @@ export interface Lookup {
   /** For each reference, the API of a package or the platform that it is, if it is one and has no rival. */
   apis(file: string, references: readonly Reference[]): Promise<(Api | undefined)[]>;
   definitionsIn(file: string): Promise<readonly Definition[]>;
-  exportsOf(file: string): Promise<ModuleExports | undefined>;
+  /** `namesOnly` leaves the definitions out, and so does not load what a barrel re-exports by name. */
+  exportsOf(file: string, namesOnly?: boolean): Promise<ModuleExports | undefined>;
   /** What a file uses from other files, calls first. A name is followed through 4 re-exporting files and 128 steps. */
   usedBy(file: string): Promise<Usage[]>;
   /** Calls of the file's functions from the files that import it, tests last. This one reads all imports. */

@@ -53,3 +53,14 @@ test('after any edit the kept findings equal fresh ones', { timeout: 120_000 }, 
   expect(users.filter((path) => !outcomes.has(`${path} true`) || !outcomes.has(`${path} false`))).toEqual([]);
   expect(users.filter((path) => !kept.has(path))).toEqual([]);
 });
+
+test("a barrel's names are listed without a parse of the files behind it", async () => {
+  const { workspace } = openProject({
+    'use.js': "import { c } from './all';\nexport const d = c;\n",
+    'all.js': "export { a } from './a';\n",
+    'a.js': 'export const a = 1;\n',
+  });
+  const { snapshot, file } = workspace.locate('use.js');
+  expect((await findingsOf(snapshot, [file])).get('use.js')?.findings).toMatchObject([{ detector: 'missing-export' }]);
+  expect(snapshot.files.get('a.js')?.summary).toBeUndefined();
+});

@@ -107,7 +107,7 @@ export class ProjectFacts {
     const target = this.lookup.resolveImport(file.path, condition.specifier);
     if (target === undefined) return undefined;
     const leave = this.log.enter(`exports of ${target}`);
-    if (!this.exports.has(target)) this.exports.set(target, await this.lookup.exportsOf(target));
+    if (!this.exports.has(target)) this.exports.set(target, await this.lookup.exportsOf(target, true));
     leave();
     return ruleOnExport(condition, file.path, target, this.exports.get(target));
   }

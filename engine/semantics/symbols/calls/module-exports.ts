@@ -41,7 +41,7 @@ function exported(run: Evaluator, module: Module, name: string): Values {
   return values.length > 0 ? values : run.member([wholeOf(module)], name, 'type');
 }
 
-export function exportsOf(run: Evaluator, module: Module, stars: StarExports): ModuleExports {
+export function exportsOf(run: Evaluator, module: Module, stars: StarExports, namesOnly = false): ModuleExports {
   const found = new Set(stars.owners.keys());
   const listed = [module, ...stars.dynamic].map((each) =>
     run.ask(() => collectNames(run, wholeOf(each), found, []), false),
@@ -49,10 +49,12 @@ export function exportsOf(run: Evaluator, module: Module, stars: StarExports): M
   if (module.root.value !== undefined) found.add('default');
   const names: ModuleExports['names'] = new Map();
   for (const name of found) {
-    const definition = run.ask(() => {
-      const values = exported(run, module, name);
-      return definitionsOf(symbolsOf(run, values))[0] ?? calledBy(run, values)[0];
-    }, undefined);
+    const definition = namesOnly
+      ? undefined
+      : run.ask(() => {
+          const values = exported(run, module, name);
+          return definitionsOf(symbolsOf(run, values))[0] ?? calledBy(run, values)[0];
+        }, undefined);
     names.set(name, definition);
   }
   const complete = listed.every(Boolean) && !stars.foreign && !stars.unreadable && !/\.d\.[cm]?ts$/.test(module.path);
