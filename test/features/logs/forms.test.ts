@@ -236,3 +236,14 @@ test('formats may be mixed in one file', async () => {
   expect(anomalies.map((row) => row.line).sort()).toEqual([2, 4, 7]);
   expect(format).toMatch(/pino.*access log.*logfmt/);
 });
+
+test.each([
+  ['under a caption that is spelled like a level', ['Trace:', ...TRACE]],
+  ['with both places of a mapped frame', [MESSAGE, '    at total (/tmp/3fa9.bundle:2051:25 <- src/orders.js:2:0)']],
+  ['as a list', [MESSAGE, '- run resource://gre/a.mjs:9', '- (Async: promise callback)', '- total http://localhost/src/orders.js:2']],
+])('a stack %s', async (_, log) => {
+  const { anomalies } = await analyze(log);
+  expect(anomalies).toMatchObject([
+    { text: expect.stringContaining(MESSAGE), frames: [{ file: 'src/orders.js', line: 2 }] },
+  ]);
+});

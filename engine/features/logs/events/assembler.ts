@@ -297,6 +297,8 @@ export class Assembler {
       const adjacent = before !== undefined && head.line - before.endLine <= 2;
       if (adjacent && isBare(head) && announcesError(before) && !/json|pino$|bunyan|logfmt/.test(before.format)) from--;
       const [first = current, ...rest] = [...held.splice(from), current];
+      // "Trace:" alone on its line is a caption, not a level.
+      if (first.level === 'trace' && /^\w+:$/.test(first.text)) first.level = undefined;
       for (const part of rest) append(first, part.message + part.body, part.endLine);
       this.release(writer);
       return (writer.current = first);

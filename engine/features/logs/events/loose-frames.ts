@@ -6,7 +6,7 @@ const NAME = String.raw`((?:(?:async|new|get|set) |[\w .]{1,40}\*)?[^\s:@]{0,120
 /** Each gives a function, a path, a line and a column. */
 const FORMS = [
   // `name @ file:1`, `name (file:1)` and `name file:1`, as browsers' consoles and test runners print them.
-  new RegExp(String.raw`^(?:[❯›] )?(?:${NAME}(?:\s@\s|@| \(|\s)|\()?${FILE}${POSITION}\)?$`),
+  new RegExp(String.raw`^(?:[❯›*-] )?(?:${NAME}(?:\s@\s|@| \(|\s)|\()?${FILE}${POSITION}\)?$`),
   // `file (1:2) @ name`, as Next prints it.
   new RegExp(String.raw`^(?=(?:.* @ (.{1,120})$)?)${FILE} \((\d{1,9}):(\d{1,9})\)(?: @ .*)?$`),
   // `in Name (at file:1)`, as React names the components around a failure.
@@ -35,7 +35,7 @@ export function looseFrame(line: string): string | undefined {
 }
 
 const PLACELESS =
-  /^\s*(?:(?:[\w$.<> ]{0,120}@)?\[(?:native|wasm) code\]|.{1,120} \(async\)|await in \S+|Promise\.(?:then|catch|finally)|set(?:Timeout|Interval)|\(anonymous\)|Show \d+ more frames?|at (?:async |new )?\S+ \([^\s()]*\))$/;
+  /^\s*(?:[*-] )?(?:\(Async: [^()]*\)|(?:[\w$.<> ]{0,120}@)?\[(?:native|wasm) code\]|.{1,120} \(async\)|await in \S+|Promise\.(?:then|catch|finally)|set(?:Timeout|Interval)|\(anonymous\)|Show \d+ more frames?|at (?:async |new )?\S+ \([^\s()]*\))$/;
 
 /** A line of a stack that names no place, such as a native function or the gap where a promise waited. */
 export const isPlaceless = (line: string): boolean => line.length <= MAX_LENGTH && PLACELESS.test(line);

@@ -28,6 +28,8 @@ const V8_FRAME =
 const GECKO_FRAME =
   /^\s*(?:[\w .]{1,40}\*)?((?:global|module|eval) code|[\w$.<>/[\]]{0,200})@((?:[a-z-]+:\/\/|\/)\S{1,500}?)(?: line \d+ > \w+)?:(\d+):(\d+)$/;
 const POSITION = /^at (?:async )?(.+?):(\d+)(?::(\d+))?(\)|$|[\s"'`\\,<])/;
+/** A runner that applies source maps may give both places, the bundle's and the source's, in either order. */
+const OTHER_PLACE = /(?<=[ (])[^\s(]+ <- /;
 const FOREIGN =
   /(?:^|[\\/])node_modules[\\/]|^(?:node|bun|ext|deno):|^internal[\\/]|[\\/]\.yarn[\\/]|^(?:file:\/\/)?\/var\/runtime\//;
 const CAUSE = /^(?:\[(?:cause|errors)\]|caused by\b|"?cause"?:)/i;
@@ -70,6 +72,11 @@ function parseFrame(text: string): LoggedFrame | undefined {
 const isOwn = ({ path, line }: LoggedFrame): boolean =>
   line > 0 && line < 1e9 && !isForeign(path) && dialectOf(path.replace(/\?.*/, '')) !== undefined;
 
+function ownFrame(text: string): LoggedFrame | undefined {
+  const frame = isForeign(text) ? undefined : parseFrame(text);
+  return frame && isOwn(frame) ? frame : undefined;
+}
+
 const nameOf = ({ path }: LoggedFrame): string =>
   path.slice(Math.max(path.lastIndexOf('/'), path.lastIndexOf('\\')) + 1);
 
@@ -92,9 +99,9 @@ export function parseStack(trace: string): Stack {
       continue;
     }
     started = true;
-    const frame = isForeign(text) ? undefined : parseFrame(text);
+    const frame = ownFrame(text) ?? ownFrame(text.replace(OTHER_PLACE, ''));
+    if (!frame) continue;
     // Runaway recursion repeats its frames.
-    if (!frame || !isOwn(frame)) continue;
     const twin = list.findIndex((other) => sameFrame(frame, other));
     if (twin >= 0) {
       if (list[twin]?.column === undefined && frame.column !== undefined) list[twin] = frame;
