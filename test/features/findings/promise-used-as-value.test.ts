@@ -76,6 +76,14 @@ testCases('promise-used-as-value', {
         return fs.readFile(file, 'utf8').split(','); // !
       }`,
   },
+  unproven: {
+    'an optional call, which may give no promise': `
+      async function save() {}
+      const jobs = { save };
+      export function start(wanted) {
+        return jobs.save?.() ? 'started' : wanted;
+      }`,
+  },
   harmless: {
     'a query builder, and a relation of a lazy query': `
       import mongoose from 'mongoose';

@@ -240,7 +240,15 @@ test('formats may be mixed in one file', async () => {
 test.each([
   ['under a caption that is spelled like a level', ['Trace:', ...TRACE]],
   ['with both places of a mapped frame', [MESSAGE, '    at total (/tmp/3fa9.bundle:2051:25 <- src/orders.js:2:0)']],
-  ['as a list', [MESSAGE, '- run resource://gre/a.mjs:9', '- (Async: promise callback)', '- total http://localhost/src/orders.js:2']],
+  [
+    'as a list',
+    [
+      MESSAGE,
+      '- run resource://gre/a.mjs:9',
+      '- (Async: promise callback)',
+      '- total http://localhost/src/orders.js:2',
+    ],
+  ],
 ])('a stack %s', async (_, log) => {
   const { anomalies } = await analyze(log);
   expect(anomalies).toMatchObject([

@@ -136,9 +136,10 @@ function reportOn(source: Source, call: ts.CallExpression, when: Condition[]): R
   if (!misuse) return uses[0] && !awaited ? handedOn(source, call, uses[0], when) : undefined;
   // A promise that is also awaited may carry members of its own, and one that is also stored may be tested on purpose.
   const isKept = uses.some((use) => !misuses.some(({ at }) => at === use) && !ts.isReturnStatement(use.parent));
+  // An optional call may give no promise at all, which is worth a test.
   return {
     at: call,
-    score: awaited || (misuse.weak && isKept) ? SCORE.lead : SCORE.certain,
+    score: awaited || (misuse.weak && (isKept || ts.isOptionalChain(call))) ? SCORE.lead : SCORE.certain,
     reason: `${quote(call)} is not awaited: ${misuse.effect}.`,
     evidence: misuse.at === call ? undefined : [[misuse.at, 'the promise is used as its value here']],
     when: misuse.weak ? compiling(when) : when,
