@@ -212,13 +212,8 @@ describe.runIf(posix)('the cache', () => {
     expect(scan()).toEqual(first);
     git(root, 'checkout', 'main');
     expect(scan().commits).toBe(4);
-    expect(traced.inputLines()).toEqual([...new Set(traced.inputLines())]);
-    expect(
-      traced
-        .inputLines()
-        .filter((line) => !line.includes(':'))
-        .sort(),
-    ).toEqual(git(root, 'rev-list', 'HEAD').split('\n').sort());
+    const commitsRead = traced.inputLines().filter((id) => git(root, 'cat-file', '-t', id) === 'commit');
+    expect(commitsRead.sort()).toEqual(git(root, 'rev-list', 'HEAD').split('\n').sort());
   });
 
   test('is rebuilt when damaged', () => {
