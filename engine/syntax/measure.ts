@@ -3,7 +3,7 @@ import { TOP_LEVEL } from './function-facts';
 import { functionName, identify, immediateName } from './function-names';
 import { moduleRequests } from './imports/requests';
 import { emptyMetrics, LONG_FUNCTION_LINES, type FunctionFacts, type Metrics } from './metrics';
-import { isAssignmentOperator, isIncrement, type FunctionNode } from './nodes';
+import { isAssignmentOperator, isFunction, isIncrement, type FunctionNode } from './nodes';
 import { perSource, type Source } from './parse';
 
 export interface Measurement {
@@ -44,16 +44,9 @@ class Counter {
 
   readonly visit = (node: ts.Node | undefined): void => {
     if (!node || node.kind <= ts.SyntaxKind.LastToken) return;
+    if (isFunction(node)) return this.enterFunction(node);
     const { own } = this;
     switch (node.kind) {
-      case ts.SyntaxKind.FunctionDeclaration:
-      case ts.SyntaxKind.FunctionExpression:
-      case ts.SyntaxKind.ArrowFunction:
-      case ts.SyntaxKind.MethodDeclaration:
-      case ts.SyntaxKind.Constructor:
-      case ts.SyntaxKind.GetAccessor:
-      case ts.SyntaxKind.SetAccessor:
-        return this.enterFunction(node as FunctionNode);
       case ts.SyntaxKind.IfStatement:
         return this.enterIf(node as ts.IfStatement);
       case ts.SyntaxKind.ConditionalExpression:

@@ -18,7 +18,7 @@ export interface Reviewer {
   destination?: { key: string; description: string };
 }
 
-export const LOCAL: Reviewer = { name: PROVIDERS.local.label, options: { provider: 'local' } };
+const LOCAL: Reviewer = { name: PROVIDERS.local.label, options: { provider: 'local' } };
 
 async function editorReviewer(engine: Services['engine'], named: string | undefined): Promise<Reviewer> {
   const found = await findEditorModel(named);

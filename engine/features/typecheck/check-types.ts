@@ -98,5 +98,3 @@ export const checkTypes = defineTool({
     };
   },
 });
-
-export const typesTools = [checkTypes] as const;

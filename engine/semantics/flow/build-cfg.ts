@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { unwrap, type FunctionNode } from '../../syntax/nodes';
+import { isFunction, unwrap, type FunctionNode } from '../../syntax/nodes';
 import { perSource, type Source } from '../../syntax/parse';
 import { ExpressionCfgBuilder } from './expression-cfg';
 import { runsSynchronously } from './calls';
@@ -47,20 +47,13 @@ class CfgBuilder extends ExpressionCfgBuilder implements Flow {
     const { kind } = node;
     if (kind <= ts.SyntaxKind.LastToken || (kind >= ts.SyntaxKind.FirstTypeNode && kind <= ts.SyntaxKind.LastTypeNode))
       return;
+    if (isFunction(node)) return this.closure(node);
     switch (kind) {
       case ts.SyntaxKind.InterfaceDeclaration:
       case ts.SyntaxKind.TypeAliasDeclaration:
       case ts.SyntaxKind.ImportDeclaration:
       case ts.SyntaxKind.TypeParameter:
         return;
-      case ts.SyntaxKind.FunctionDeclaration:
-      case ts.SyntaxKind.FunctionExpression:
-      case ts.SyntaxKind.ArrowFunction:
-      case ts.SyntaxKind.MethodDeclaration:
-      case ts.SyntaxKind.Constructor:
-      case ts.SyntaxKind.GetAccessor:
-      case ts.SyntaxKind.SetAccessor:
-        return this.closure(node as FunctionNode);
       case ts.SyntaxKind.VariableDeclaration:
         return this.declaration(node as ts.VariableDeclaration);
       case ts.SyntaxKind.IfStatement: {

@@ -2,7 +2,7 @@ import { writeFiles } from '../../support/project';
 import { freshFolder } from './fixture';
 
 export const QUOTE = 'return cart.owner.name;';
-export const REASON = '`cart.owner` is null for a guest, so reading `name` throws.';
+const REASON = '`cart.owner` is null for a guest, so reading `name` throws.';
 export const SHOWN_REASON = '‘cart.owner’ is null for a guest, so reading ‘name’ throws.';
 
 export const claim = (fields = {}) => ({
