@@ -22,7 +22,7 @@ import { node } from './node';
 import { nuxt } from './nuxt';
 import { parsers } from './parsers';
 import { prisma } from './prisma';
-import { react } from './react';
+import { preact, react } from './react';
 import { remix } from './remix';
 import { sequelize } from './sequelize';
 import { sockets } from './sockets';
@@ -60,6 +60,7 @@ export const LIBRARIES: readonly Library[] = [
   nuxt,
   parsers,
   pinia,
+  preact,
   prisma,
   react,
   redux,

@@ -31,6 +31,11 @@ testCases('async-callback-unheard', {
     },
   },
   harmless: {
+    'an async effect in Preact': `
+      import { useEffect } from 'preact/hooks';
+      export function useRows(show) {
+        useEffect(async () => show(1), [show]);
+      }`,
     'a callback that catches': `
       export function poll(api, view) {
         return setInterval(async () => {
