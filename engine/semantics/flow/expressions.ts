@@ -147,7 +147,11 @@ export function isTested(expression: ts.Node): boolean {
     case ts.SyntaxKind.ConditionalExpression:
       return (parent as ts.ConditionalExpression).condition === node;
     case ts.SyntaxKind.PrefixUnaryExpression:
-      return (parent as ts.PrefixUnaryExpression).operator === ts.SyntaxKind.ExclamationToken;
+      // As a statement, `!` only makes an expression of the function that follows it.
+      return (
+        (parent as ts.PrefixUnaryExpression).operator === ts.SyntaxKind.ExclamationToken &&
+        !ts.isExpressionStatement(withWrappers(parent).parent)
+      );
     default:
       if (!isLogical(parent)) return false;
       return (parent.left === node && operatorOf(parent) === ts.SyntaxKind.AmpersandAmpersandToken) || isTested(parent);

@@ -85,6 +85,10 @@ testCases('promise-used-as-value', {
       }`,
   },
   harmless: {
+    'a function that is called at once behind `!`': `
+      !(async () => {
+        await Promise.resolve();
+      })().catch(console.error);`,
     'a query builder, and a relation of a lazy query': `
       import mongoose from 'mongoose';
       import { PrismaClient } from '@prisma/client';
