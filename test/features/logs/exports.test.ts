@@ -71,6 +71,14 @@ describe.each([0, 2])('JSON indented by %i', (indent) => {
       { errorType: 'TypeError', errorMessage: said, trace: [...TRACE, '    at /app/src/orders.js:6:3'] },
     ],
     [
+      'a list of places',
+      {
+        errorType: 'TypeError',
+        errorMessage: said,
+        stackTrace: ['/app/src/orders.js:2:24', 'Gateway.charge (/app/src/orders.js:6:3)'],
+      },
+    ],
+    [
       'frames, oldest first',
       {
         breadcrumbs: { values: [{ message: 'click' }] },

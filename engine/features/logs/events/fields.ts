@@ -3,6 +3,7 @@ import type { Level } from '../report';
 import { messageIn, payloadOf } from './exported';
 import { isFields, type Fields } from './json';
 import { isFailure, levelOf } from './levels';
+import { looseFrame } from './loose-frames';
 import { nestedErrors } from './nested-errors';
 import { withUsualNames } from './odd-records';
 
@@ -30,7 +31,13 @@ const namedLevel = (value: unknown): Level | undefined =>
 
 function stackOf(fields: Fields): string | undefined {
   const stack = fields.stack ?? fields.stack_trace ?? fields.stacktrace ?? fields.stackTrace;
-  return Array.isArray(stack) ? stack.slice(0, 200).filter(text).join('\n') : text(stack);
+  if (!Array.isArray(stack)) return text(stack);
+  // A list may give its frames without the "at".
+  return stack
+    .slice(0, 200)
+    .flatMap((item) => text(item) ?? [])
+    .map((line) => looseFrame(line) ?? line)
+    .join('\n');
 }
 
 function describeError(error: unknown, budget = { left: MAX_CAUSES }): string {
