@@ -125,7 +125,7 @@ async function main() {
     ['cpu', 'the whole call, with indexing and every attempt'],
     ['scriptCpu', 'one script on a new worker'],
   ]) {
-    const times = rows.flatMap((row) => row[key] ?? []).sort((a, b) => a - b);
+    const times = rows.flatMap((row) => (row.result?.script ? row[key] : [])).sort((a, b) => a - b);
     if (times.length > 0)
       console.log(`CPU, ${label}: median ${times[times.length >> 1].toFixed(2)} s, most ${times.at(-1).toFixed(2)} s`);
   }
