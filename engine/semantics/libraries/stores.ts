@@ -27,7 +27,12 @@ export const redux = defineLibrary({
   name: 'redux',
   modules: { '@reduxjs/toolkit': '', redux: '' },
   api: {
-    createSlice: { gives: { sections: { actions: 'reducers', caseReducers: 'reducers', selectors: 'selectors' } } },
+    createSlice: {
+      gives: {
+        sections: { actions: 'reducers', caseReducers: 'reducers', selectors: 'selectors' },
+        actions: 'actions',
+      },
+    },
     bindActionCreators: { gives: 'argument' },
   },
 });

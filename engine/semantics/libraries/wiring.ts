@@ -33,9 +33,10 @@ export interface Wiring {
   names?: true;
   /**
    * What a call makes of the project's own value: that `argument`, a `ref` to it, or an `instance` of that class. With
-   * `hook`, a function that gives the members of those options. With `sections`, an object that has options under other names.
+   * `hook`, a function that gives the members of those options. With `sections`, an object that has options under other names,
+   * of which `actions` holds action creators in place of the functions.
    */
-  gives?: 'argument' | 'ref' | 'instance' | { hook: string[] } | { sections: Record<string, string> };
+  gives?: 'argument' | 'ref' | 'instance' | { hook: string[] } | { sections: Record<string, string>; actions?: string };
   /** A function that was wrapped into this is a store. What it returns is the state, and a call may take a selector. */
   store?: true;
   /** Its first argument, or each string in a list, is the name of a function that it reaches in a way that is not followed. */

@@ -9,7 +9,7 @@ import { shortName, type Module, type Use } from './calls/module';
 import { exportsOf } from './calls/module-exports';
 import { FilesNeeded, type PartialProject } from './calls/partial-project';
 import { calledBy, isCall, outcomeOf, type Target } from './calls/targets';
-import type { Values } from './calls/values';
+import { isEntity, type Values } from './calls/values';
 import type { Reference, TermId } from './extract/facts';
 import {
   EDGE_KINDS,
@@ -64,7 +64,12 @@ export class LazyLookup implements Lookup {
   }
 
   resolve(file: string, references: readonly Reference[]): Promise<Definition[][]> {
-    return this.about(file, references, calledBy, []);
+    const runAtOnce = (run: Evaluator, values: Values): Definition[] =>
+      calledBy(
+        run,
+        run.contents(values).filter((value) => !(isEntity(value) && value.deferred)),
+      );
+    return this.about(file, references, runAtOnce, []);
   }
 
   apis(file: string, references: readonly Reference[]): Promise<(Api | undefined)[]> {

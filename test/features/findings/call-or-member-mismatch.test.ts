@@ -30,6 +30,15 @@ testCases('call-or-member-mismatch', {
     },
   },
   harmless: {
+    'an action creator, which does not take what its reducer does': {
+      'slice.js': `
+        import { createSlice } from '@reduxjs/toolkit';
+        const slice = createSlice({ reducers: { rename: (state, action) => { state.name = action.payload; } } });
+        export const { rename } = slice.actions;`,
+      'main.js': `
+        import { rename } from './slice.js';
+        export const submit = (dispatch, name) => dispatch(rename(name));`,
+    },
     'a method that subclasses must supply': {
       'base.js': `
         export class Report {

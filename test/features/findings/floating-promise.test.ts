@@ -96,6 +96,14 @@ testCases('floating-promise', {
       }`,
   },
   harmless: {
+    'a stored query that is refined and then run': `
+      import mongoose from 'mongoose';
+      const Order = mongoose.model('Order');
+      export async function list(size) {
+        const query = Order.find();
+        if (size) query.skip(size).limit(size);
+        return await query;
+      }`,
     "the project's own update": {
       'db.js': `
         export const store = { user: { update(row) { return row; } } };`,

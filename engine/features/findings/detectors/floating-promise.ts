@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
 import { chainStart, linkName } from '../../../semantics/flow/chains';
-import { contains, isAsync, isCall, ownNodes } from '../../../semantics/flow/expressions';
+import { contains, isAsync, isCall, ownNodes, receiverOf } from '../../../semantics/flow/expressions';
 import { behaviourOf } from '../../../semantics/symbols/api';
 import { functionName } from '../../../syntax/function-names';
 import { enclosingFunction, isFunction, unwrap, type FunctionNode } from '../../../syntax/nodes';
@@ -99,6 +99,18 @@ function* dropped(source: Source, call: ts.CallExpression): Generator<Report> {
   if (when) yield { at: call, score: isLast ? SCORE.weakLead : SCORE.lead, reason, when };
 }
 
+/** A query builder changes in place, so a chain on a local variable that is used again may yet run. */
+function refinesStored(source: Source, call: ts.CallExpression): boolean {
+  const receiver = receiverOf(call);
+  if (!receiver || isCall(receiver)) return !!receiver && refinesStored(source, receiver);
+  const { scope, declarations = [], references = [] } = scopesOf(source).bindingOf(receiver) ?? {};
+  return (
+    scope !== source.tree &&
+    declarations.some(({ parent }) => ts.isVariableDeclaration(parent)) &&
+    references.some(({ pos }) => pos >= call.end)
+  );
+}
+
 export const floatingPromise = defineDetector({
   name: 'floating-promise',
   tier: 'firm',
@@ -112,7 +124,7 @@ export const floatingPromise = defineDetector({
       const value = unwrap(statement.expression);
       const call = ts.isVoidExpression(value) ? unwrap(value.expression) : value;
       if (!isCall(call)) continue;
-      const when = takesCallback(source, call) ? undefined : ifApi(source, call, 'lazy');
+      const when = takesCallback(source, call) || refinesStored(source, call) ? undefined : ifApi(source, call, 'lazy');
       const reason = `${quote(call)} is a query that runs only when it is awaited, so it never runs.`;
       if (when) yield { at: call, score: SCORE.certain, reason, when };
       if (call !== value) continue;

@@ -109,7 +109,7 @@ export class Evaluator implements Evaluation {
   member(values: Values, name: string, meaning: Meaning = 'value'): Values {
     return gather(this.settle(values), (value) => {
       const found = memberOf(this, value, name, meaning);
-      return found && isEntity(value) && value.via ? through(value.via, found) : found;
+      return found && isEntity(value) && value.via ? through(value.via, found, value.deferred) : found;
     });
   }
 

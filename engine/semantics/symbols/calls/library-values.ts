@@ -6,8 +6,8 @@ import { gather, isCallable, isEntity, NOTHING, type Lazy, type Value, type Valu
 
 /** The project's own values as libraries hand them back: from a store, a ref or a service locator. */
 
-export const through = (via: Via, values: Values): Values =>
-  values.map((value) => (isEntity(value) ? { ...value, via } : value));
+export const through = (via: Via, values: Values, deferred?: boolean): Values =>
+  values.map((value) => (isEntity(value) ? { ...value, via, deferred } : value));
 
 const native = (
   result: (args: Lazy[]) => Values,
@@ -43,12 +43,12 @@ export function givenBack(run: Evaluation, gives: Wiring['gives'], args: Lazy[],
     .contents(args.at(-1)?.() ?? NOTHING)
     .filter((value) => value.is === 'itself' && value.slot.is === 'object');
   if (!gives || options.length === 0) return undefined;
-  const section = (name: string | undefined): Values =>
-    name === undefined ? NOTHING : through('store', run.contents(run.member(options, name)));
-  if ('hook' in gives) return native(() => gather(gives.hook, section));
+  const section = (name: string | undefined, deferred?: boolean): Values =>
+    name === undefined ? NOTHING : through('store', run.contents(run.member(options, name)), deferred);
+  if ('hook' in gives) return native(() => gather(gives.hook, (name) => section(name)));
   return native(
     () => NOTHING,
-    (name) => section(Object.hasOwn(gives.sections, name) ? gives.sections[name] : undefined),
+    (name) => section(Object.hasOwn(gives.sections, name) ? gives.sections[name] : undefined, name === gives.actions),
   );
 }
 

@@ -26,6 +26,8 @@ export interface Entity {
   passed?: boolean;
   /** The framework that handed it over. Its members have come the same way. */
   via?: Via;
+  /** A call only makes an action, for which a store runs it later with other arguments. So for its members too. */
+  deferred?: boolean;
 }
 
 export type Value =
