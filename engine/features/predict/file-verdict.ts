@@ -62,7 +62,7 @@ function identified(judgement: Judgement, { file, text }: Subject): Judgement {
 }
 
 /** Marks what the user has dismissed, and saves the verdict for the editor's list. */
-function record(verdict: Verdict, { absolute, text, lines, file }: Subject): void {
+function record(verdict: Verdict, { snapshot, absolute, text, lines, file }: Subject): void {
   const place = { realFile: realPath(absolute), lines, functions: file.facts('functions') ?? [] };
   const marks = [verdict, ...(verdict.findings ?? [])].map((finding: Prediction) => {
     const id = findingId(finding, place);
@@ -70,7 +70,7 @@ function record(verdict: Verdict, { absolute, text, lines, file }: Subject): voi
     return { id, text: (lines[(finding.line ?? 0) - 1] ?? '').trim().slice(0, MAX_MARK_LENGTH) };
   });
   try {
-    saveLatest({ ...anchorOf(absolute, text), marks, verdict });
+    saveLatest({ ...anchorOf(snapshot, file, text), marks, verdict });
   } catch (error) {
     verdict.warnings = [...(verdict.warnings ?? []), `The editor will not list this verdict: ${messageOf(error)}.`];
   }

@@ -70,7 +70,7 @@ export async function reportFindings(
       evidence: evidence.map((place) => ({ ...place, file: relative(place.file) })),
       dismissal: keyOf(finding),
     }));
-    records.push({ ...anchorOf(absolute, text), origin, findings: saved });
+    records.push({ ...anchorOf(snapshot, file, text), origin, findings: saved });
   }
   const replaced = REPORTED.under(workspace.roots.map(realPath)).records.filter(
     (old) => old.origin === origin && !old.cleared && !records.some(({ file }) => file === old.file),

@@ -34,7 +34,9 @@ export async function predict(editor) {
   return editor.answer('Send');
 }
 
+/** A view that was hidden shows its old rows first, which are those of the test before. */
 export async function showFindings(editor) {
   await editor.command('faultline.predictions.focus');
+  await editor.idle();
   return editor.view('Findings');
 }

@@ -85,6 +85,25 @@ describe("a model's findings", () => {
     expect(listed()).toEqual(['b.ts:4 file']);
   });
 
+  test('follow a file that is renamed while the model reads it', async () => {
+    const { predict, listed, workspace, model, at } = project({ 'a.js': PRICE.replaceAll('\n', '\r\n') });
+    model.reply = () => (fs.renameSync(at('a.js'), at('b.js')), answer(claim()));
+    await predict({ file: 'a.js' });
+    workspace.snapshot();
+    expect(listed()).toEqual(['b.js:3']);
+  });
+
+  test('on unsaved text follow its file once that is saved and renamed', async () => {
+    const { predict, listed, workspace, at, root } = project({ 'a.js': '1;' });
+    workspace.setOverlay(at('a.js'), PRICE);
+    await predict({ file: 'a.js' });
+    workspace.setOverlay(at('a.js'), undefined);
+    fs.rmSync(at('a.js'));
+    writeFiles(root, { 'b.js': PRICE });
+    workspace.snapshot();
+    expect(listed()).toEqual(['b.js:3']);
+  });
+
   test('and dismissals follow a folder that the editor renames', async () => {
     const shop = project({ 'old/a.js': PRICE, 'old/b.js': MISSPELLED });
     const { predict, listed, found, workspace, at, root } = shop;

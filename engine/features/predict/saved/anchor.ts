@@ -4,7 +4,8 @@ import path from 'node:path';
 import { z } from 'zod';
 import { followLines, type FollowedLine } from '../../../base/follow-lines';
 import { isInside, realPath, relativePath } from '../../../base/paths';
-import { sizeIn, stampAt } from '../../../base/stamp';
+import { sizeIn } from '../../../base/stamp';
+import type { IndexedFile } from '../../../store/indexed-file';
 import type { Snapshot } from '../../../store/snapshot';
 import type { Workspace } from '../../../store/workspace';
 import { splitLines } from '../context/listing';
@@ -19,7 +20,7 @@ export const anchorShape = z.object({
   source: z.string(),
   /** A short digest of each line, to follow lines through edits. The first release saved none. */
   lines: z.string().optional(),
-  /** The size on disk, to find the file under another name. */
+  /** The text's size on disk, to find the file under another name. */
   bytes: z.number().optional(),
   /** Taken off the editor's list. */
   cleared: z.boolean().optional(),
@@ -52,13 +53,14 @@ export const sourceDigest = (text: string): string => lastingDigest(text);
 const lineDigests = (lines: readonly string[]): string[] =>
   lines.map((line) => createHash('sha256').update(line.trim()).digest('base64url').slice(0, 6));
 
-export function anchorOf(absolute: string, text: string): Anchor {
+/** The file may be gone by now, since a model takes its time. So only the snapshot is asked about it. */
+export function anchorOf({ root }: Snapshot, file: IndexedFile, text: string): Anchor {
   return {
     savedAt: new Date().toISOString(),
-    file: realPath(absolute),
+    file: realPath(path.join(realPath(root), file.path)),
     source: sourceDigest(text),
     lines: lineDigests(splitLines(text)).join(' '),
-    bytes: sizeIn(stampAt(absolute)),
+    bytes: file.overlay === undefined ? sizeIn(file.stamp) : Buffer.byteLength(text),
   };
 }
 
