@@ -1,57 +1,30 @@
 import { MAX_LINE_LENGTH } from '../read/lines';
-import { MAX_MESSAGE_LENGTH, openEntry, type Entry } from './entry';
+import type { Entry } from './entry';
 import { linesOfRecords } from './exported';
-import { readHeader } from './header';
-import {
-  announcesError,
-  CARET,
-  goesOn,
-  indentOf,
-  isBare,
-  isHead,
-  LAST_WORDS,
-  lastCodeOf,
-  LOCATION,
-  mayBeginError,
-  NATIVE_FRAME,
-  NPM_REPORT,
-} from './line-shapes';
-import { endsInQuote, isLogfmt } from './logfmt';
-import { isCodeFrame, isPlaceless, looseFrame, prefixedFrame } from './loose-frames';
-import { ERROR_HEAD, isFrame } from './stack';
-import { isInBlock, roleOf } from './test-reports';
+import { Grouper } from './grouper';
+import { isFrame } from './stack';
 import { unwrap, type Unwrapped } from './wrappers';
 
 /** What is still open of one program's output. */
 interface Writer {
-  current?: Entry;
-  /** Entries before `current` that a stack may yet show to be the start of the same event. */
-  held: Entry[];
+  events: Grouper;
   /** The pieces so far of a line that the container runtime split. */
   partial?: { source: Unwrapped; line: number; endLine: number };
 }
 
 const MAX_WRITERS = 32;
-const MAX_HELD = 24;
-const MAX_BODY_LENGTH = 64 * 1024;
-/** How many lines of other writers may stand between two lines of one event. */
-const MAX_GAP = 200;
 
-function append(entry: Entry, text: string, endLine: number): void {
-  if (entry.body.length < MAX_BODY_LENGTH) entry.body += `\n${text.slice(0, MAX_BODY_LENGTH)}`;
-  entry.endLine = endLine;
-}
-
-/** Gathers lines into events: a stack, its causes and a printed object belong to the line before them. */
+/** Recovers each program's own lines from a log that wraps, splits and interleaves them, and has them grouped into events. */
 export class Assembler {
   private readonly writers = new Map<string, Writer>();
   private splitLines = 0;
-  private last = { name: '', writer: { held: [] } as Writer };
+  private last: { name: string; writer: Writer };
 
   constructor(
     private readonly emit: (entry: Entry) => void,
     private readonly onOverlong: (line: number) => void,
   ) {
+    this.last = { name: '', writer: { events: new Grouper(emit) } };
     this.writers.set('', this.last.writer);
   }
 
@@ -69,8 +42,8 @@ export class Assembler {
     const before = this.last;
     const writer = inherits ? before.writer : this.writerOf(source.writer);
     // A paste may begin in the middle of a line, behind the prefix that the error's frames have.
-    if (line === 2 && before.name === '' && !writer.current && isFrame(source.text))
-      [writer.current, before.writer.current] = [before.writer.current, undefined];
+    if (line === 2 && before.name === '' && !writer.events.current && isFrame(source.text))
+      [writer.events.current, before.writer.events.current] = [before.writer.events.current, undefined];
     if (source.partial) {
       if (writer.partial) return this.extendPartial(writer.partial, source.text, line);
       writer.partial = { source, line, endLine: line };
@@ -101,7 +74,7 @@ export class Assembler {
 
   private writerOf(name: string): Writer {
     if (name === this.last.name) return this.last.writer;
-    const writer = this.writers.get(name) ?? { held: [] };
+    const writer = this.writers.get(name) ?? { events: new Grouper(this.emit) };
     // A map keeps the order of insertion, so the writer that has been silent longest comes first.
     this.writers.delete(name);
     this.writers.set(name, writer);
@@ -118,191 +91,13 @@ export class Assembler {
 
   private close(writer: Writer): void {
     this.endPartial(writer);
-    this.release(writer);
-    if (writer.current) this.emit(writer.current);
-    writer.current = undefined;
-  }
-
-  private release(writer: Writer): void {
-    if (writer.held.length > 0) for (const entry of writer.held.splice(0)) this.emit(entry);
+    writer.events.close();
   }
 
   /** A wrapper may hold a whole stack in one of its records. */
   private addLines(writer: Writer, source: Unwrapped, line: number, endLine: number): void {
     if (source.wrapper === undefined || source.fields || !source.text.includes('\n'))
-      return this.addLine(writer, source, line, endLine);
-    for (const text of source.text.split(/\r?\n/)) this.addLine(writer, { ...source, text }, line, endLine);
-  }
-
-  private addLine(writer: Writer, source: Unwrapped, line: number, endLine: number): void {
-    if (lastCodeOf(source.text) <= 32) source.text = source.text.trimEnd();
-    const { text } = source;
-    const indent = indentOf(text);
-    if (indent < 0 || (text.charCodeAt(indent) === 96 && /^\s*`{3,}[\w-]*$/.test(text))) return;
-    const { current } = writer;
-    const near = current !== undefined && line - current.endLine <= MAX_GAP;
-    const role = source.fields || current?.inQuote ? undefined : roleOf(text);
-    // An error's own message may hold a numbered list.
-    const opens =
-      role !== undefined &&
-      (role !== 'heading' || current?.role !== undefined || !(near && !current.hasFrames && isHead(current)));
-    if (near && !source.fields && !opens && this.continues(writer, current, text, indent, endLine)) return;
-
-    const entry = openEntry(source, line, endLine, indent);
-    if (opens) entry.role = role;
-    if ((!near || entry.message.length < text.length) && isFrame(entry.message)) {
-      // Some loggers give every line of a stack a header.
-      if (near) return this.addFrame(writer, current, entry.message, endLine);
-      entry.body = entry.message;
-      entry.hasFrames = true;
-    }
-    if (current) {
-      if (
-        near &&
-        writer.held.length < MAX_HELD &&
-        isBare(entry) &&
-        !current.hasFrames &&
-        (writer.held.length > 0 || (current.role === undefined && mayBeginError(current)))
-      )
-        writer.held.push(current);
-      else {
-        this.release(writer);
-        this.emit(current);
-      }
-    }
-    writer.current = entry;
-  }
-
-  /** Adds the line to the open event if it belongs there. */
-  private continues(writer: Writer, current: Entry, text: string, indent: number, line: number): boolean {
-    if (current.inQuote && !isLogfmt(text)) {
-      append(current, text, line);
-      current.inQuote = endsInQuote(text) && line - current.line < MAX_GAP;
-      return true;
-    }
-    if (isFrame(text)) {
-      this.addFrame(writer, current, text, line);
-      return true;
-    }
-    if (current.thrownAt !== undefined && current.message === '') {
-      if (!isCodeFrame(text)) current.message = text.trim().replace(/^⨯ /, '').slice(0, MAX_MESSAGE_LENGTH);
-      current.endLine = line;
-      return true;
-    }
-    if (lastCodeOf(text) === 94 && CARET.test(text) && this.startCrash(writer, current, line)) return true;
-    if (indent === 0 && (current.hasFrames || current.thrownAt !== undefined) && LAST_WORDS.test(text)) {
-      current.crashed = true;
-      current.endLine = line;
-      return true;
-    }
-
-    if (current.level === 'fatal' && NATIVE_FRAME.test(text)) {
-      current.endLine = line;
-      return true;
-    }
-    if (current.format === 'npm' && current.level === 'error' && NPM_REPORT.test(text)) {
-      const said = text.replace(NPM_REPORT, '');
-      if (isFrame(said)) this.addFrame(writer, current, said, line);
-      else current.message = `${current.message} ${said}`.trim().slice(0, MAX_MESSAGE_LENGTH);
-      current.endLine = line;
-      return true;
-    }
-
-    if (this.continuesStack(writer, current, text, line)) return true;
-    const belongs = (current.role !== undefined && isInBlock(current, text, indent)) || goesOn(current, text, indent);
-    if (belongs) append(current, text, line);
-    return belongs;
-  }
-
-  /** Adds a line that is part of a stack only by what stands above it. */
-  private continuesStack(writer: Writer, current: Entry, text: string, line: number): boolean {
-    // Most lines follow a request that was served, or plain information.
-    if (!current.hasFrames && (current.level === 'info' || (current.status ?? 500) < 500)) return false;
-    const last = lastCodeOf(text);
-    const endsLikeFrame = last === 41 || last === 123 || (last >= 48 && last <= 57);
-    const prefixed = endsLikeFrame && text.includes(' at ') && prefixedFrame(text, current.text);
-    if (prefixed && !ERROR_HEAD.test(text.slice(0, text.indexOf(' at ')))) {
-      const bare = current.text.trim().split(/\s+/).slice(prefixed.words).join(' ');
-      const header = readHeader(bare, false);
-      if (!current.hasFrames && current.message.length > bare.length) {
-        current.message = bare.slice(header.length, MAX_MESSAGE_LENGTH);
-        current.level ??= header.level;
-      }
-      this.addFrame(writer, current, prefixed.frame, line);
-      return true;
-    }
-    if (current.hasFrames && (isPlaceless(text) || isCodeFrame(text))) {
-      current.endLine = line;
-      return true;
-    }
-    const failing =
-      current.hasFrames ||
-      current.role !== undefined ||
-      current.thrownAt !== undefined ||
-      writer.held.length > 0 ||
-      mayBeginError(current);
-    if (!failing) return false;
-    const frame = looseFrame(text);
-    if (frame === undefined) {
-      if (!isCodeFrame(text)) return false;
-      // An error may show its code and have no stack. The lines above, which name the place, are then its own.
-      const entry = this.gather(writer, current, true);
-      if (isHead(entry)) entry.level ??= 'error';
-      entry.endLine = line;
-      return true;
-    }
-    // A path and a line alone are how Node begins the report of a new crash.
-    if (LOCATION.test(text) && !/:\d+:\d+$/.test(text)) return false;
-    // Before the first frame, a place alone on its line belongs to the error's message.
-    if (!current.hasFrames && !/[\s@]|^\(/.test(text)) return false;
-    this.addFrame(writer, current, frame, line);
-    return true;
-  }
-
-  /** Node prints an uncaught error below its place, its line of source and a caret. */
-  private startCrash(writer: Writer, current: Entry, line: number): boolean {
-    // Bun prints numbered source and a caret above the error, and names the place only in the stack.
-    if (isCodeFrame(current.text)) {
-      this.release(writer);
-      writer.current = undefined;
-      return true;
-    }
-    const before = writer.held.at(-1);
-    const start = LOCATION.test(current.message)
-      ? current
-      : before && LOCATION.test(before.message)
-        ? before
-        : undefined;
-    if (!start) return false;
-    if (start === before) writer.held.pop();
-    this.release(writer);
-    writer.current = { ...start, thrownAt: start.message, message: '', body: '', endLine: line };
-    return true;
-  }
-
-  private addFrame(writer: Writer, current: Entry, text: string, line: number): void {
-    const entry = this.gather(writer, current, false);
-    append(entry, text, line);
-    entry.hasFrames = true;
-  }
-
-  /** Joins the lines of an error's message. If none names an error, they are the last line alone, or `all` that are held. */
-  private gather(writer: Writer, current: Entry, all: boolean): Entry {
-    const { held } = writer;
-    if (held.length > 0) {
-      let from = isHead(current) ? held.length : held.findLastIndex(isHead);
-      if (from < 0) from = all || CARET.test(current.message) ? 0 : held.length;
-      const head = held[from] ?? current;
-      const before = held[from - 1];
-      const adjacent = before !== undefined && head.line - before.endLine <= 2;
-      if (adjacent && isBare(head) && announcesError(before) && !/json|pino$|bunyan|logfmt/.test(before.format)) from--;
-      const [first = current, ...rest] = [...held.splice(from), current];
-      // "Trace:" alone on its line is a caption, not a level.
-      if (first.level === 'trace' && /^\w+:$/.test(first.text)) first.level = undefined;
-      for (const part of rest) append(first, part.message + part.body, part.endLine);
-      this.release(writer);
-      return (writer.current = first);
-    }
-    return current;
+      return writer.events.add(source, line, endLine);
+    for (const text of source.text.split(/\r?\n/)) writer.events.add({ ...source, text }, line, endLine);
   }
 }

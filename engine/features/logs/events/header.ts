@@ -174,3 +174,6 @@ export function readHeader(text: string, stamped: boolean): Header {
   }
   return { length, level };
 }
+
+/** "Trace:" alone on its line reads as a level, but above a stack it is a caption. */
+export const isCaption = (text: string, level: Level | undefined): boolean => level === 'trace' && /^\w+:$/.test(text);
