@@ -91,3 +91,13 @@ test.skipIf(process.platform === 'win32')(
     expect((await promptFor({ file: 'a.js' })).match(/text of \w+/g)).toEqual(['text of own']);
   },
 );
+
+test('source that holds credentials is no context, even where the settings include it', async () => {
+  const { promptFor } = reviewProject({
+    'faultline.json': JSON.stringify({ include: ['*.js', '.env.js', '.own.js'] }),
+    'a.js': `import { env } from './.env.js';\nimport { own } from './.own.js';\nenv();\nown();\n`,
+    '.env.js': `export const env = () => 'text of env';\n`,
+    '.own.js': `export const own = () => 'text of own';\n`,
+  });
+  expect((await promptFor({ file: 'a.js' })).match(/text of \w+/g)).toEqual(['text of own']);
+});

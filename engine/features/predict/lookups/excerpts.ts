@@ -3,8 +3,8 @@ import type { CallEdge, Definition } from '../../../semantics/symbols/model';
 import { callListing, definitionListing } from '../context/excerpt';
 import { linesIn, listing, splitLines, type Range } from '../context/listing';
 import type { Excerpt } from '../context/material';
+import type { ReadableFiles } from '../context/sendable';
 import { maskSecrets } from '../model/secrets';
-import type { ReadableFiles } from './readable-files';
 
 const MAX_LINE_LENGTH = 400;
 

@@ -175,7 +175,7 @@ export async function gatherMaterial(
   const [source] = own.excerpts;
   if (!source?.shown.has(line))
     throw new InputError(
-      `Line ${line} of ${file} cannot be sent to a model: it is too long, or the file is ignored or links outside the project.`,
+      `Line ${line} of ${file} cannot be sent to a model: it is too long, or the file is a link or may hold credentials.`,
     );
   if (hasContext) {
     for (const [caller, lines] of await callerLines(lookup, subject)) await callers.add(caller, lines);
