@@ -70,14 +70,14 @@ const sharedCompiler = (compilerPath) => ({
         ...Object.keys(ts).map((name) => `export const ${name} = /* @__PURE__ */ member('${name}');`),
       ].join('\n'),
     }));
-    build.onLoad({ filter: /[\\/]engine[\\/].*\.ts$/ }, ({ path: file }) => ({
+    build.onLoad({ filter: /[\\/](?:engine[\\/].*\.ts|ts-api-utils[\\/]lib[\\/]index\.js)$/ }, ({ path: file }) => ({
       loader: 'ts',
       contents: fs
         .readFileSync(file, 'utf8')
-        .replace(/^import ts from 'typescript'/m, `import * as ts from 'typescript'`)
+        .replace(/^import (ts\d*) from 'typescript'/m, `import * as $1 from 'typescript'`)
         // Only through a namespace can the bundler drop what is unused, such as every locale.
         .replace(/^import \{ z \} from 'zod'/m, `import * as z from 'zod'`)
-        .replace(/\bts\.SyntaxKind\.(\w+)/g, (all, name) => `${kinds.get(name) ?? all}`),
+        .replace(/\bts\d*\.SyntaxKind\.(\w+)/g, (all, name) => `${kinds.get(name) ?? all}`),
     }));
   },
 });

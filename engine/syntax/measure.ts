@@ -1,9 +1,10 @@
+import { isAssignmentKind } from 'ts-api-utils';
 import ts from 'typescript';
 import { TOP_LEVEL } from './function-facts';
 import { functionName, identify, immediateName } from './function-names';
 import { moduleRequests } from './imports/requests';
 import { emptyMetrics, LONG_FUNCTION_LINES, type FunctionFacts, type Metrics } from './metrics';
-import { isAssignmentOperator, isFunction, isIncrement, type FunctionNode } from './nodes';
+import { isFunction, isIncrement, type FunctionNode } from './nodes';
 import { perSource, type Source } from './parse';
 
 export interface Measurement {
@@ -152,7 +153,7 @@ class Counter {
 
   private countOperator(node: ts.BinaryExpression): void {
     const operator = node.operatorToken.kind;
-    if (isAssignmentOperator(operator)) {
+    if (isAssignmentKind(operator)) {
       if (!isExport(node)) this.own.mutations++;
     } else if (
       operator === ts.SyntaxKind.AmpersandAmpersandToken ||

@@ -1,3 +1,4 @@
+import { includesModifier, isAssignmentKind, isModifierFlagSet } from 'ts-api-utils';
 import ts from 'typescript';
 
 export type FunctionNode = ts.FunctionLikeDeclaration;
@@ -71,10 +72,6 @@ export function thisHolder(node: ts.Node): ts.Node | undefined {
   return undefined;
 }
 
-export function isAssignmentOperator(kind: ts.SyntaxKind): boolean {
-  return kind >= ts.SyntaxKind.FirstAssignment && kind <= ts.SyntaxKind.LastAssignment;
-}
-
 /** `a = b`, and not `a += b`. */
 export function isPlainAssignment(node: ts.Node): node is ts.AssignmentExpression<ts.EqualsToken> {
   return (
@@ -94,7 +91,7 @@ export function isWritten(expression: ts.Node): boolean {
   switch (parent.kind) {
     case ts.SyntaxKind.BinaryExpression: {
       const binary = parent as ts.BinaryExpression;
-      return binary.left === node && isAssignmentOperator(binary.operatorToken.kind);
+      return binary.left === node && isAssignmentKind(binary.operatorToken.kind);
     }
     case ts.SyntaxKind.PrefixUnaryExpression:
     case ts.SyntaxKind.PostfixUnaryExpression:
@@ -130,5 +127,9 @@ export function memberPath(expression: ts.Expression): string[] | undefined {
 }
 
 export function hasModifier(node: ts.Node, kind: ts.ModifierSyntaxKind): boolean {
-  return (node as ts.HasModifiers).modifiers?.some((modifier) => modifier.kind === kind) ?? false;
+  return includesModifier((node as ts.HasModifiers).modifiers, kind);
 }
+
+/** It has the `export` keyword, or the statement that declares it has. */
+export const isExported = (node: ts.Node): boolean =>
+  isModifierFlagSet(node as ts.Declaration, ts.ModifierFlags.Export);

@@ -1,5 +1,6 @@
+import { isAssignmentKind, isBindingPattern } from 'ts-api-utils';
 import ts from 'typescript';
-import { isAssignmentOperator, isIncrement, isTransparent, unwrap, type FunctionNode } from '../../syntax/nodes';
+import { isIncrement, isTransparent, unwrap, type FunctionNode } from '../../syntax/nodes';
 import type { Source } from '../../syntax/parse';
 import { behaviourOf } from '../symbols/api';
 import { assertedArgument, isBooleanCast, neverReturns } from './calls';
@@ -102,7 +103,7 @@ export abstract class ExpressionCfgBuilder {
 
   /** Writes values that we do not know to a name, or to each part of a pattern. */
   protected writeAll(target: ts.Node): void {
-    if (ts.isObjectBindingPattern(target) || ts.isArrayBindingPattern(target) || ts.isArrayLiteralExpression(target))
+    if (isBindingPattern(target) || ts.isArrayLiteralExpression(target))
       for (const element of target.elements) this.writeAll(element);
     else if (ts.isObjectLiteralExpression(target)) for (const property of target.properties) this.writeAll(property);
     else if (ts.isBindingElement(target) || ts.isShorthandPropertyAssignment(target)) {
@@ -261,7 +262,7 @@ export abstract class ExpressionCfgBuilder {
         return void this.dereference(right);
     }
     if (isEquality(operator)) return this.storedTest(node);
-    if (!isAssignmentOperator(operator)) return this.operands(node);
+    if (!isAssignmentKind(operator)) return this.operands(node);
     if (left.kind === ts.SyntaxKind.ObjectLiteralExpression || left.kind === ts.SyntaxKind.ArrayLiteralExpression) {
       this.dereference(right);
       return this.writeAll(left);

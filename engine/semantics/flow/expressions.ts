@@ -1,3 +1,4 @@
+import { isAccessExpression } from 'ts-api-utils';
 import ts from 'typescript';
 import { hasModifier, isFunction, unwrap, withWrappers, type FunctionNode } from '../../syntax/nodes';
 import { perSource, type Source } from '../../syntax/parse';
@@ -17,9 +18,7 @@ export function lastName(expression: ts.Expression): string {
   return key && ts.isStringLiteralLike(key.argumentExpression) ? key.argumentExpression.text : '';
 }
 
-export function isAccess(node: ts.Node): node is ts.AccessExpression {
-  return node.kind === ts.SyntaxKind.PropertyAccessExpression || node.kind === ts.SyntaxKind.ElementAccessExpression;
-}
+export const isAccess: (node: ts.Node) => node is ts.AccessExpression = isAccessExpression;
 
 export const isCall = (node: ts.Node): node is ts.CallExpression => node.kind === ts.SyntaxKind.CallExpression;
 

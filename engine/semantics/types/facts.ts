@@ -1,3 +1,4 @@
+import { isTypeFlagSet, unionConstituents } from 'ts-api-utils';
 import ts from 'typescript';
 import type { TypeFact, TypeQuestion } from './checker';
 
@@ -17,10 +18,8 @@ function nameAt(node: ts.Node, position: number): ts.Node | undefined {
   return ts.isIdentifier(node) ? node : node.forEachChild((child) => nameAt(child, position));
 }
 
-const isVague = ({ flags }: ts.Type): boolean =>
-  (flags & (ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.Instantiable | ts.TypeFlags.Never)) !== 0;
-
-const partsOf = (type: ts.Type): readonly ts.Type[] => (type.isUnion() ? type.types : [type]);
+const isVague = (type: ts.Type): boolean =>
+  isTypeFlagSet(type, ts.TypeFlags.Any | ts.TypeFlags.Unknown | ts.TypeFlags.Instantiable | ts.TypeFlags.Never);
 
 function aboutCall(program: ts.Program, call: ts.CallExpression): TypeFact {
   const checker = program.getTypeChecker();
@@ -29,13 +28,13 @@ function aboutCall(program: ts.Program, call: ts.CallExpression): TypeFact {
   if (!signature || !declaration) return {};
   // The declared result: that of the call itself also has the `undefined` of a `?.` before it.
   const declared = checker.getSignatureFromDeclaration(declaration as ts.SignatureDeclaration)?.getReturnType();
-  const parts = partsOf(signature.getReturnType()).filter(
+  const parts = unionConstituents(signature.getReturnType()).filter(
     ({ flags }) => !ts.isOptionalChain(call) || !(flags & ts.TypeFlags.Undefined),
   );
   if (!declared || parts.some(isVague)) return {};
   const isPromise = (type: ts.Type): boolean => type.getSymbol()?.name === 'Promise';
   const isThenable = (type: ts.Type): boolean => type.getProperty('then') !== undefined;
-  const settled = partsOf(checker.getAwaitedType(declared) ?? declared);
+  const settled = unionConstituents(checker.getAwaitedType(declared) ?? declared);
   const has = (flag: ts.TypeFlags): boolean => settled.some(({ flags }) => flags & flag);
   const file = declaration.getSourceFile();
   return {

@@ -1,3 +1,4 @@
+import { isBindingPattern } from 'ts-api-utils';
 import ts from 'typescript';
 import { hasModifier } from '../nodes';
 
@@ -14,7 +15,7 @@ export type ExportEntry = { node: ts.Node; typeOnly?: boolean } & (
 );
 
 function namesIn(name: ts.Node | undefined): ts.Identifier[] {
-  if (name && (ts.isObjectBindingPattern(name) || ts.isArrayBindingPattern(name)))
+  if (name && isBindingPattern(name))
     return name.elements.flatMap((element) => namesIn((element as ts.BindingElement).name));
   return name && ts.isIdentifier(name) ? [name] : [];
 }

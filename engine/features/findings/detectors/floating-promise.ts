@@ -4,7 +4,7 @@ import { chainStart, linkName } from '../../../semantics/flow/chains';
 import { contains, isAsync, isCall, ownNodes, receiverOf } from '../../../semantics/flow/expressions';
 import { behaviourOf } from '../../../semantics/symbols/api';
 import { functionName } from '../../../syntax/function-names';
-import { enclosingFunction, isFunction, unwrap, type FunctionNode } from '../../../syntax/nodes';
+import { enclosingFunction, isExported, isFunction, unwrap, type FunctionNode } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf } from '../../../syntax/scopes';
 import { ifCallee } from '../callee-claims';
@@ -40,9 +40,6 @@ function onlyReports(source: Source, { block, variableDeclaration }: ts.CatchCla
   });
 }
 
-const isExported = ({ parent }: ts.Node): boolean =>
-  !!(ts.getCombinedModifierFlags(parent as ts.Declaration) & ts.ModifierFlags.Export);
-
 /** What must hold for a function's rejection to get past its callers. Undefined if this file shows that it does not. */
 function ifUncaught(source: Source, fn: FunctionNode): Condition[] | undefined {
   const name = functionName(fn);
@@ -50,7 +47,7 @@ function ifUncaught(source: Source, fn: FunctionNode): Condition[] | undefined {
   const binding = scopesOf(source).bindingOf(name.at);
   const calls = binding?.references.flatMap(({ parent }) => (isCall(parent) ? parent : [])) ?? [];
   if (!calls.every(isRejectionCaught)) return [];
-  const isPrivate = calls.length > 0 && calls.length === binding?.references.length && !isExported(name.at);
+  const isPrivate = calls.length > 0 && calls.length === binding?.references.length && !isExported(name.at.parent);
   return isPrivate ? undefined : [{ kind: 'uncaught', line: source.lineOf(name.at) }];
 }
 

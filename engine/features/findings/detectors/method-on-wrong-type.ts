@@ -1,3 +1,4 @@
+import { isBooleanLiteral } from 'ts-api-utils';
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
 import { isCall, operatorOf, receiverOf } from '../../../semantics/flow/expressions';
@@ -36,7 +37,7 @@ function typeOf(source: Source, expression: ts.Expression | undefined): Type | u
   if (ts.isNumericLiteral(node)) return 'a number';
   if (ts.isStringLiteralLike(node) || ts.isTemplateExpression(node)) return 'a string';
   if (ts.isArrayLiteralExpression(node)) return 'an array';
-  if (node.kind === ts.SyntaxKind.TrueKeyword || node.kind === ts.SyntaxKind.FalseKeyword) return 'a boolean';
+  if (isBooleanLiteral(node)) return 'a boolean';
   const operator = operatorOf(node) ?? ts.SyntaxKind.Unknown;
   if (operator >= ts.SyntaxKind.MinusToken && operator <= ts.SyntaxKind.PercentToken) return 'a number';
   if (operator >= ts.SyntaxKind.EqualsEqualsToken && operator <= ts.SyntaxKind.ExclamationEqualsEqualsToken)

@@ -1,3 +1,4 @@
+import { isBooleanLiteral } from 'ts-api-utils';
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
 import { isPromiseMember, linkName } from '../../../semantics/flow/chains';
@@ -28,8 +29,7 @@ interface Misuse {
   weak?: true;
 }
 
-const isLiteral = (node: ts.Expression): boolean =>
-  ts.isLiteralExpression(node) || node.kind === ts.SyntaxKind.TrueKeyword || node.kind === ts.SyntaxKind.FalseKeyword;
+const isLiteral = (node: ts.Expression): boolean => ts.isLiteralExpression(node) || isBooleanLiteral(node);
 
 /** The value at the end of `a.b().c()`, which some library's builder may make a promise again. */
 function endsAsPromise(access: ts.Node): boolean {

@@ -1,3 +1,4 @@
+import { isModifierFlagSet } from 'ts-api-utils';
 import ts from 'typescript';
 import { contains, isCaught } from '../../../semantics/flow/expressions';
 import { enclosingFunction, isWritten, withWrappers } from '../../../syntax/nodes';
@@ -27,7 +28,7 @@ function isExcused(source: Source, use: ts.Identifier): boolean {
     // `import A = B.C` may name a type.
     if (ts.isImportEqualsDeclaration(outer)) return true;
     if (ts.isWithStatement(outer) || (ts.isTypeNode(outer) && !ts.isExpressionWithTypeArguments(outer))) return true;
-    if (ts.isModuleDeclaration(outer) && ts.getCombinedModifierFlags(outer) & ts.ModifierFlags.Ambient) return true;
+    if (ts.isModuleDeclaration(outer) && isModifierFlagSet(outer, ts.ModifierFlags.Ambient)) return true;
     // Svelte declares what a reactive statement assigns.
     return source.dialect === 'svelte' && ts.isLabeledStatement(outer) && isWritten(use);
   });

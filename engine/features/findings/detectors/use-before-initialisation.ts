@@ -1,3 +1,4 @@
+import { isModifierFlagSet } from 'ts-api-utils';
 import ts from 'typescript';
 import { conditionOver } from '../../../semantics/flow/correlation';
 import { contains, isAccess, isAsync, isCall, ownNodes, receiverOf } from '../../../semantics/flow/expressions';
@@ -89,8 +90,7 @@ export const useBeforeInitialisation = defineDetector({
       const ready = ts.isVariableDeclaration(declaration) ? declaration.end : declared.pos;
       const home = enclosingFunction(declared);
       if (!references.some((use) => use.pos < ready || (kind !== 'var' && !home))) continue;
-      if (source.typed && ts.getCombinedModifierFlags(declaration as ts.Declaration) & ts.ModifierFlags.Ambient)
-        continue;
+      if (source.typed && isModifierFlagSet(declaration as ts.Declaration, ts.ModifierFlags.Ambient)) continue;
       // A component's blocks run in another order than they are written.
       if (source.dialect === 'vue' && !home && hasSeveralScripts(source)) continue;
       for (const use of references) {

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import { isModifierFlagSet } from 'ts-api-utils';
 import ts from 'typescript';
 import type { ModuleFiles } from '../sandbox/module-files';
 import type { TestPlan, TestRequest, WrittenTest } from './plan';
@@ -111,7 +112,7 @@ class Translation {
       return `require(${literal(specifier)})`;
     }
     const around = ts.findAncestor(call, ts.isFunctionLike);
-    if (around && !this.bodies.has(around) && !(ts.getCombinedModifierFlags(around) & ts.ModifierFlags.Async))
+    if (around && !this.bodies.has(around) && !isModifierFlagSet(around, ts.ModifierFlags.Async))
       this.todo.add(`Make the function that imports ${specifier} async, and await it.`);
     const isWhole = ts.isVariableDeclaration(call.parent) && call.arguments.length === 1;
     return isWhole ? `await import(${literal(specifier)})` : `(await import(${literal(specifier)}))`;

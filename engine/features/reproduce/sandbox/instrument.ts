@@ -1,3 +1,4 @@
+import { isAccessExpression } from 'ts-api-utils';
 import ts from 'typescript';
 import type { Hooks } from '../guest/hooks';
 import { isShortCircuit, lineMarker } from './mark-line';
@@ -42,7 +43,7 @@ function isPassed(node: ts.Node): boolean {
   const isArgument =
     (ts.isCallExpression(parent) || ts.isNewExpression(parent)) && parent.arguments?.some((each) => each === node);
   const isWrapped = ts.isAwaitExpression(node) || ts.isAsExpression(node) || ts.isNonNullExpression(node);
-  const isRead = ts.isIdentifier(node) || ts.isPropertyAccessExpression(node) || ts.isElementAccessExpression(node);
+  const isRead = ts.isIdentifier(node) || isAccessExpression(node);
   return isArgument === true && (isRead || isWrapped || ts.isCallExpression(node));
 }
 

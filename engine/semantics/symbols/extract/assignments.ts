@@ -1,3 +1,4 @@
+import { isAccessExpression } from 'ts-api-utils';
 import ts from 'typescript';
 import { declaredNames } from '../../../syntax/imports/exports';
 import { literalText } from '../../../syntax/imports/specifiers';
@@ -48,7 +49,7 @@ function assignByCall(builder: Builder, call: ts.CallExpression, assign: Assign)
 function assignByOperator(builder: Builder, node: ts.BinaryExpression, assign: Assign): void {
   const { terms } = builder;
   const left = unwrap(node.left);
-  if (!ts.isPropertyAccessExpression(left) && !ts.isElementAccessExpression(left)) return;
+  if (!isAccessExpression(left)) return;
   const name = ts.isPropertyAccessExpression(left) ? left.name.text : literalText(left.argumentExpression);
   const target = builder.value(left.expression);
   if (target <= FOREIGN || builder.terms.originOf(target)) return;

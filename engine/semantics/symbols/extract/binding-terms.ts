@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { functionName } from '../../../syntax/function-names';
 import { literalText } from '../../../syntax/imports/specifiers';
-import { isFunction, isPlainAssignment, isTypeDeclaration, withWrappers } from '../../../syntax/nodes';
+import { isExported, isFunction, isPlainAssignment, isTypeDeclaration, withWrappers } from '../../../syntax/nodes';
 import type { Binding } from '../../../syntax/scopes';
 import { slotTerm, type Builder } from './builder';
 import { heldDeclaration, isTopLevel, keyOf } from './declarations';
@@ -112,7 +112,7 @@ export function isVariableSymbol(declaration: ts.VariableDeclaration): boolean {
 export function isElementSymbol(element: ts.BindingElement): boolean {
   const root = ts.walkUpBindingElementsAndPatterns(element);
   if (!ts.isIdentifier(element.name) || !ts.isVariableDeclaration(root) || !isTopLevel(root)) return false;
-  return !isImport(root) || (ts.getCombinedModifierFlags(root) & ts.ModifierFlags.Export) !== 0;
+  return !isImport(root) || isExported(root);
 }
 
 function declarationTerm(builder: Builder, node: ts.Node): TermId {

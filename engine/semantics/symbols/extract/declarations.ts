@@ -1,10 +1,11 @@
+import { isBindingPattern } from 'ts-api-utils';
 import ts from 'typescript';
 import { functionName } from '../../../syntax/function-names';
 import { isFunction, unwrap, type FunctionNode } from '../../../syntax/nodes';
 
 /** A property's name, unless it is computed. */
 export function keyOf(name: ts.PropertyName | ts.BindingName | undefined): string | undefined {
-  if (!name || ts.isObjectBindingPattern(name) || ts.isArrayBindingPattern(name)) return undefined;
+  if (!name || isBindingPattern(name)) return undefined;
   if (!ts.isComputedPropertyName(name)) return name.text;
   return ts.isStringLiteralLike(name.expression) ? name.expression.text : undefined;
 }
