@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors';
 import { comparePaths } from '../../base/paths';
-import { plural } from '../../base/plural';
+import { firstFew, plural } from '../../base/plural';
 import type { Task } from '../../base/task';
 import { importGraphOf } from '../../semantics/modules/graph';
 import { callGraphOf } from '../../semantics/symbols/graph';
@@ -38,12 +38,9 @@ function sideOf(snapshot: Snapshot, neighbours: Omit<Neighbour, 'root' | 'test'>
   return { listed: all.slice(0, MAX_LISTED), total: all.length, tests: all.filter(({ test }) => test).length };
 }
 
-const some = (names: readonly string[]): string =>
-  names.slice(0, MAX_NAMED).join(', ') + (names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '');
-
 const unread = (issues: readonly Issue[]): string | false =>
   issues.length > 0 &&
-  `Links may be missing: ${some([...new Set(issues.map(({ file }) => file))])} could not be read in full.`;
+  `Links may be missing: ${firstFew([...new Set(issues.map(({ file }) => file))], MAX_NAMED)} could not be read in full.`;
 
 const notesOf = (...notes: (string | false | undefined)[]): string[] => notes.flatMap((note) => note || []);
 
@@ -64,9 +61,10 @@ function ofFile(snapshot: Snapshot, graph: ImportGraph, subject: Subject): Neigh
     incoming: side(graph.importersOf(subject.path), 'from'),
     outgoing: side(graph.importsOf(subject.path), 'to'),
     notes: notesOf(
-      unresolved.length > 0 && `${plural(unresolved.length, 'import')} not resolved: ${some(unresolved)}.`,
+      unresolved.length > 0 &&
+        `${plural(unresolved.length, 'import')} not resolved: ${firstFew(unresolved, MAX_NAMED)}.`,
       unread(graph.issues),
-      packages.length > 0 && `Packages, not drawn: ${some(packages)}.`,
+      packages.length > 0 && `Packages, not drawn: ${firstFew(packages, MAX_NAMED)}.`,
     ),
   };
 }
@@ -94,7 +92,7 @@ function ofSymbol(snapshot: Snapshot, graph: CallGraph, subject: Subject): Neigh
     notes: notesOf(
       unresolved > 0 && `${plural(unresolved, 'call')} in it could not be resolved.`,
       definition.hiddenCallers && 'A decorator may call it in ways that no line shows.',
-      possible.length > 0 && `It may also be used at ${some(possible)}.`,
+      possible.length > 0 && `It may also be used at ${firstFew(possible, MAX_NAMED)}.`,
       unread(graph.issues),
     ),
   };

@@ -1,11 +1,9 @@
+import { firstFew } from '../../base/plural';
 import { SCRIPT, type Failure, type Observation, type Part } from './sandbox/protocol';
 
 // The rules by which a run counts. Each function gives the reason why it does not, or undefined.
 
 const MAX_NAMED = 8;
-
-const listed = (names: readonly string[]): string =>
-  names.slice(0, MAX_NAMED).join(', ') + (names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : '');
 
 export function describeFailure({ kind, message, frames }: Failure): string {
   const places = frames.slice(0, 3).map(({ file, line }) => `${file}:${line}`);
@@ -23,7 +21,8 @@ export function whyInconclusive(part: Part, seen: Observation, excused: readonly
   const idle = part === 'control' || isCrash(seen.failure) ? [] : seen.used.filter((name) => !excused.includes(name));
   const deciding = [...new Set([...seen.tested, ...idle])];
   const standIns =
-    deciding.length > 0 && `A stand-in decided the outcome of ${part}: ${listed(deciding)}. Stub it, or install it.`;
+    deciding.length > 0 &&
+    `A stand-in decided the outcome of ${part}: ${firstFew(deciding, MAX_NAMED)}. Stub it, or install it.`;
   const obstacle = seen.obstacle !== undefined && `In ${part}: ${seen.obstacle}`;
   return [obstacle, standIns].filter(Boolean).join(' ') || undefined;
 }
@@ -36,7 +35,8 @@ export function whyNotPassed(part: Part, seen: Observation, excused?: readonly s
 export function whyLineMissed(place: string, { lineRan, failure, stubs }: Observation): string | undefined {
   if (lineRan) return undefined;
   const outcome = failure ? `fails, with ${describeFailure(failure)},` : 'passes';
-  const hint = stubs.length > 0 ? ` These did not run for real: ${listed(stubs.map(({ name }) => name))}.` : '';
+  const stubbed = stubs.map(({ name }) => name);
+  const hint = stubbed.length > 0 ? ` These did not run for real: ${firstFew(stubbed, MAX_NAMED)}.` : '';
   return `trigger ${outcome} but never runs ${place}.${hint}`;
 }
 
@@ -45,5 +45,5 @@ export function whyDecidedOnLoad(first: Observation, other: Observation): string
   const differs = other.obstacle === undefined && other.lineRan && other.failure?.message !== first.failure?.message;
   const avoidsLine = other.obstacle === undefined && first.lineRan && !other.lineRan && !other.failure;
   if (!differs && !avoidsLine) return undefined;
-  return `A stand-in that a module tests as it loads decided the outcome: ${listed(first.testedOnLoad)}. Stub it, or install it.`;
+  return `A stand-in that a module tests as it loads decided the outcome: ${firstFew(first.testedOnLoad, MAX_NAMED)}. Stub it, or install it.`;
 }

@@ -4,7 +4,7 @@ import { isIncrement, isTransparent, unwrap, type FunctionNode } from '../../syn
 import type { Source } from '../../syntax/parse';
 import { behaviourOf } from '../symbols/api';
 import { assertedArgument, isBooleanCast, neverReturns } from './calls';
-import { isAccess, isCall } from './expressions';
+import { isAccess, isCall, isEquality } from './expressions';
 import { ANY, NULLISH, PRESENT } from './facts';
 import { predicateOf, presence, type Predicate } from './predicates';
 import type { AccessPath, AccessPaths } from './access-paths';
@@ -275,9 +275,6 @@ export abstract class ExpressionCfgBuilder {
     this.write(left, path, operator === ts.SyntaxKind.EqualsToken ? right : undefined);
   }
 }
-
-const isEquality = (operator: ts.SyntaxKind | undefined = ts.SyntaxKind.Unknown): boolean =>
-  operator >= ts.SyntaxKind.EqualsEqualsToken && operator <= ts.SyntaxKind.ExclamationEqualsEqualsToken;
 
 function consumedValue(node: ts.Expression): ts.Expression | undefined {
   const inner = node.kind === ts.SyntaxKind.AwaitExpression ? unwrap((node as ts.AwaitExpression).expression) : node;

@@ -56,6 +56,10 @@ export const contains = (outer: ts.Node, inner: ts.Node): boolean => outer.pos <
 export const operatorOf = (node: ts.Node): ts.SyntaxKind | undefined =>
   node.kind === ts.SyntaxKind.BinaryExpression ? (node as ts.BinaryExpression).operatorToken.kind : undefined;
 
+/** `==`, `===`, `!=` or `!==`. */
+export const isEquality = (operator: ts.SyntaxKind = ts.SyntaxKind.Unknown): boolean =>
+  operator >= ts.SyntaxKind.EqualsEqualsToken && operator <= ts.SyntaxKind.ExclamationEqualsEqualsToken;
+
 export function isLogical(node: ts.Node): node is ts.BinaryExpression {
   const operator = operatorOf(node);
   return (

@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
 import { sourcesOf } from '../../../semantics/flow/correlation';
-import { contains, nullishName, operatorOf, receiverOf, within } from '../../../semantics/flow/expressions';
+import { contains, isEquality, nullishName, operatorOf, receiverOf, within } from '../../../semantics/flow/expressions';
 import { behaviourOf } from '../../../semantics/symbols/api';
 import { callTaking, enclosingFunction, isFunction, isWritten, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
@@ -40,9 +40,7 @@ function countsPast(source: Source, loop: ts.ForStatement, index: ts.Expression)
 function comparesWithValue(source: Source, condition: ts.Node): boolean {
   return within<ts.BinaryExpression>(source, condition, ts.SyntaxKind.BinaryExpression).some(
     ({ left, operatorToken: { kind }, right }) =>
-      kind >= ts.SyntaxKind.EqualsEqualsToken &&
-      kind <= ts.SyntaxKind.ExclamationEqualsEqualsToken &&
-      [left, right].every((side) => !nullishName(side) && flowOf(source).paths.of(side)),
+      isEquality(kind) && [left, right].every((side) => !nullishName(side) && flowOf(source).paths.of(side)),
   );
 }
 

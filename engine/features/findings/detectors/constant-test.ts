@@ -4,6 +4,7 @@ import {
   calledName,
   isAccess,
   isCall,
+  isEquality,
   isLogical,
   isTested,
   operatorOf,
@@ -37,7 +38,7 @@ function comparisonFault(a: ts.Expression, b: ts.Expression, strict: boolean): s
 function faultOf(source: Source, node: ts.BinaryExpression): string | undefined {
   const operator = node.operatorToken.kind;
   const { left, right } = node;
-  if (operator >= ts.SyntaxKind.EqualsEqualsToken && operator <= ts.SyntaxKind.ExclamationEqualsEqualsToken) {
+  if (isEquality(operator)) {
     const strict = operator >= ts.SyntaxKind.EqualsEqualsEqualsToken;
     return comparisonFault(unwrap(left), unwrap(right), strict) ?? comparisonFault(unwrap(right), unwrap(left), strict);
   }

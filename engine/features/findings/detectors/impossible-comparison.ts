@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { isCall, nullishName, seenThrough, within } from '../../../semantics/flow/expressions';
+import { isCall, isEquality, nullishName, seenThrough, within } from '../../../semantics/flow/expressions';
 import { behaviourOf } from '../../../semantics/symbols/api';
 import { callTaking, enclosingFunction, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
@@ -8,11 +8,6 @@ import { defineDetector, quote, SCORE, type Report } from '../detector';
 import { isSameExpression } from '../same-expression';
 
 const { SyntaxKind } = ts;
-
-const isEquality = (kind: ts.SyntaxKind): boolean =>
-  kind === SyntaxKind.EqualsEqualsToken || kind === SyntaxKind.EqualsEqualsEqualsToken;
-const isInequality = (kind: ts.SyntaxKind): boolean =>
-  kind === SyntaxKind.ExclamationEqualsToken || kind === SyntaxKind.ExclamationEqualsEqualsToken;
 
 /** Evaluated twice, it gives the same value. */
 const isStable = (source: Source, node: ts.Node): boolean =>
@@ -96,8 +91,7 @@ export const impossibleComparison = defineDetector({
   *check(source) {
     for (const node of source.all<ts.BinaryExpression>(SyntaxKind.BinaryExpression)) {
       const { kind } = node.operatorToken;
-      const report =
-        (isEquality(kind) || isInequality(kind)) && (withItself(source, node) ?? withMissingIndex(source, node));
+      const report = isEquality(kind) && (withItself(source, node) ?? withMissingIndex(source, node));
       if (report) yield report;
     }
     for (const first of source.all<ts.IfStatement>(SyntaxKind.IfStatement)) {

@@ -4,6 +4,7 @@ import {
   calledName,
   contains,
   isAccess,
+  isEquality,
   isLogical,
   isTested,
   nullishName,
@@ -71,10 +72,7 @@ function downward(source: Source, loop: Loop): Overrun | undefined {
 function isChecked(read: ts.Node): boolean {
   const node = withWrappers(read);
   const { parent } = node;
-  const operator = operatorOf(parent) ?? 0;
-  const compared =
-    operator >= ts.SyntaxKind.EqualsEqualsToken && operator <= ts.SyntaxKind.ExclamationEqualsEqualsToken;
-  if (compared) return !!nullishName((parent as ts.BinaryExpression).right);
+  if (isEquality(operatorOf(parent))) return !!nullishName((parent as ts.BinaryExpression).right);
   if (isAccess(parent) && parent.questionDotToken) return true;
   return isTested(node) || (isLogical(parent) && parent.left === node) || ts.isTypeOfExpression(parent);
 }

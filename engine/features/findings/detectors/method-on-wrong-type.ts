@@ -1,7 +1,7 @@
 import { isBooleanLiteral } from 'ts-api-utils';
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import { isCall, operatorOf, receiverOf } from '../../../semantics/flow/expressions';
+import { isCall, isEquality, operatorOf, receiverOf } from '../../../semantics/flow/expressions';
 import { reachingWrites } from '../../../semantics/flow/cfg';
 import { ARRAY, STRING } from '../../../semantics/libraries/library';
 import { apiOf, calledApi } from '../../../semantics/symbols/api';
@@ -40,8 +40,7 @@ function typeOf(source: Source, expression: ts.Expression | undefined): Type | u
   if (isBooleanLiteral(node)) return 'a boolean';
   const operator = operatorOf(node) ?? ts.SyntaxKind.Unknown;
   if (operator >= ts.SyntaxKind.MinusToken && operator <= ts.SyntaxKind.PercentToken) return 'a number';
-  if (operator >= ts.SyntaxKind.EqualsEqualsToken && operator <= ts.SyntaxKind.ExclamationEqualsEqualsToken)
-    return 'a boolean';
+  if (isEquality(operator)) return 'a boolean';
   if (!isCall(node) && !ts.isNewExpression(node)) return undefined;
   const api = calledApi(source, node);
   const result = ts.isNewExpression(node) ? api?.instance() : api?.named(api.behaviour.returns);

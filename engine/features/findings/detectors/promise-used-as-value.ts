@@ -7,6 +7,7 @@ import {
   contains,
   isAccess,
   isCall,
+  isEquality,
   isLogical,
   isTested,
   lastName,
@@ -57,7 +58,7 @@ function misuseOfMember(at: ts.Node, access: ts.AccessExpression): Misuse | unde
 
 function misuseAsOperand(at: ts.Node, { left, operatorToken, right }: ts.BinaryExpression): Misuse | undefined {
   const operator = operatorToken.kind;
-  if (operator >= ts.SyntaxKind.EqualsEqualsToken && operator <= ts.SyntaxKind.ExclamationEqualsEqualsToken) {
+  if (isEquality(operator)) {
     const other = unwrap(contains(left, at) ? right : left);
     const effect = 'the promise is compared, not its value, so the outcome never changes';
     return isLiteral(other) ? { at, effect } : nullishName(other) && { at, effect, weak: true };

@@ -1,3 +1,4 @@
+import { firstFew } from '../../../base/plural';
 import type { ModuleExports } from '../../../semantics/symbols/model';
 import type { Condition } from '../claims';
 import { LEAD_LIMIT, type Ruling } from '../rulings';
@@ -19,12 +20,11 @@ export function ruleOnExport(
   // A compiler may make the default export the whole of what `require` gives.
   if (via === 'require' && !exported.commonjs && exported.names.has('default')) return undefined;
   const names = [...exported.names.keys()].sort();
-  const more = names.length > MAX_NAMES ? ` and ${names.length - MAX_NAMES} more` : '';
   // A package with an entry for each module system may be loaded through the other one.
   const isOneEntry = !specifier.startsWith('.') && /\.[cm]js$/.test(target);
   return {
     limit: isOneEntry ? LEAD_LIMIT : 1,
-    evidence: [{ file: target, line: 1, note: `it exports ${names.slice(0, MAX_NAMES).join(', ')}${more}` }],
+    evidence: [{ file: target, line: 1, note: `it exports ${firstFew(names, MAX_NAMES)}` }],
     cause: `${target} does not export \`${name}\``,
   };
 }

@@ -1,3 +1,4 @@
+import { append } from '../../../base/multimap';
 import { isRoute } from '../events/http';
 import { keyOf, PROOF, type Kind, type Shape } from './kind';
 import { mix, VALUE } from './tokens';
@@ -14,12 +15,6 @@ const MAX_TEMPLATES_PER_FAMILY = 100;
 
 const wordCount = (slots: readonly number[]): number => slots.reduce((sum, slot) => sum + (slot === VALUE ? 0 : 1), 0);
 
-function push<T>(lists: Map<number, T[]>, key: number, item: T): void {
-  const list = lists.get(key);
-  if (list) list.push(item);
-  else lists.set(key, [item]);
-}
-
 /** The kinds that were found to have words for values. A new message is tried against them first. */
 export class Templates {
   private readonly byFamily = new Map<number, Kind[]>();
@@ -27,7 +22,7 @@ export class Templates {
   constructor(kinds: readonly Kind[] = []) {
     for (const kind of kinds.filter(({ absorbed }) => absorbed > 0).sort((a, b) => b.count - a.count)) {
       if ((this.byFamily.get(kind.family)?.length ?? 0) < MAX_TEMPLATES_PER_FAMILY)
-        push(this.byFamily, kind.family, kind);
+        append(this.byFamily, kind.family, kind);
     }
   }
 
@@ -105,7 +100,7 @@ function mergeByData(kinds: Kind[], absorb: Absorb): Kind[] {
   for (const kind of kinds) {
     const slots = withoutData(kind);
     const words = slots?.filter((slot) => slot !== VALUE) ?? [];
-    if (slots) push(alike, keyOf(kind.family, words.length > MIN_WORDS ? words : slots), kind);
+    if (slots) append(alike, keyOf(kind.family, words.length > MIN_WORDS ? words : slots), kind);
   }
   const gone = new Set<Kind>();
   for (const members of alike.values())
@@ -131,7 +126,7 @@ function mergeByOneWord(kinds: Kind[], absorb: Absorb): Kind[] {
     const masked = withoutData(kind);
     const slots = masked && wordCount(masked) > MIN_WORDS ? masked : kind.slots;
     const keys = new Set([keyOf(family, slots)]);
-    push(alike, keyOf(family, slots), index * 64 + 63);
+    append(alike, keyOf(family, slots), index * 64 + 63);
     if (slots.length > MAX_SLOTS || wordCount(slots) < MIN_WORDS) continue;
     for (const [at, slot] of slots.entries()) {
       if (slot === VALUE) continue;
@@ -139,7 +134,7 @@ function mergeByOneWord(kinds: Kind[], absorb: Absorb): Kind[] {
       const key = keyOf(family, slots);
       slots[at] = slot;
       // In "1 up 2 up 3" either word gives the same key, and a kind must not be merged with itself.
-      if (!keys.has(key)) push(alike, key, index * 64 + at);
+      if (!keys.has(key)) append(alike, key, index * 64 + at);
       keys.add(key);
     }
   }
@@ -183,7 +178,7 @@ function mergeByRareWords(kinds: Kind[], absorb: Absorb): Kind[] {
     const words = wordCount(slots);
     // "Failed to <*> <*>" is not a kind of event.
     if (words > MIN_WORDS && words * 2 >= wordCount(kind.slots))
-      push(alike, keyOf(kind.family, slots), { kind, slots });
+      append(alike, keyOf(kind.family, slots), { kind, slots });
   }
   const gone = new Set<Kind>();
   for (const members of alike.values()) if (members.length >= CROWD) unite(members, gone, absorb);
