@@ -20,8 +20,6 @@ export interface Settings {
   /** An `include` pattern spells this path out, which overrides every rule that would leave it out. */
   names(fileOrFolder: string): boolean;
   isTest(file: string): boolean;
-  /** Switched off for the whole project. An override may switch one on again. */
-  disabledDetectors: ReadonlySet<string>;
   /** Switched off for one file, after the overrides. */
   disabledIn(file: string): ReadonlySet<string>;
   /** Every name under a `detectors` key, known or not. */
@@ -207,7 +205,6 @@ export function loadSettings(root: string): Settings {
     excludesFolder: (name) => !takesBack && excluded(prefix + name) === true,
     names: (name) => spelled.some((base) => base.startsWith(`${prefix}${name}/`)),
     isTest: (file) => tests(prefix + file) ?? isTestPath(file),
-    disabledDetectors,
     disabledIn(file) {
       const applying = overrides.filter(({ covers }) => covers(prefix + file));
       return applying.length === 0

@@ -40,7 +40,7 @@ test('a single pattern, Windows separators and a pattern that takes back are und
 
 test.each(['{"a": false, "b": "off", "c": true}', '["a", "b"]'])('detectors are switched off by %s', (detectors) => {
   const settings = loadSettings(makeProject({ 'faultline.json': `{"detectors": ${detectors}}` }));
-  expect([...settings.disabledDetectors]).toEqual(['a', 'b']);
+  expect([...settings.disabledIn('a.js')]).toEqual(['a', 'b']);
   expect(settings.problems).toEqual([]);
 });
 
@@ -59,8 +59,8 @@ test.each([
 test('a null counts as not given, and each faulty key is reported once while its valid entries apply', () => {
   const load = (values) => loadSettings(makeProject({ 'faultline.json': JSON.stringify(values) }));
   expect(load({ $schema: 1, include: null, detectors: null }).problems).toEqual([]);
-  const { problems, disabledDetectors } = load({ detectors: { a: 0, b: 'off', c: 1 }, tests: [1, ' '], other: 1 });
-  expect([...disabledDetectors]).toEqual(['b']);
+  const { problems, disabledIn } = load({ detectors: { a: 0, b: 'off', c: 1 }, tests: [1, ' '], other: 1 });
+  expect([...disabledIn('a.js')]).toEqual(['b']);
   expect(problems).toEqual([
     'faultline.json has the unknown key "other"; the keys are include, exclude, tests, detectors, overrides.',
     'faultline.json needs a list of glob patterns in "tests".',

@@ -3,7 +3,7 @@ import { reproduceCommand } from './command';
 import { reproduceQueries } from './queries';
 import { reproduceFinding } from './reproduce-finding';
 
-export { listReproductions, type ReproductionRow } from './saved';
+export { listReproductions } from './saved';
 
 export const reproduceFeature = defineFeature({
   tools: [reproduceFinding],

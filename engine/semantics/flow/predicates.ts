@@ -16,8 +16,7 @@ export interface Predicate {
   negated: boolean;
   /** Comparisons with one subject and key have one outcome. Keys that start with `=` exclude each other. */
   key?: string;
-  comparedWith?: ts.Expression;
-  /** The access path of `comparedWith`, on which the outcome depends too. */
+  /** The access path of what the subject is compared with, on which the outcome depends too. */
   other?: AccessPath;
 }
 
@@ -55,7 +54,7 @@ function comparison(
   const operand = constantOf(comparedWith)?.key ?? other?.id;
   const key = operand === undefined ? undefined : `~${operator} ${operand}`;
   // A comparison with a missing value rarely holds, and code that makes one counts on that.
-  return { ...presence(paths, subject, PRESENT, ANY), key, comparedWith, other };
+  return { ...presence(paths, subject, PRESENT, ANY), key, other };
 }
 
 function typeTest(paths: AccessPaths, subject: ts.Expression, type: string): Predicate {
@@ -74,11 +73,7 @@ export function equality(paths: AccessPaths, left: ts.Expression, right: ts.Expr
   if (nullish) return presence(paths, subject, !strict ? NULLISH : nullish === 'null' ? NULL : UNDEFINED);
   const constant = constantOf(other);
   if (!constant) return comparison(paths, subject, 'equals', other);
-  return {
-    ...presence(paths, subject, strict ? constant.kinds : PRESENT, ANY),
-    key: constant.key,
-    comparedWith: other,
-  };
+  return { ...presence(paths, subject, strict ? constant.kinds : PRESENT, ANY), key: constant.key };
 }
 
 export function predicateOf(paths: AccessPaths, condition: ts.Expression): Predicate {
