@@ -3,6 +3,7 @@ import { lookupIn } from '../../../semantics/symbols/graph';
 import type { CallEdge, Definition, Lookup, Usage } from '../../../semantics/symbols/model';
 import type { IndexedFile } from '../../../store/indexed-file';
 import type { Snapshot } from '../../../store/snapshot';
+import type { FunctionId } from '../../../syntax/function-facts';
 import type { Finding } from '../../findings';
 import { functionRisk } from '../../ranking';
 import { countMasks } from '../model/secrets';
@@ -55,22 +56,22 @@ async function usedDefinitions(lookup: Lookup, { file, sent, isChanged }: Contex
 
 /** The callers of changed functions, then those of the riskiest. */
 async function callsInto(lookup: Lookup, { snapshot, file, sent, isChanged }: ContextRequest): Promise<CallEdge[]> {
-  const risks = new Map(file.facts('functions')?.map(({ line, metrics }) => [line, functionRisk(metrics).riskScore]));
-  const weights = new Map<number, number>();
-  const calleeWeight = ({ line, startLine, endLine }: Definition): number => {
+  const risks = new Map(file.facts('functions')?.map(({ id, metrics }) => [id, functionRisk(metrics).riskScore]));
+  const weights = new Map<FunctionId, number>();
+  const calleeWeight = ({ id, startLine, endLine }: Definition): number => {
     let changed = false;
     for (let at = startLine; at <= endLine && !changed; at++) changed = isChanged(at);
-    return (risks.get(line) ?? 0) + Number(changed);
+    return (risks.get(id) ?? 0) + Number(changed);
   };
   const calls = (await lookup.callSites(file.path)).filter(
     ({ from, to }) => from.file !== file.path && sent.has(to.line),
   );
-  for (const { to } of calls) if (!weights.has(to.line)) weights.set(to.line, calleeWeight(to));
-  const ranked = calls.sort((a, b) => (weights.get(b.to.line) ?? 0) - (weights.get(a.to.line) ?? 0));
+  for (const { to } of calls) if (!weights.has(to.id)) weights.set(to.id, calleeWeight(to));
+  const ranked = calls.sort((a, b) => (weights.get(b.to.id) ?? 0) - (weights.get(a.to.id) ?? 0));
   const isTest = ({ from }: CallEdge): boolean => snapshot.files.get(from.file)?.test === true;
-  const taken = new Map<number, number>();
+  const taken = new Map<FunctionId, number>();
   const isAmongFirst = ({ to }: CallEdge): boolean =>
-    (taken.set(to.line, (taken.get(to.line) ?? 0) + 1).get(to.line) ?? 0) <= CONTEXT_LIMITS.callSites;
+    (taken.set(to.id, (taken.get(to.id) ?? 0) + 1).get(to.id) ?? 0) <= CONTEXT_LIMITS.callSites;
   const real = ranked.filter((call) => !isTest(call) && isAmongFirst(call)).slice(0, MAX_CALLS_TRIED);
   // Tests pass values that nothing else does, so one stands in only where real callers are few.
   return real.length < CONTEXT_LIMITS.callSites ? [...real, ...ranked.filter(isTest).slice(0, 1)] : real;
