@@ -48,6 +48,12 @@ testCases('undefined-name', {
       }`,
   },
   leads: {
+    'a class of another script tag, in a variable that is named after it': `
+      const chart = new Chart(document.body); // !
+      let editor;
+      addEventListener('load', () => {
+        editor = Editor.create(chart); // !
+      });`,
     'a forgotten declaration, which every call then shares': `
       const { sign } = require('node:crypto');
       exports.login = async (user) => {

@@ -1,7 +1,7 @@
 import { isModifierFlagSet } from 'ts-api-utils';
 import ts from 'typescript';
 import { contains, isCaught } from '../../../semantics/flow/expressions';
-import { enclosingFunction, isWritten, withWrappers } from '../../../syntax/nodes';
+import { enclosingFunction, isFunction, isWritten, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf, type Binding } from '../../../syntax/scopes';
 import { isExcusedByComment } from '../directives';
@@ -46,6 +46,17 @@ function twinOf(bindings: readonly Binding[], use: ts.Identifier): [ts.Node, str
   return nearest && [nearest, `this \`${use.text}\` belongs to another scope`];
 }
 
+/** As in `chart = new Chart()`: the variable is named after the global that makes it, so the two are no misspelling. */
+function makesNamesake(use: ts.Identifier): boolean {
+  const isNamesake = (node: ts.Node): boolean =>
+    ts.isIdentifier(node) && node.text !== use.text && node.text.toLowerCase() === use.text.toLowerCase();
+  return !!ts.findAncestor(use, (outer) => {
+    if (ts.isVariableDeclaration(outer)) return isNamesake(outer.name);
+    if (ts.isBinaryExpression(outer) && isWritten(outer.left) && isNamesake(outer.left)) return true;
+    return isFunction(outer) && 'quit';
+  });
+}
+
 /** In a module, assigning to a name that was never declared shares it with every other call and file. */
 function* leakedGlobals(source: Source): Generator<Report> {
   for (const [name, [first]] of isModule(source) ? scopesOf(source).free : []) {
@@ -75,7 +86,7 @@ export const undefinedName = defineDetector({
     for (const name of names) {
       const uses = free.get(name) ?? [];
       if (!uses[0] || declared.has(name) || uses.some((use) => isExcused(source, use))) continue;
-      const twin = twinOf(bindings, uses[0]);
+      const twin = uses.some(makesNamesake) ? undefined : twinOf(bindings, uses[0]);
       const shadowsWindow = isProvided(name, source);
       if (shadowsWindow && !twin && !runsInNode(source)) continue;
       // A plain script may get the name from another script tag, unless the file shows it to be a local of its own.
