@@ -43,6 +43,8 @@ export interface Behaviour extends Wiring {
   chains?: string;
   /** Nothing happens until the promise is awaited. */
   lazy?: true;
+  /** It changes the builder that it is called on, so its result need not be used. */
+  refines?: true;
   /** The property, or the call's result once awaited, can be missing. `when` ends the sentence "It is null when". */
   nullable?: 'null' | 'undefined';
   when?: string;

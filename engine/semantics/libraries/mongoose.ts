@@ -1,6 +1,7 @@
 import { ARRAY, defineLibrary } from './library';
 
 const QUERY = { promise: true, lazy: true } as const;
+const REFINED = { ...QUERY, refines: true } as const;
 const NO_MATCH = { nullable: 'null', when: 'no document matches' } as const;
 const REFINEMENTS = 'select|populate|lean|sort|limit|skip|where|session|collation|setOptions';
 
@@ -22,12 +23,12 @@ export const mongoose = defineLibrary({
     'Model#find|distinct': { ...QUERY, chains: 'Many#' },
     'Model#create|insertMany|bulkWrite': { promise: true, fails: 'a document is not valid' },
 
-    [`One#${REFINEMENTS}`]: { ...QUERY, ...NO_MATCH, chains: 'One#' },
+    [`One#${REFINEMENTS}`]: { ...REFINED, ...NO_MATCH, chains: 'One#' },
     'One#exec': { promise: true, ...NO_MATCH },
-    'One#orFail': { ...QUERY, fails: 'no document matches', chains: 'Query#' },
-    [`Many#${REFINEMENTS}`]: { ...QUERY, chains: 'Many#' },
+    'One#orFail': { ...REFINED, fails: 'no document matches', chains: 'Query#' },
+    [`Many#${REFINEMENTS}`]: { ...REFINED, chains: 'Many#' },
     'Many#exec|then': { promise: true, returns: ARRAY },
-    [`Query#${REFINEMENTS}`]: { ...QUERY, chains: 'Query#' },
+    [`Query#${REFINEMENTS}`]: { ...REFINED, chains: 'Query#' },
     'Query#exec': { promise: true },
     'One|Query#then': { promise: true },
   },

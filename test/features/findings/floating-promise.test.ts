@@ -16,6 +16,13 @@ testCases('floating-promise', {
         export const quietly = (url) => remove(url).catch(() => null);
         export const loudly = async (url) => (await remove(url)).removed;`,
     },
+    'a query of a local model that is used again': `
+      import mongoose from 'mongoose';
+      export async function close(id) {
+        const Order = mongoose.model('Order');
+        Order.updateOne({ id }, { open: false }); // !
+        return await Order.find();
+      }`,
     'a query of a shared client that nothing awaits': {
       'db.js': `
         import { PrismaClient } from '@prisma/client';

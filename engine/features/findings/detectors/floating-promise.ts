@@ -1,7 +1,8 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
 import { chainStart, linkName } from '../../../semantics/flow/chains';
-import { contains, isAsync, isCall, ownNodes, receiverOf } from '../../../semantics/flow/expressions';
+import { calledName, contains, isAsync, isCall, ownNodes, receiverOf } from '../../../semantics/flow/expressions';
+import { namesWith } from '../../../semantics/libraries/api';
 import { behaviourOf } from '../../../semantics/symbols/api';
 import { functionName } from '../../../syntax/function-names';
 import { enclosingFunction, isExported, isFunction, unwrap, type FunctionNode } from '../../../syntax/nodes';
@@ -99,7 +100,8 @@ function* dropped(source: Source, call: ts.CallExpression): Generator<Report> {
 /** A query builder changes in place, so a chain on a local variable that is used again may yet run. */
 function refinesStored(source: Source, call: ts.CallExpression): boolean {
   const receiver = receiverOf(call);
-  if (!receiver || isCall(receiver)) return !!receiver && refinesStored(source, receiver);
+  if (!receiver || !namesWith('refines').has(calledName(call))) return false;
+  if (isCall(receiver)) return refinesStored(source, receiver);
   const { scope, declarations = [], references = [] } = scopesOf(source).bindingOf(receiver) ?? {};
   return (
     scope !== source.tree &&
