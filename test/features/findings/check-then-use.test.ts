@@ -36,6 +36,11 @@ testCases('check-then-use', {
       export function isBlank(list) {
         return !list && list.items.size === 0; // !
       }`,
+    '&& where || was meant, on the result of a call': `
+      export function isBlank(source) {
+        const list = source.read();
+        return !list && list.length === 0; // !
+      }`,
     'an error message that reads the missing value': `
       export function run(jobs, id) {
         const job = jobs.get(id);
@@ -192,6 +197,11 @@ testCases('check-then-use', {
       }`,
   },
   unproven: {
+    'a branch for the empty text that a call gives': `
+      export function shown(field) {
+        const text = field.read();
+        return text ? text.toUpperCase() : text.padEnd(8, '.');
+      }`,
     'a test for the empty string': `
       export function words(text) {
         if (!text) console.warn('empty text');

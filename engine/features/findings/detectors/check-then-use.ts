@@ -35,6 +35,12 @@ function isUsedEitherWay({ parent }: ts.Statement, { dereferences = [] }: Access
   );
 }
 
+/** As in `!list && list.length`, where the other operator was meant. */
+function isOneCondition(test: CfgNode, used: ts.Node): boolean {
+  const shared = ts.findAncestor(used, (node) => contains(node, test.ast));
+  return !!shared && ts.isBinaryExpression(shared);
+}
+
 /** The reports that stand if something shows the value to be missing at times: its source, or a branch for that case. */
 function failures(source: Source, test: CfgNode, path: AccessPath, sinks: Sinks, used: ts.Node): Report[] {
   const write = soleWrite(path, test);
@@ -64,7 +70,8 @@ function failures(source: Source, test: CfgNode, path: AccessPath, sinks: Sinks,
     return crashReports(source, sinks, cause);
   if (handler && isUsedEitherWay(handler, path)) return [];
   // Empty text and zero fail a test for truth too, and are safe to use.
-  const mayBeEmpty = admitsFalsy(test) && !isInBranch && (!sinks.dereference || suitsPrimitive(used));
+  const mayBeMeant = !isInBranch || (!!call && !isOneCondition(test, used));
+  const mayBeEmpty = admitsFalsy(test) && mayBeMeant && (!sinks.dereference || suitsPrimitive(used));
   if (!(handler || isInBranch) || mayBeEmpty || (isDeclaredPresent(source, path) && !isInBranch)) return [];
   const when = call && !isInBranch ? ifGivesNothing(source, call) : [];
   return when ? crashReports(source, sinks, { ...cause, when }) : [];
