@@ -43,7 +43,7 @@ const termTable = perObject((module: Module) => {
 });
 
 /** Calls are listed first, and so win over a name that ends at the same place. */
-function termAt(module: Module, reference: Reference): TermId | undefined {
+export function termAt(module: Module, reference: Reference): TermId | undefined {
   const { references, terms } = termTable(module);
   let [low, high] = [0, references.length];
   while (low < high) {

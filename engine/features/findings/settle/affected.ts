@@ -4,10 +4,12 @@ import { importGraphAround, likelyImporters } from '../../../semantics/modules/i
 import { folderOf } from '../../../semantics/modules/project-files';
 import { resolverOf } from '../../../semantics/modules/snapshot-files';
 import { passerStems } from '../../../semantics/symbols/calls/partial-project';
+import { lookupIn } from '../../../semantics/symbols/graph';
 import type { IndexedFile } from '../../../store/indexed-file';
 import type { Snapshot } from '../../../store/snapshot';
 import { FINDING_LAYERS } from './claims';
 import { memberNames, supplies } from './facts';
+import { sameOutwardFacts } from './outward-facts';
 
 /** The reverse of settling: each way in which it reads another file is followed back here. */
 
@@ -53,9 +55,25 @@ async function usersOf(snapshot: Snapshot, paths: readonly string[], task: Task)
   return [...paths.flatMap((path) => graph.importersOf(path).map(({ from }) => from)), ...silentUsers(snapshot, paths)];
 }
 
+/** The importers, at any distance, that these files use in turn. Their findings can rest on whether a caller catches. */
+async function usedImporters(
+  snapshot: Snapshot,
+  before: Snapshot,
+  paths: readonly string[],
+  task: Task,
+): Promise<string[]> {
+  const importers = new Set(paths);
+  for (const path of importers)
+    for (const file of await likelyImporters(snapshot, [path], task)) importers.add(file.path);
+  const used: string[] = [];
+  for (const lookup of [lookupIn(before, task), lookupIn(snapshot, task)])
+    for (const path of paths) for (const { definition } of await lookup.usedBy(path)) used.push(definition.file);
+  return used.filter((path) => importers.has(path));
+}
+
 /**
  * The files whose findings can differ between two versions that differ at these paths. A callee that is only guessed
- * from its file's name is not followed back, nor is a caller that catches a function's rejection.
+ * from its file's name is not followed back, nor is a caller that catches the rejection of a file that does not import it.
  */
 export async function affectedFiles(
   snapshot: Snapshot,
@@ -70,14 +88,16 @@ export async function affectedFiles(
     task,
   );
   const gone = changed.filter((path) => !snapshot.files.has(path));
-  const affected = new Set([...changed, ...(gone.length > 0 ? await usersOf(before, gone, task) : [])]);
-  let next = [...affected];
-  do {
+  const contained = changed.filter((path) => sameOutwardFacts(before.files.get(path), snapshot.files.get(path)));
+  const affected = new Set(changed.filter((path) => !contained.includes(path)));
+  for (const path of gone.length > 0 ? await usersOf(before, gone, task) : []) affected.add(path);
+  for (let next = [...affected]; next.length > 0;) {
     // One parse serves the search and the detectors.
     const likely = (await likelyImporters(snapshot, next, task)).filter(({ test }) => !test);
     await snapshot.load(likely, LAYERS, task);
     next = (await usersOf(snapshot, next, task)).filter((path) => !affected.has(path) && affected.add(path));
-  } while (next.length > 0);
+  }
+  for (const path of [...contained, ...(await usedImporters(snapshot, before, contained, task))]) affected.add(path);
 
   const names = new Set(versions.flatMap(([old, present]) => withdrawnNames(old, present)));
   const others = names.size > 0 ? [...snapshot.files.values()].filter(({ path }) => !affected.has(path)) : [];
