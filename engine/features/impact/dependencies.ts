@@ -1,13 +1,15 @@
 import { z } from 'zod';
 import { plural } from '../../base/plural';
-import type { Task } from '../../base/task';
 import type { Issue } from '../../semantics/modules/model';
-import { EDGE_KINDS, VIAS, type Definition } from '../../semantics/symbols/model';
+import { callGraphOf, leastCallGraph } from '../../semantics/symbols/graph';
+import { EDGE_KINDS, VIAS, type CallGraph, type Definition } from '../../semantics/symbols/model';
+import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
 import { Cuts, roomBeside, SIDE_LIST_ROOM } from '../../toolkit/fit';
 import { directoryParameter, unlessEmpty, warningsField } from '../../toolkit/schemas';
 import { defineTool } from '../../toolkit/tool';
 import { Brief } from './brief';
+import { partForCallers } from './callers-graph';
 import { shownName } from './dependency-notes';
 import { Survey, type Direction, type Row } from './survey';
 import {
@@ -90,20 +92,20 @@ interface Match {
 
 async function match(
   workspace: Workspace,
-  task: Task,
   symbol: string,
+  graphOf: (snapshot: Snapshot) => Promise<CallGraph>,
   directory?: string,
   file?: string,
 ): Promise<Match[]> {
   if (file === undefined) {
-    const projects = await withGraphs(foldersOf(workspace, directory), task);
+    const projects = await withGraphs(foldersOf(workspace, directory), graphOf);
     const own = projects.map((project) => ({ project, definitions: project.graph.find(symbol) }));
     if (own.some(({ definitions }) => definitions.length > 0)) return own;
     return projects.map((project) => ({ project, definitions: [project.graph.findExternal(symbol) ?? []].flat() }));
   }
   const located = workspace.locate(file, directory);
   const { path } = located.file;
-  return (await withGraphs([folderOf(located.snapshot)], task)).map((project) => {
+  return (await withGraphs([folderOf(located.snapshot)], graphOf)).map((project) => {
     const named = symbol === '<module>' ? project.graph.definitionsIn(path).slice(0, 1) : project.graph.find(symbol);
     return { project, definitions: named.filter((definition) => definition.file === path) };
   });
@@ -161,9 +163,14 @@ export const dependencies = defineTool({
     brief: z.string().optional(),
   }),
   async run({ symbol, direction, depth, scope, directory, file, limit, brief }, workspace, task) {
-    const matches = await match(workspace, task, symbol, directory, file);
-    const projects = matches.map(({ project }) => project);
     const directions: Direction[] = DIRECTIONS[direction];
+    // Which calls count as unresolved depends on the names of the whole project.
+    const graphOf = (snapshot: Snapshot): Promise<CallGraph> =>
+      directions.includes('callees')
+        ? callGraphOf(snapshot, task)
+        : leastCallGraph(snapshot, task, () => partForCallers(snapshot, symbol, depth, task));
+    const matches = await match(workspace, symbol, graphOf, directory, file);
+    const projects = matches.map(({ project }) => project);
     const survey = new Survey(depth, scope, task);
     for (const { project, definitions } of matches) {
       // Text has a section for each namesake, so one that calls two of them is in both.

@@ -1,7 +1,7 @@
 import { append } from '../../base/multimap';
 import { plural } from '../../base/plural';
 import type { Task } from '../../base/task';
-import { importGraphOf } from '../../semantics/modules/graph';
+import { importGraphAround } from '../../semantics/modules/importers';
 import type { Definition, Place, Reached } from '../../semantics/symbols/model';
 import { callerNotes, startsFor } from './dependency-notes';
 import type { Scope, Searched } from './symbol-search';
@@ -113,7 +113,8 @@ export class Survey {
       this.notes.add(
         `${plural(doubtful.length, 'caller')}, such as ${doubtful[0].name}, may have further callers. Ask for each to list them.`,
       );
-    const imports = unexplained.length > 0 ? await importGraphOf(project.snapshot, this.task) : undefined;
+    const homes = unexplained.map(({ file }) => file);
+    const imports = homes.length > 0 ? await importGraphAround(project.snapshot, homes, this.task) : undefined;
     const unloaded = unexplained.find(
       ({ file, exported, component }) => (exported || component) && imports?.importersOf(file).length === 0,
     );

@@ -2,8 +2,6 @@ import path from 'node:path';
 import { z } from 'zod';
 import { isInside } from '../../base/paths';
 import { plural } from '../../base/plural';
-import type { Task } from '../../base/task';
-import { callGraphOf } from '../../semantics/symbols/graph';
 import type { Issue } from '../../semantics/modules/model';
 import type { CallGraph } from '../../semantics/symbols/model';
 import type { Snapshot } from '../../store/snapshot';
@@ -46,9 +44,12 @@ export function foldersOf(workspace: Workspace, directory: string | undefined): 
     .map((root) => folderOf(workspace.snapshot(root), root === roots[0]));
 }
 
-export async function withGraphs(folders: readonly Folder[], task: Task): Promise<Searched[]> {
+export async function withGraphs(
+  folders: readonly Folder[],
+  graphOf: (snapshot: Snapshot) => Promise<CallGraph>,
+): Promise<Searched[]> {
   const all: Searched[] = [];
-  for (const folder of folders) all.push({ ...folder, graph: await callGraphOf(folder.snapshot, task) });
+  for (const folder of folders) all.push({ ...folder, graph: await graphOf(folder.snapshot) });
   return all;
 }
 

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { plural } from '../../base/plural';
 import { SYMBOL_KINDS } from '../../semantics/symbols/extract/facts';
+import { callGraphOf } from '../../semantics/symbols/graph';
 import { findDefinitions } from '../../semantics/symbols/search';
 import { Cuts, roomBeside } from '../../toolkit/fit';
 import { directoryParameter, unlessEmpty, warningsField } from '../../toolkit/schemas';
@@ -62,7 +63,10 @@ export const symbols = defineTool({
         const { kind, file, line, signature, exported } = definition;
         return { name: shownName(definition), kind, file: project.spell(file), line, signature, exported };
       });
-    const suggestions = named.length === 0 ? nearNamesIn(await withGraphs(folders, task), asked) : undefined;
+    const suggestions =
+      named.length === 0
+        ? nearNamesIn(await withGraphs(folders, (snapshot) => callGraphOf(snapshot, task)), asked)
+        : undefined;
     const warnings = issueWarnings(projects, ({ issues }) => issues);
     if (suggestions)
       warnings.unshift(

@@ -27,8 +27,13 @@ const searched = perObject((file: IndexedFile, snapshot: Snapshot) => {
 
 /** All that a file imports, and perhaps more. Undefined if that takes a parse. */
 function possibleImports(snapshot: Snapshot, file: IndexedFile): Resolution[] | undefined {
-  const { path, dialect } = file;
   if (snapshot.recall(withImports(file), ['imports'])) return resolvedImportsOf(snapshot, file)?.resolutions ?? [];
+  return importsInText(snapshot, file);
+}
+
+/** As `possibleImports`, from the text alone, and so with those in comments. */
+export function importsInText(snapshot: Snapshot, file: IndexedFile): Resolution[] | undefined {
+  const { path, dialect } = file;
   const resolver = resolverOf(snapshot);
   const automatic = dialect === 'vue' ? resolver.autoImports(path) : undefined;
   if (automatic && automatic.components.size + automatic.declared.size > 0) return undefined;

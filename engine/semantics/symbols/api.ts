@@ -20,6 +20,7 @@ export type Invocation = ts.CallExpression | ts.NewExpression;
 const NO_OTHER_FILES: ProjectView = {
   module: () => undefined,
   extenders: () => [],
+  globalExtenders: () => [],
   passers: () => [],
   passed: () => [],
   providers: () => ({ modules: [], foreign: false, unreadable: true, steps: 0, hops: 1 }),

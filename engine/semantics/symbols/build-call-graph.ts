@@ -10,22 +10,29 @@ import { link, type Links } from './calls/link';
 import type { ProjectView } from './calls/project-view';
 import { trackedView } from './calls/tracked';
 import { WholeProject, type PassedArguments } from './calls/whole-project';
-import type { CallGraph } from './model';
 import { moduleIn, moduleMemo } from './snapshot-modules';
 import { loadTemplates } from './templates';
 
 /** Linking makes way for other calls this often. */
 const SLICE_MS = 50;
 
+/** The import graph is usually asked for next, and its facts cost little while the tree is there. */
+export const GRAPH_LAYERS = ['symbols', 'imports'] as const;
+
 const linkMemos = (): { links: TrackedMemo<ProjectView, string, Links>; passed: PassedArguments } => ({
   links: new TrackedMemo(),
   passed: [],
 });
 
-export async function buildCallGraph(snapshot: Snapshot, task: Task): Promise<CallGraph> {
-  const files = snapshot.derived.get(inPathOrder);
-  // The import graph is usually asked for next, and its facts cost little while the tree is there.
-  await snapshot.load(files, ['symbols', 'imports'], task);
+/** With `part`, as if the project had no other files. */
+export async function buildCallGraph(
+  snapshot: Snapshot,
+  task: Task,
+  part?: ReadonlySet<string>,
+): Promise<ProjectCalls> {
+  const all = snapshot.derived.get(inPathOrder);
+  const files = all.filter(({ path }) => part?.has(path) ?? true);
+  await snapshot.load(files, GRAPH_LAYERS, task);
   const { links, passed } = snapshot.project.memo.get(linkMemos);
   const modules = files.flatMap(({ path }) => moduleIn(snapshot, path) ?? []);
   const templates = await loadTemplates(snapshot, modules, task);
@@ -59,14 +66,9 @@ export async function buildCallGraph(snapshot: Snapshot, task: Task): Promise<Ca
     count > 0 ? { file, reason: `Following ${plural(count, 'use')} in it took too much work, and was given up.` } : [],
   );
   const resolver = resolverOf(snapshot);
-  return new ProjectCalls(
-    project,
-    linked,
-    [...issuesOf(snapshot, files, 'symbols'), ...templates.issues, ...abandoned],
-    {
-      homeOf: (file) => resolver.homeOf(folderOf(file)),
-      dependsOn: (file, name) => resolver.dependsOn(file, name),
-      isTest: (file) => project.module(file)?.info.test ?? false,
-    },
-  );
+  return new ProjectCalls(project, linked, [...issuesOf(snapshot, all, 'symbols'), ...templates.issues, ...abandoned], {
+    homeOf: (file) => resolver.homeOf(folderOf(file)),
+    dependsOn: (file, name) => resolver.dependsOn(file, name),
+    isTest: (file) => project.module(file)?.info.test ?? false,
+  });
 }

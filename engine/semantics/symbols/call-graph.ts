@@ -57,7 +57,7 @@ export class ProjectCalls implements CallGraph {
   private allNames?: Set<string>;
 
   constructor(
-    private readonly project: WholeProject,
+    readonly project: WholeProject,
     private readonly links: ReadonlyMap<string, Links>,
     readonly issues: readonly Issue[],
     private readonly packaging: Packaging,
@@ -216,8 +216,9 @@ export class ProjectCalls implements CallGraph {
 
   /** A class or an object may satisfy an interface without saying so. */
   private throughInterfaces(definition: Definition): Place[] {
-    if (definition.bodiless || (definition.scoped && !definition.exported)) return [];
-    const declared = this.withShortName(shortName(definition)).filter(({ bodiless }) => bodiless);
+    const name = shortName(definition);
+    if (definition.bodiless || name === 'constructor' || (definition.scoped && !definition.exported)) return [];
+    const declared = this.withShortName(name).filter(({ bodiless }) => bodiless);
     return declared
       .flatMap((each) => this.edges.to.get(each) ?? [])
       .flatMap(({ from: { file }, lines }) => lines.map((line) => ({ file, line })));
@@ -226,6 +227,11 @@ export class ProjectCalls implements CallGraph {
   entryPointsOf(definition: Definition): readonly EntryPoint[] {
     const entries = this.joins.entryPoints.get(definition) ?? [];
     return definition.serverAction ? [...entries, { kind: 'procedure', name: definition.name }] : entries;
+  }
+
+  /** Whether a request or a message can lead into a file, which it may do from any other. */
+  receivesIn(file: string): boolean {
+    return this.joins.receiving.has(file);
   }
 
   exportsOf(file: string): ModuleExports | undefined {

@@ -11,10 +11,16 @@ import { moduleIn } from './snapshot-modules';
 
 const MAX_DEPENDENT_DEPTH = 3;
 
+/** A project with fewer files is indexed about as fast as it is searched. */
+const MIN_FILES_TO_SEARCH = 300;
+
+const questionsIn = (): { asked?: true } => ({});
+
 const graphsOf = (): { calls?: CallGraph; building?: Promise<unknown> } => ({});
 
 /** Which symbol uses which, tests included. Built once for a snapshot, from what still holds of the last one. */
 export async function callGraphOf(snapshot: Snapshot, task: Task = {}): Promise<CallGraph> {
+  snapshot.project.memo.get(questionsIn).asked = true;
   const graphs = snapshot.derived.get(graphsOf);
   // If the call that started a build is cancelled, the next one that waits takes over.
   while (!graphs.calls && graphs.building) await graphs.building;
@@ -22,6 +28,21 @@ export async function callGraphOf(snapshot: Snapshot, task: Task = {}): Promise<
   const build = buildCallGraph(snapshot, task).then((calls) => (graphs.calls = calls));
   graphs.building = build.catch(() => undefined).then(() => (graphs.building = undefined));
   return build;
+}
+
+/**
+ * The graph that `ofPart` gives, or else the whole. Only the first question about a large project tries a part: where
+ * more follow, as in a server, the whole graph answers each without a search.
+ */
+export async function leastCallGraph(
+  snapshot: Snapshot,
+  task: Task,
+  ofPart: () => Promise<CallGraph | undefined>,
+): Promise<CallGraph> {
+  const questions = snapshot.project.memo.get(questionsIn);
+  const triesPart = !questions.asked && snapshot.files.size >= MIN_FILES_TO_SEARCH;
+  questions.asked = true;
+  return (triesPart ? await ofPart() : undefined) ?? callGraphOf(snapshot, task);
 }
 
 export const moduleSourceOf = (snapshot: Snapshot): ModuleSource => ({

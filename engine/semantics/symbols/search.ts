@@ -23,7 +23,7 @@ interface Found {
 }
 
 /** Undefined where it takes the whole graph to tell, as for an inherited member or a name that nothing has. */
-async function search(snapshot: Snapshot, name: string, task: Task): Promise<Found | undefined> {
+export async function searchDefinitions(snapshot: Snapshot, name: string, task: Task): Promise<Found | undefined> {
   const word = WRITTEN_NAME.exec(name)?.[1];
   const isTemplate = (path: string): boolean => !snapshot.files.has(path) && componentName(path) === word;
   if (word === undefined || snapshot.listing.markup.some(isTemplate)) return undefined;
@@ -48,7 +48,7 @@ async function search(snapshot: Snapshot, name: string, task: Task): Promise<Fou
 
 /** What `CallGraph.find` gives, mostly from a parse of only the files that have the name in their text. */
 export async function findDefinitions(snapshot: Snapshot, name: string, task: Task): Promise<Found> {
-  const found = await search(snapshot, name, task);
+  const found = await searchDefinitions(snapshot, name, task);
   if (found) return found;
   const graph = await callGraphOf(snapshot, task);
   return { definitions: graph.find(name), issues: graph.issues };

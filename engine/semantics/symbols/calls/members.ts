@@ -142,7 +142,7 @@ function entityMember(
 }
 
 function globalMember(run: Evaluation, value: Value & { is: 'global' }, name: string): Values {
-  const found = run.project.extenders(name).flatMap((module) => {
+  const found = run.project.globalExtenders(name).flatMap((module) => {
     const values = module.info.test ? undefined : assignedIn(run, module, value, name);
     return values ? [values] : [];
   });

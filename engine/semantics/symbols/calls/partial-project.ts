@@ -56,6 +56,10 @@ export class PartialProject implements ProjectView {
     return [...found].filter(({ extensions }) => extensions.includes(name));
   }
 
+  globalExtenders(): readonly Module[] {
+    return [];
+  }
+
   passers(module: Module): readonly Module[] {
     if (!module.facts.commonjs) return [];
     const paths = passerStems(module.path).flatMap((stem) => SOURCE_EXTENSIONS.map((extension) => stem + extension));

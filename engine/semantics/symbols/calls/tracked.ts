@@ -15,6 +15,11 @@ const EXTENDERS: Query<ProjectView, string, readonly Module[]> = {
   same: sameItems,
 };
 
+const GLOBAL_EXTENDERS: Query<ProjectView, string, readonly Module[]> = {
+  ask: (project, name) => project.globalExtenders(name),
+  same: sameItems,
+};
+
 const PASSERS: Query<ProjectView, [Module, readonly (string | Slot)[]], readonly Module[]> = {
   ask: (project, question) => project.passers(...question),
   same: sameItems,
@@ -35,6 +40,7 @@ export function trackedView(read: Read<ProjectView>, subject: Module): ProjectVi
   return {
     module: (path) => read(MODULE, path),
     extenders: (name) => read(EXTENDERS, name),
+    globalExtenders: (name) => read(GLOBAL_EXTENDERS, name),
     passers: (module, keys) => read(PASSERS, [module, keys]),
     providers: (module, name) => read(PROVIDERS, [module, name]),
     passed: (module, slot, hops) => read(PASSED, [module, slot, hops]),

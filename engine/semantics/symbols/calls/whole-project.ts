@@ -13,6 +13,8 @@ export type PassedArguments = TrackedMemo<ProjectView, Slot, readonly Values[]>[
 
 /** A project with the facts of all its files at hand. */
 export class WholeProject implements ProjectView {
+  /** The names that evaluation has looked for on globals. */
+  readonly globalsRead = new Set<string>();
   private readonly importers = new Map<string, Module[]>();
   private readonly extending = new Map<string, Module[]>();
   readonly starsOf = perObject(
@@ -39,6 +41,11 @@ export class WholeProject implements ProjectView {
 
   extenders(name: string): readonly Module[] {
     return this.extending.get(name) ?? [];
+  }
+
+  globalExtenders(name: string): readonly Module[] {
+    this.globalsRead.add(name);
+    return this.extenders(name);
   }
 
   passers(module: Module, keys: readonly (string | Slot)[]): readonly Module[] {

@@ -18,6 +18,7 @@ export function joinAll(project: WholeProject, links: ReadonlyMap<string, Links>
   const routes = [...declaredRoutes(files, packaging), ...fileRoutes(project, packaging)];
   for (const { method, path, definition, file } of routes) {
     const name = path.replaceAll(HOLE, '…');
+    joins.receiving.add(definition.file);
     if (!packaging.isTest(file))
       joins.enter(
         definition,

@@ -21,6 +21,8 @@ export class Joins {
   readonly possible = new Map<Definition, Place[]>();
   /** Symbols for listeners that have no name. */
   readonly symbols: Definition[] = [];
+  /** The files that have a route, a procedure, a job or a listener, or its handler, whether or not anything leads there. */
+  readonly receiving = new Set<string>();
 
   constructor(readonly packaging: Packaging) {}
 
@@ -36,6 +38,7 @@ export class Joins {
     const known = this.entryPoints
       .get(definition)
       ?.some(({ kind, name }) => kind === entry.kind && name === entry.name);
+    this.receiving.add(definition.file);
     if (!known) append(this.entryPoints, definition, entry);
   }
 

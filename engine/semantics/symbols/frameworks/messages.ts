@@ -62,6 +62,7 @@ export class Messages {
     const jobs = new Map<string, Definition[]>();
     for (const { name, handlers } of files.flatMap((file) => file.jobs))
       for (const each of handlers) append(jobs, name, each);
+    for (const { file } of [...jobs.values()].flat()) this.joins.receiving.add(file);
     for (const call of calls) this.send(call, jobs);
     for (const tag of files.flatMap((file) => file.tags)) this.render(tag, tag.channel, tag.name);
   }
@@ -85,6 +86,8 @@ export class Messages {
       channel === 'element'
         ? written.flatMap((each) => each.split(',')).map((each) => /\[[\w-]+\]/.exec(each)?.[0] ?? each.trim())
         : written;
+    const given = call.args.flatMap(flattened).flatMap(({ functions, variables }) => [...functions, ...variables]);
+    for (const { file } of names.length > 0 ? [call.from, ...given] : []) this.joins.receiving.add(file);
     for (const name of names) {
       const receiver = { call, message, name, job };
       append(this.receivers, channel === 'component' ? pascalCase(name) : name, receiver);
