@@ -12,7 +12,7 @@ import { buildCallGraph, GRAPH_LAYERS } from './build-call-graph';
 import { Evaluator } from './calls/evaluator';
 import type { Module } from './calls/module';
 import type { WholeProject } from './calls/whole-project';
-import { ALL_MEMBERS, type SymbolFacts } from './extract/facts';
+import { ALL_MEMBERS, type SymbolFacts, type TermId } from './extract/facts';
 import type { SiteFacts } from './extract/site-facts';
 import { searchGlobalWrites } from './global-search';
 import type { CallGraph } from './model';
@@ -51,14 +51,17 @@ function mentions({ facts, names }: Module, name: string): boolean {
   );
 }
 
-/** The names that a project's files put on globals. */
+/** The names under which a project's files put something of their own on a global. What a test puts there is never read. */
 function globalsWritten(project: WholeProject): string[] {
   return [...project.modules.values()].flatMap((module) => {
     const run = new Evaluator(project);
-    const isGlobal = (term: number, index: number): boolean =>
-      index % 2 === 0 &&
-      run.ask(() => run.contents(run.evaluate(module, term)).some(({ is }) => is === 'global'), true);
-    return module.extensions.filter((name) => name !== ALL_MEMBERS && module.assigned(name).some(isGlobal));
+    const shares = (target: TermId, value?: TermId): boolean =>
+      run.contents(run.evaluate(module, target)).some(({ is }) => is === 'global') &&
+      run.evaluate(module, value).some(({ is }) => is !== 'foreign');
+    const isShared = (term: TermId, index: number, pairs: readonly TermId[]): boolean =>
+      index % 2 === 0 && run.ask(() => shares(term, pairs[index + 1]), true);
+    const names = module.info.test ? [] : module.extensions;
+    return names.filter((name) => name !== ALL_MEMBERS && module.assigned(name).some(isShared));
   });
 }
 
@@ -112,7 +115,8 @@ class Part {
         (globals.size > 0 && searchGlobalWrites(text).some((name) => globals.has(name))),
     );
     const bears = (module: Module): boolean =>
-      names.some((name) => mentions(module, name)) || module.extensions.some((name) => globals.has(name));
+      names.some((name) => mentions(module, name)) ||
+      (!module.info.test && module.extensions.some((name) => globals.has(name)));
     this.add(modules.filter(bears).map(({ path }) => path));
   }
 
