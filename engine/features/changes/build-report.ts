@@ -1,9 +1,10 @@
 import { comparePaths } from '../../base/paths';
 import { plural } from '../../base/plural';
 import type { Task } from '../../base/task';
-import type { ImportGraph } from '../../semantics/modules/model';
+import { importGraphAround } from '../../semantics/modules/importers';
 import type { IndexedFile } from '../../store/indexed-file';
 import type { Snapshot } from '../../store/snapshot';
+import { affectedFiles, sameOutwardFacts } from '../findings';
 import { fileRisk, functionRisk, rounded } from '../ranking';
 import { affectedCallers, changedDefinitions, withUsers } from './affected';
 import { findBroken } from './broken';
@@ -64,15 +65,27 @@ async function findingsOfChange(
   snapshot: Snapshot,
   base: Snapshot,
   changes: ChangeSet,
-  imports: ImportGraph,
   task: Task,
 ): Promise<{ findings: PlacedFinding[]; warnings: string[] }> {
   const changed = new Set(changes.files.filter(({ problem }) => !problem).map(({ file }) => file));
-  const importers = new Set([...changed].flatMap((file) => imports.importersOf(file).map(({ from }) => from)));
+  const imports = await importGraphAround(snapshot, [...changed], task);
+  const importersOf = (file: string): string[] =>
+    imports
+      .importersOf(file)
+      .map(({ from }) => from)
+      .sort(comparePaths);
+  const importers = new Set([...changed].flatMap(importersOf));
   const others = filesAt(snapshot, importers).filter(({ path, test }) => !test && !changed.has(path));
   // Tests are left out, as in `check`: they misuse code on purpose.
   const searched = [...filesAt(snapshot, changed).filter(({ test }) => !test), ...others.slice(0, MAX_IMPORTERS)];
-  const { findings, problems, warnings } = await firmFindings(snapshot, searched, task);
+  const paths = changes.files.map(({ file }) => file);
+  const isContained = paths.every((path) => sameOutwardFacts(base.files.get(path), snapshot.files.get(path)));
+  const affected = isContained ? await affectedFiles(snapshot, base, paths, task) : undefined;
+  const { findings, problems, warnings } = await firmFindings(
+    snapshot,
+    searched.filter(({ path }) => affected?.has(path) ?? true),
+    task,
+  );
   const own = problems.filter(({ file }) => changed.has(file)).map(({ reason }) => reason);
   warnings.push(...own.slice(0, MAX_PROBLEMS));
   if (own.length > MAX_PROBLEMS)
@@ -114,6 +127,8 @@ export async function reportChanges(snapshot: Snapshot, all: ChangeSet, task: Ta
   };
   if (files.length + notAnalyzed.length === 0) return { ...nothing, notAnalyzed, warnings };
   const { lookup } = comparison.after;
+  // The detectors go first, so that the parsers' memory and the graph's are not held at once.
+  const found = await findingsOfChange(snapshot, base, { ...all, files }, task);
   // Asking for the dearer graph first lets one parse serve both.
   if (files.length > 0) await comparison.after.calls();
   const imports = await comparison.after.imports();
@@ -126,7 +141,6 @@ export async function reportChanges(snapshot: Snapshot, all: ChangeSet, task: Ta
   const changed = await changedDefinitions(comparison, functions);
   const broken = await findBroken(comparison, functions);
   const stranded = await withUsers(comparison, broken);
-  const found = await findingsOfChange(snapshot, base, { ...all, files }, imports, task);
   // That an import names a removed export says no more than its row in `broken` does.
   const removed = new Set(
     broken.flatMap(({ kind, usedAt }) => (kind === 'removed' ? usedAt.map(({ file, line }) => `${file}:${line}`) : [])),

@@ -10,6 +10,7 @@ export { locateOpenFile, type OpenFile } from './queries';
 export { byCause, findingsMarkdown, renderFinding, renderFindings, type ListedFinding } from './render';
 export { findingSchema } from './schema';
 export { affectedFiles } from './settle/affected';
+export { sameOutwardFacts } from './settle/outward-facts';
 export { FindingsCache } from './settle/findings-cache';
 export { CHECKER_STATES, hasPackages, TypedSettling } from './settle/typed';
 export { FINDING_LAYERS, findingsOf, settingsProblems } from './settle/findings';

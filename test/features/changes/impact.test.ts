@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { analyze } from './change';
+import { analyze, changedProject } from './change';
 
 const price = (rate: number, tax = 1) =>
   `export const TAX = ${tax};\nexport function price(a) {\n  return a * ${rate};\n}\nexport function label() {\n  return TAX;\n}\nexport type Price = number;\n`;
@@ -75,4 +75,14 @@ test('a long tail of tests is cut to a number', async () => {
   const tests = Object.fromEntries(Array.from({ length: 45 }, (_, i) => [`t${i}.test.js`, "import './a';\n"]));
   const reply = await analyze({ ...tests, 'a.js': '' }, { 'a.js': 'start();\n' });
   expect([reply.tests.length, reply.omitted.tests, reply.truncated]).toEqual([20, 25, true]);
+});
+
+test('no detector runs on the importers of a file that looks the same from outside', async () => {
+  const lib = 'export function total(order) {\n  return order.price;\n}\n';
+  const { call, workspace } = changedProject(
+    { 'lib.js': lib, 'use.js': "import { total } from './lib';\nexport const f = (order) => total(order);\n" },
+    { 'lib.js': lib.replace('  return', '  console.log(1);\n  return') },
+  );
+  expect((await call('analyze_changes')).affected).toMatchObject([{ name: 'f', file: 'use.js' }]);
+  expect(workspace.snapshot().files.get('use.js')?.has(['claims'])).toBe(false);
 });
