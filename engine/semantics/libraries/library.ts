@@ -60,6 +60,8 @@ export interface Behaviour extends Wiring {
   neverRejects?: true;
   /** It is false for a first argument that is missing, or with `truthy` for any that is falsy and no other. */
   narrows?: 'truthy' | 'present';
+  /** A compiler makes a function of its argument, which runs when the result is first read. */
+  defers?: true;
   /** It gives back the function that it is given. */
   wraps?: true;
   /** Its first argument is the first value of some `state`, which is the first item that it gives, or of a `ref`. */

@@ -10,7 +10,9 @@ export const svelte = defineLibrary({
     '$env/dynamic/private': 'dynamic',
     '$env/dynamic/public': 'dynamic',
   },
+  globals: ['$derived'],
   api: {
+    $derived: { defers: true },
     tick: { promise: true, neverRejects: true },
     'onMount|onDestroy': { callback: { runs: 'later' } },
     'kit.error|redirect': { neverReturns: true, throwsSignal: true },

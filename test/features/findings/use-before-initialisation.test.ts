@@ -32,6 +32,13 @@ testCases('use-before-initialisation', {
       };`,
   },
   harmless: {
+    'a derived value, which is computed when it is read': {
+      'List.svelte': `<script>
+      let { rows } = $props();
+      const shown = $derived(rows.filter((row) => row.name.includes(term)));
+      let term = $state('');
+      </script>`,
+    },
     "a lazy library's flatMap": `
       import * as core from 'core';
       export const loop = core.flatMap(core.read(), () => loop);`,

@@ -2,7 +2,7 @@ import { isModifierFlagSet } from 'ts-api-utils';
 import ts from 'typescript';
 import { conditionOver } from '../../../semantics/flow/correlation';
 import { contains, isAccess, isAsync, isCall, ownNodes, receiverOf } from '../../../semantics/flow/expressions';
-import { apiOf, calledApi } from '../../../semantics/symbols/api';
+import { apiOf, behaviourOf, calledApi } from '../../../semantics/symbols/api';
 import { callTaking, enclosingFunction, isFunction, isWritten, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { scopesOf, type Binding } from '../../../syntax/scopes';
@@ -40,6 +40,7 @@ function earlyTrigger(source: Source, binding: Binding, use: ts.Node, ready: num
     )
       return undefined;
     if (ts.isLabeledStatement(node) && source.dialect === 'svelte') return undefined;
+    if (isCall(node) && behaviourOf(source, node).defers) return undefined;
     conditional ||= conditionOver(node) !== undefined;
     if (!isFunction(node)) continue;
     if (isAsync(node) || node.asteriskToken) return undefined;
@@ -74,7 +75,7 @@ export const useBeforeInitialisation = defineDetector({
   pattern: 'undefined_name',
   typescriptCodes: [2448, 2449, 2450, 2454],
   summary: 'A variable or class is read before its declaration has run.',
-  leavesAlone: 'A function that runs later',
+  leavesAlone: "A function that runs later; Svelte's `$derived`",
   *check(source) {
     for (const binding of scopesOf(source).bindings) {
       const { kind, name, references, declarations } = binding;
