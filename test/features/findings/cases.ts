@@ -33,7 +33,7 @@ async function findingsIn(files: Record<string, string>) {
   // A look-alike that was skipped, or did not parse, would be quiet for the wrong reason.
   expect([...snapshot.files.keys()].sort()).toEqual(
     Object.keys(files)
-      .filter((file) => file !== 'package.json')
+      .filter((file) => file !== 'package.json' && !file.endsWith('.html'))
       .sort(),
   );
   const results = [...(await findingsOf(snapshot, [...snapshot.files.values()]))];

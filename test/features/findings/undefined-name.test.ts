@@ -2,6 +2,10 @@ import { testCases } from './cases';
 
 testCases('undefined-name', {
   firm: {
+    'a name that only a module of a page is called by': {
+      'index.html': '<script type="module" src="/src/store.js"></script>',
+      'main.js': 'export const size = () => store.size; // !',
+    },
     'a misspelt local': `
       export function total(items) {
         const subTotal = items.reduce((sum, item) => sum + item.price, 0);
@@ -60,6 +64,12 @@ testCases('undefined-name', {
         token = await user.token(); // !
         return sign(token);
       };`,
+  },
+  unproven: {
+    'a library that a page loads with a script tag': {
+      'index.html': '<script defer\n  src="https://cdn.example/npm/lunr@2/lunr.min.js"></script>',
+      'main.js': 'export const index = (fill) => lunr(fill);',
+    },
   },
   harmless: {
     'the runes and test globals that a manifest brings': {

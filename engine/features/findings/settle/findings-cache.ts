@@ -56,7 +56,13 @@ export class FindingsCache {
     const { files, listing, settings, project } = snapshot;
     this.file = path.join(project.cacheFolder, types ? 'findings-typed' : 'findings');
     this.key = digest(
-      JSON.stringify([[...files.keys()], [...listing.configs.keys()], listing.skipped, settings.identity]),
+      JSON.stringify([
+        [...files.keys()],
+        [...listing.configs.keys()],
+        listing.markup,
+        listing.skipped,
+        settings.identity,
+      ]),
     );
     this.numbers = new Map([...files.keys()].map((name, index) => [name, index % FILE_NUMBERS]));
     const saved = JSON.parse(readCacheFile(this.file)?.toString() ?? 'null') as Saved | null;

@@ -22,6 +22,7 @@ const CONFIGS = [
   'biome.json',
 ];
 const AUTO_IMPORTS = /"(?:nuxt3?|nitropack|wxt|unplugin-auto-import|meteor-node-stubs)"\s{0,9}:/;
+const SCRIPT_ADDRESS = /\bscript\b(?![^>\n]{0,500}\bmodule\b)[^>]{0,500}?\bsrc\s{0,9}=\s{0,9}["']([^"']{1,500})/gi;
 
 /** Calls `take` with a hash of each word. */
 function hashWords(text: string, take: (hash: number) => void): void {
@@ -81,6 +82,13 @@ const isProvidedAt = (snapshot: Snapshot, folder: string, name: string): boolean
     ),
   );
 
+/** The words in the addresses of the scripts that the project's pages load. A library's global is mostly one of them. */
+function scriptWords(snapshot: Snapshot): Set<string> {
+  const pages = snapshot.listing.markup.map((page) => snapshot.readConfig(page).text ?? '');
+  const addresses = pages.flatMap((text) => [...text.matchAll(SCRIPT_ADDRESS)].map(([, address = '']) => address));
+  return new Set(addresses.flatMap((address) => address.toLowerCase().split(/\W+/)));
+}
+
 export type GlobalStatus = 'absent' | 'doubtful' | 'present';
 
 /** Says whether the project provides a global, parsing only the files that have its name in their text. */
@@ -114,7 +122,8 @@ export class ProjectGlobals {
     const config = this.configsAbove(path.posix.dirname(file));
     const declared = new RegExp(`["'\\s]${name.replaceAll('$', '\\$')}["']?\\s*:\\s*["']?(?:true|false|read|writ)`);
     if (declared.test(config)) return 'present';
-    return AUTO_IMPORTS.test(config) ? 'doubtful' : 'absent';
+    const isLoaded = (): boolean => this.snapshot.derived.get(scriptWords).has(name.toLowerCase());
+    return AUTO_IMPORTS.test(config) || isLoaded() ? 'doubtful' : 'absent';
   }
 
   /** The package manifests and the linters' lists of globals that apply to a folder. */
