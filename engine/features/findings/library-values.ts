@@ -74,7 +74,7 @@ export const libraryValues = perSource((source): LibraryValue[] => {
   for (const call of source.all<ts.CallExpression>(ts.SyntaxKind.CallExpression)) {
     const { nullable, promise } = behaviourOf(source, call);
     const api = nullable && calledApi(source, call);
-    if (api && (!promise || ts.isAwaitExpression(withWrappers(call).parent)))
+    if (api && !api.isAnyMember && (!promise || ts.isAwaitExpression(withWrappers(call).parent)))
       add(call, api, sinksOfResult(source, throughParsing(source, call, api), nullable));
   }
   for (const { node, from, key } of memberValues(source)) {

@@ -72,7 +72,7 @@ function collect(source: Source, root: ts.Node, { all, consulted }: Reads): void
       isAccess(node) ||
       isCall(node) ||
       node.kind === ts.SyntaxKind.ThisKeyword ||
-      (ts.isIdentifier(node) && bindingOf(node));
+      (ts.isIdentifier(node) && (isGiven || bindingOf(node)));
     const path = isPath ? paths.of(node as ts.Expression) : undefined;
     if (path) all.add(path);
     if (path && isGiven) consulted.add(path);

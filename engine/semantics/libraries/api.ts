@@ -55,6 +55,11 @@ export class Api {
     return this.entry !== undefined;
   }
 
+  /** It is described only as any member of its parent, as the fields of a request's body are. */
+  get isAnyMember(): boolean {
+    return this.described && this.entry === this.parent?.entry?.children.get(ANY_MEMBER);
+  }
+
   get isInstance(): boolean {
     return this.path.endsWith(INSTANCE);
   }

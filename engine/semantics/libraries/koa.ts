@@ -22,7 +22,12 @@ export const koa = defineLibrary({
     'Context#request.query': { is: 'Context#query' },
     'Context#request.headers|header': { is: 'node:http.IncomingMessage#headers' },
     'Context#request.body': { input: true },
-    'Context#request.body.*': { input: true, nullable: 'undefined', when: 'the client leaves the field out' },
+    'Context#request.body.*': {
+      input: true,
+      json: true,
+      nullable: 'undefined',
+      when: 'the client leaves the field out',
+    },
     'Context#cookies.get': { input: true, nullable: 'undefined', when: 'the client sends no such cookie' },
 
     [`Router#${VERBS}|del|all`]: { routing: 'route' },

@@ -2,6 +2,9 @@ import { testCases } from './cases';
 
 testCases('nullable-platform-result', {
   firm: {
+    'a field of the body, in a route with no middleware': `
+      import express from 'express';
+      express().post('/', (req, res) => res.json(req.body.email.toLowerCase())); // !`,
     'an Express request header': `
       import express from 'express';
       express().use((incoming, outgoing, next) => {
@@ -59,6 +62,16 @@ testCases('nullable-platform-result', {
       }`,
   },
   unproven: {
+    'a body whose route is in another file': {
+      'main.ts': `
+      import type { Request, Response } from 'express';
+      export const rename = (req: Request, res: Response) => res.json(req.body.name.trim());`,
+    },
+    'a handler that relies on a whole format': `
+      import express from 'express';
+      express().post('/hook', (req, res) => {
+        res.json([req.body.actor.id, req.body.project.id, req.body.item.id, req.body.changes.length]);
+      });`,
     'a body that was replaced by a checked one': `
       import express from 'express';
       import { verify } from 'signatures';
@@ -79,6 +92,17 @@ testCases('nullable-platform-result', {
     },
   },
   harmless: {
+    'a stored item whose key was looked for with `in`': `
+      export function recent() {
+        if (!('recent' in localStorage)) return [];
+        return localStorage.getItem('recent').split(',');
+      }`,
+    'a method of a body that is a list': `
+      import express from 'express';
+      express().put('/', (req, res) => {
+        const rows = req.body.filter((row) => row.id);
+        res.json(rows.length);
+      });`,
     'a default in a pattern': `
       export function tag(req, res) {
         const { tags = [] } = req.body;
