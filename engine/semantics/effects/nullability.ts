@@ -80,6 +80,12 @@ function gradeOf(source: Source, exit: CfgNode, place: ts.Node): Nullability {
     : 'conditional';
 }
 
+/** Its end is reached only by a value that has no case, whatever the cases hold. */
+function endsInSwitch({ body }: FunctionNode): boolean {
+  const last = body && ts.isBlock(body) ? body.statements.at(-1) : undefined;
+  return !!last && ts.isSwitchStatement(last);
+}
+
 function isOverloaded(source: Source, { name, parent }: FunctionNode): boolean {
   if (!name || !source.typed || !ts.isIdentifier(name)) return false;
   if (!ts.isClassLike(parent)) return (scopesOf(source).bindingOf(name)?.declarations.length ?? 1) > 1;
@@ -163,8 +169,10 @@ export function addResults(source: Source, fn: FunctionNode, cfg: Cfg, summary: 
   const isVague = type.length === 0 || type.some((each) => each === 'any' || each === 'unknown' || each === 'void');
   const excludesNull = !isVague && declared.length === 0;
   // The compiler accepts a function that runs past its end only after an exhaustive `switch`.
-  if (cfg.end && !excludesNull)
-    results.nullables.push([gradeOf(source, cfg.end, cfg.end.ast), source.lineOf(fn.end - 1), 'undefined']);
+  if (cfg.end && !excludesNull) {
+    const how = endsInSwitch(fn) ? 'conditional' : gradeOf(source, cfg.end, cfg.end.ast);
+    results.nullables.push([how, source.lineOf(fn.end - 1), 'undefined']);
+  }
   const found = results.nullables.filter(([how]) => !excludesNull || how === 'explicit');
   const isOwnDoing = found.some(([how]) => how === 'conditional');
   if (declared.length > 0 && results.unknown > 0 && !isOwnDoing && fn.type)

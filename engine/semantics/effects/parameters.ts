@@ -30,6 +30,8 @@ function isAwaited(use: ts.Node): boolean {
 /** No other argument, and no function that might check the value, can keep it from this place. */
 function isUnavoidable(source: Source, { certain, direct, passed, at }: Sink): boolean {
   if (!certain || passed.some(({ call: { ast } }) => isCall(ast) && isStatement(ast) && !receiverOf(ast))) return false;
+  // A later parameter's default runs only where that argument is left out.
+  if (ts.findAncestor(at.ast, (outer) => (outer === at.cfg.ast ? 'quit' : ts.isParameter(outer)))) return false;
   const asksArguments = (test: ts.Node): boolean =>
     [...readsOf(source, test).all].some(({ binding }) => binding?.kind === 'parameter');
   // A mode that says that this argument is not wanted is a comparison.

@@ -23,6 +23,11 @@ testCases('nullable-argument', {
       export const none = area(undefined, 2); // !`,
   },
   harmless: {
+    'a use in the default of an argument that is given': `
+      const keyOf = (request) => request.id;
+      function forget(request, key = keyOf(request)) { console.log(key); }
+      function drop(request, key = request.id) { console.log(key); }
+      export const clear = () => [forget(null, 'all'), drop(null, 'all')];`,
     'undefined, which a default replaces': `
       function connect(options = {}, url) {
         return { url, timeout: options.timeout };

@@ -99,6 +99,17 @@ testCases('nullable-project-result', {
       }`,
   },
   unproven: {
+    'a switch with a loop in one of its cases': `
+      function hostOf(mode, hosts) {
+        switch (mode) {
+          case 'fixed':
+            return 'localhost';
+          case 'any':
+            for (const host of hosts) if (host.up) return host.name;
+            return 'fallback';
+        }
+      }
+      export const isLocal = (mode, hosts) => hostOf(mode, hosts).startsWith('local');`,
     'a use in a callback that a try stands around': `
       function decode(part, decoder) {
         try {
