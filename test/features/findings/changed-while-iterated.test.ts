@@ -24,6 +24,13 @@ testCases('changed-while-iterated', {
       }`,
   },
   harmless: {
+    'a removal after the callback has waited': `
+      export function drain(queue, send) {
+        queue.forEach(async (job) => {
+          await send(job);
+          queue.splice(queue.indexOf(job), 1);
+        });
+      }`,
     'cutting off the tail': `
       export function trim(words, other) {
         for (let i = 0; i < words.length; i++) if (!other.includes(words[i])) words.splice(i, words.length - i);

@@ -26,6 +26,15 @@ testCases('dropped-inner-promise', {
         await db.close();
       }`,
   },
+  unproven: {
+    'work in the background of a callback that gives its own result': `
+      export function load(db, store, id) {
+        return db.get(id).then((row) => {
+          store.open().then((table) => table.put(row));
+          return row;
+        });
+      }`,
+  },
   harmless: {
     'an inner chain that is returned': `
       export function publish(db, post) {

@@ -2,6 +2,9 @@ import { testCases } from './cases';
 
 testCases('promise-used-as-value', {
   firm: {
+    "an array's method on the chain of an async function": `
+      async function query() { return { rows: [] }; }
+      export const ids = () => query().then((result) => result.rows).map((row) => row.id); // !`,
     'a declared promise in a condition': {
       'main.ts': `
         export function guard(allowed: boolean, id: string) {
@@ -85,6 +88,14 @@ testCases('promise-used-as-value', {
       }`,
   },
   harmless: {
+    'a promise that is scheduled in passing, and one with another as its fallback': `
+      async function search(term) { return [term]; }
+      let batch;
+      export const add = (flush) => (batch ??= Promise.resolve().then(flush) && []);
+      export const results = (wrap, term) => wrap(search(term) ?? Promise.resolve([]));`,
+    "a method of a package's own promises": `
+      import Bluebird from 'bluebird';
+      export const ids = (query) => Bluebird.resolve(query).then((result) => result.rows).map((row) => row.id);`,
     'a function that is called at once behind `!`': `
       !(async () => {
         await Promise.resolve();

@@ -1,7 +1,15 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
 import { sourcesOf } from '../../../semantics/flow/correlation';
-import { contains, isEquality, nullishName, operatorOf, receiverOf, within } from '../../../semantics/flow/expressions';
+import {
+  contains,
+  isEquality,
+  nullishName,
+  operatorOf,
+  ownNodes,
+  receiverOf,
+  within,
+} from '../../../semantics/flow/expressions';
 import { behaviourOf } from '../../../semantics/symbols/api';
 import { callTaking, enclosingFunction, isFunction, isWritten, unwrap } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
@@ -67,6 +75,9 @@ export const changedWhileIterated = defineDetector({
       const fn = enclosingFunction(call);
       const loop = ts.findAncestor(call, (node) => node === fn || ts.isIterationStatement(node, false));
       const consumer = loop && isFunction(loop) ? callTaking(loop) : undefined;
+      // An array's method has finished by the time that its callback resumes.
+      if (consumer && fn && ownNodes(source, fn, ts.SyntaxKind.AwaitExpression).some(({ end }) => end <= call.pos))
+        continue;
       const iterated =
         consumer && behaviourOf(source, consumer).callback?.runs === 'now'
           ? receiverOf(consumer)

@@ -8,6 +8,7 @@ import { scopesOf } from '../../../syntax/scopes';
 import { defineDetector, quote, SCORE } from '../detector';
 import { callsWith } from '../library-calls';
 import { ifRejects } from '../promises';
+import { statementsAfter } from '../statements';
 
 /** The inner chain reports its end another way: it calls, or hands on, a function that came from further out. */
 function signalsItsEnd(source: Source, inner: ts.CallExpression): boolean {
@@ -31,7 +32,7 @@ export const droppedInnerPromise = defineDetector({
   pattern: 'async_misuse',
   summary: 'A then callback starts a promise and does not return it.',
   details:
-    'Firm where the outer chain is awaited, returned or stored, and the promise is a chain or all that the callback does.',
+    'Firm where the outer chain is awaited, returned or stored, and the promise is a chain or all that the callback does. A lead where the callback goes on to return something else.',
   leavesAlone: 'One with its own `catch`',
   *check(source) {
     for (const { call: outer } of callsWith(source, 'promise')) {
@@ -46,9 +47,11 @@ export const droppedInnerPromise = defineDetector({
         if (!when) continue;
         const isWhole = statement.parent === callback.body && (callback.body as ts.Block).statements.length === 1;
         const isContinued = end !== outer || !ts.isAwaitExpression(end.parent);
+        // A callback that goes on to give its own result has started the other work in the background.
+        const isAside = statementsAfter(inner).some((next) => ts.isReturnStatement(next) && next.expression);
         yield {
           at: chainStart(inner),
-          score: isReliedOn(end) && (linkName(inner) || (isWhole && isContinued)) ? SCORE.firm : SCORE.lead,
+          score: isReliedOn(end) && !isAside && (linkName(inner) || (isWhole && isContinued)) ? SCORE.firm : SCORE.lead,
           reason: `The promise of ${quote(chainStart(inner))} is not returned from this \`then\` callback, so the outer chain goes on before it has finished and never sees it fail.`,
           evidence: [[callback, 'the callback of the outer chain']],
           when,

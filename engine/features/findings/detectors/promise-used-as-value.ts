@@ -1,7 +1,8 @@
 import { isBooleanLiteral } from 'ts-api-utils';
 import ts from 'typescript';
+import { isPlainlyPromise } from '../../../semantics/effects/promises';
 import { flowOf } from '../../../semantics/flow/build-cfg';
-import { isPromiseMember, linkName } from '../../../semantics/flow/chains';
+import { chainStart, isPromiseMember, linkName } from '../../../semantics/flow/chains';
 import { reachingWrites } from '../../../semantics/flow/cfg';
 import {
   contains,
@@ -74,6 +75,14 @@ function misuseAt(source: Source, at: ts.Node): Misuse | undefined {
   const node = withWrappers(at);
   const { parent } = node;
   const so = (effect: string): Misuse => ({ at, effect });
+  // Code that chains on a promise, or offers another in its place, knows what it holds.
+  if (
+    isLogical(parent) &&
+    parent.left === node &&
+    !isTested(parent) &&
+    (linkName(at) ?? isPlainlyPromise(source, parent.right))
+  )
+    return undefined;
   if (isTested(node))
     return { ...so('a promise is always truthy, so this test never sees the real answer'), weak: true };
   if (isAccess(parent)) return parent.expression === node ? misuseOfMember(at, parent) : undefined;
@@ -158,8 +167,11 @@ export const promiseUsedAsValue = defineDetector({
     for (const call of source.all<ts.CallExpression>(ts.SyntaxKind.CallExpression)) {
       const { parent } = call;
       if (ts.isExpressionStatement(parent) || ts.isAwaitExpression(parent) || ts.isReturnStatement(parent)) continue;
-      const isBuilder = calledApi(source, call)?.behaviour.chains && isAccess(parent) && isCall(parent.parent);
-      const when = isBuilder ? undefined : ifPromise(source, call);
+      const isContinued = isAccess(parent) && isCall(parent.parent);
+      const isBuilder = isContinued && calledApi(source, call)?.behaviour.chains;
+      // `then` keeps the class of a promise, and one that we do not know may have more methods, as Bluebird's does.
+      const start = isContinued ? chainStart(call) : call;
+      const when = isBuilder ? undefined : ifPromise(source, isCall(start) ? start : call);
       const report = when && reportOn(source, call, when);
       if (report) yield report;
     }
