@@ -21,6 +21,14 @@ testCases('conditional-hook', {
       }`,
   },
   unproven: {
+    'a last hook in Preact, which does not count them': `
+      import { useCallback, useState } from 'preact/hooks';
+      export function Panel() {
+        const [open, setOpen] = useState(false);
+        if (!open) return <a onClick={() => setOpen(true)} />;
+        const close = useCallback(() => setOpen(false), []);
+        return <a onClick={close} />;
+      }`,
     'state that nothing sets': `
       import { useRef, useState } from 'react';
       export function Tab() {

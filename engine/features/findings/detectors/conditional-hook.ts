@@ -54,7 +54,7 @@ export const conditionalHook = defineDetector({
   leavesAlone: 'A `throw` before the hook; a test of the platform; `useContext`',
   *check(source) {
     const reported = new Set<ts.Node>();
-    for (const { call } of callsWith(source, 'hook')) {
+    for (const { call, api } of callsWith(source, 'hook')) {
       const fn = enclosingFunction(call);
       if (!fn || reported.has(fn)) continue;
       const exits = ownNodes(source, fn, ts.SyntaxKind.ReturnStatement).filter(({ end }) => end <= call.pos);
@@ -66,10 +66,12 @@ export const conditionalHook = defineDetector({
       const condition = changing?.condition ?? conditions[0];
       if (!condition) continue;
       reported.add(fn);
+      // Preact does not count hooks.
+      const throws = api.library !== 'preact';
       yield {
         at: call.expression,
-        score: changing && !choosesHook(source, condition) ? SCORE.firm : SCORE.lead,
-        reason: `${quote(call.expression)} is called in some renders only, so React throws when ${quote(condition)} changes. Call every hook before the first test.`,
+        score: throws && changing && !choosesHook(source, condition) ? SCORE.firm : SCORE.lead,
+        reason: `${quote(call.expression)} is called in some renders only, so ${throws ? 'React throws' : 'later hooks may get the wrong state'} when ${quote(condition)} changes. Call every hook before the first test.`,
         evidence: [
           [condition, 'this decides whether the hook is called'],
           ...(changing ? [[changing.state, 'this changes between renders'] satisfies [ts.Node, string]] : []),
