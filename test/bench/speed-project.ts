@@ -67,12 +67,13 @@ export class Project {
     return new Project(root);
   }
 
-  /** Adds a new function to each file for as long as the work takes. */
-  async edited<Result>(files: readonly string[], work: () => Result | Promise<Result>): Promise<Result> {
+  /** Adds a new function to each file for as long as the work takes. `start` is written before it. */
+  async edited<Result>(files: readonly string[], work: () => Result | Promise<Result>, start = ''): Promise<Result> {
     const texts = files.map(
       (file) => [path.join(this.root, file), fs.readFileSync(path.join(this.root, file))] as const,
     );
-    for (const [file] of texts) fs.appendFileSync(file, `\nfunction edit${this.edits++}(a) {\n  return a + 1;\n}\n`);
+    for (const [file] of texts)
+      fs.appendFileSync(file, `\n${start}function edit${this.edits++}(a) {\n  return a + 1;\n}\n`);
     try {
       return await work();
     } finally {
