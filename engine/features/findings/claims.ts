@@ -21,6 +21,8 @@ export type CalleeCondition = CalleeQuestion & {
   callee: CalleeRef;
   /** Of a method that the file calls many times: how many. */
   uses?: number;
+  /** The call has no arguments, so it may not take the route on which the callee looks for one. */
+  bare?: true;
   /** TypeScript accepts the mistake, so a package's types are worth asking in a TypeScript file too. */
   compiles?: boolean;
 };
@@ -32,7 +34,8 @@ export type ProjectCondition =
   | { kind: 'older'; package: string; major: number; or: string[] }
   /** No subclass, assignment or mixin gives any class this member. */
   | { kind: 'no-member'; name: string }
-  | { kind: 'no-global'; name: string }
+  /** With `inPage`, the file may be a page's script, which sees each element's id as a global. */
+  | { kind: 'no-global'; name: string; inPage?: true }
   /** Some caller in another file lets a rejection of the function named on this line through, or none is known. */
   | { kind: 'uncaught'; line: number }
   | { kind: 'not-exported'; specifier: string; name: string; via: 'import' | 'require' };

@@ -2,6 +2,7 @@ import globals from 'globals';
 import ts from 'typescript';
 import { isMarkup } from '../../project/dialect';
 import { calledName, callsNamed, isAccess, isCall, lastName } from '../../semantics/flow/expressions';
+import { moduleApi } from '../../semantics/libraries/api';
 import { moduleRequests } from '../../syntax/imports/requests';
 import { callTaking, isWritten, unwrap, withWrappers } from '../../syntax/nodes';
 import { perSource, type Source } from '../../syntax/parse';
@@ -46,6 +47,32 @@ export function runsInNode(source: Source): boolean {
   if (free.has('window') || free.has('document')) return false;
   return moduleRequests(source).some(({ specifier, typeOnly }) => !typeOnly && specifier && NODE_ONLY.test(specifier));
 }
+
+/** A file that reads this many names which it does not declare would not work at all without them. */
+const NAMES_OF_A_TOOLKIT = 4;
+
+/** The packages that a file loads, or calls at its top level, only for the effect. */
+const installers = perSource((source): string[] => {
+  const isStatement = (node: ts.Node): boolean =>
+    ts.isExpressionStatement(node.parent) && node.parent.parent === source.tree;
+  const isRun = (node: ts.Node): boolean =>
+    isAccess(node.parent) || (isCall(node.parent) && node.parent.expression === node)
+      ? isRun(node.parent)
+      : isCall(node) && isStatement(node);
+  return moduleRequests(source).flatMap(({ node, specifier = '.', entries }) => {
+    const uses = entries.flatMap(({ local }) => (local && scopesOf(source).bindingOf(local)?.references) ?? []);
+    const isBare = ts.isImportDeclaration(node) ? !node.importClause : isRun(node);
+    return !specifier.startsWith('.') && !moduleApi(specifier).described && (isBare || uses.some(isRun))
+      ? specifier
+      : [];
+  });
+});
+
+/** Such a package may have made the name global: one that it is called by, or a whole set of `unknown` names. */
+export const mayBeInstalled = (source: Source, name: string, unknown: number): boolean =>
+  installers(source).some(
+    (specifier) => unknown >= NAMES_OF_A_TOOLKIT || specifier.split(/\W+/).includes(name.toLowerCase()),
+  );
 
 /** `window.name` anywhere in the file says that the author takes it for a global. */
 export function globalMembers(source: Source): string[] {

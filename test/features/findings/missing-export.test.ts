@@ -2,6 +2,12 @@ import { testCases } from './cases';
 
 testCases('missing-export', {
   firm: {
+    'a name that was added to another module': {
+      'app.js': `module.exports = { name: 'app' };`,
+      'tools.js': `exports.size = 1;`,
+      'boot.js': `const tools = require('./tools');\ntools.log = (text) => console.log(text);`,
+      'main.js': `const app = require('./app');\nexports.run = () => app.log('run'); // !`,
+    },
     'an import of a renamed function': {
       'dates.js': `
         export function formatDay(date) { return date.toDateString(); }`,
@@ -50,6 +56,15 @@ testCases('missing-export', {
     },
   },
   harmless: {
+    'a name that another importer adds': {
+      'app.js': `module.exports = { name: 'app' };`,
+      'boot.js': `const app = require('./app');\napp.log = (text) => console.log(text);`,
+      'main.js': `const app = require('./app');\nexports.run = () => app.log('run');`,
+    },
+    'a name that an arrow sets through the `this` of its module': {
+      'config.js': `exports.load = () => { this.values = {}; };`,
+      'main.js': `const config = require('./config');\nexports.port = () => config.values.port;`,
+    },
     'an ES entry around a build that may be CommonJS': {
       'index.mjs': "import all from './index.js';\nexport const { run } = all;",
       'index.ts': 'export const run = () => 1;',

@@ -2,6 +2,10 @@ import { testCases } from './cases';
 
 testCases('undefined-name', {
   firm: {
+    "an element's id, in a module": {
+      'index.html': '<ul id="people"></ul>',
+      'main.js': "import 'styles/reset.css';\nexport const count = () => people.length; // !",
+    },
     'a name that only a module of a page is called by': {
       'index.html': '<script type="module" src="/src/store.js"></script>',
       'main.js': 'export const size = () => store.size; // !',
@@ -66,6 +70,17 @@ testCases('undefined-name', {
       };`,
   },
   unproven: {
+    "an element's id, in a page's script": {
+      'index.html': '<ul id="people"></ul>',
+      'main.js': 'function fill() { const people = []; return people; }\nfunction hide() { people.hidden = true; }',
+    },
+    'a package that is loaded for its global': `
+      import 'plugs/dist/plug.js';
+      export const load = (url) => Plug.import(url);`,
+    'the many names that a package installs': `
+      const shell = require('toolbox');
+      shell.install();
+      exports.report = (text) => [bold(text), red(text), green(text), die(text)];`,
     'a library that a page loads with a script tag': {
       'index.html': '<script defer\n  src="https://cdn.example/npm/lunr@2/lunr.min.js"></script>',
       'main.js': 'export const index = (fill) => lunr(fill);',

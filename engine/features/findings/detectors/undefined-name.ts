@@ -12,6 +12,7 @@ import {
   isModule,
   isProvided,
   isStrict,
+  mayBeInstalled,
   runsInNode,
 } from '../global-names';
 import { defineDetector, SCORE, type Report } from '../detector';
@@ -82,16 +83,19 @@ export const undefinedName = defineDetector({
     const names = [...free.keys()].filter((name) => !isProvided(name, source) || isAccidentalGlobal(name));
     if (names.length === 0) return;
     const declared = new Set([...globalNames(source).created, ...globalMembers(source)]);
+    const unknown = names.filter((name) => !declared.has(name));
 
-    for (const name of names) {
+    for (const name of unknown) {
       const uses = free.get(name) ?? [];
-      if (!uses[0] || declared.has(name) || uses.some((use) => isExcused(source, use))) continue;
+      if (!uses[0] || uses.some((use) => isExcused(source, use))) continue;
       const twin = uses.some(makesNamesake) ? undefined : twinOf(bindings, uses[0]);
       const shadowsWindow = isProvided(name, source);
       if (shadowsWindow && !twin && !runsInNode(source)) continue;
       // A plain script may get the name from another script tag, unless the file shows it to be a local of its own.
       const ownName = isModule(source) || source.typed || (twin !== undefined && uses.length <= USES_OF_A_SLIP);
-      const proved = shadowsWindow ? runsInNode(source) : ownName && !free.has('eval');
+      const proved = shadowsWindow
+        ? runsInNode(source)
+        : ownName && !free.has('eval') && !mayBeInstalled(source, name, unknown.length);
       const reason =
         shadowsWindow && !proved
           ? `\`${name}\` is not declared here, so this reads the global of that name, if there is one, and not the variable meant.`
@@ -104,7 +108,7 @@ export const undefinedName = defineDetector({
         score: proved ? (twin ? SCORE.certain : SCORE.firm) : SCORE.lead,
         reason,
         evidence: [...(twin ? [twin] : []), ...others.map((use): [ts.Node, string] => [use, 'also used here'])],
-        when: [{ kind: 'no-global', name }],
+        when: [{ kind: 'no-global', name, inPage: isModule(source) ? undefined : true }],
       };
     }
   },

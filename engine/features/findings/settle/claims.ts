@@ -52,11 +52,10 @@ export class ClaimSettler {
     const onProject = conditions.filter((it): it is ProjectCondition => !('callee' in it));
     const answers = [...(await this.callees.rule(file.path, onCallees)), ...(await this.facts.rule(file, onProject))];
     const paths = this.log.take().add(file.path);
+    const names = this.facts.takeSearched();
     this.onSettled?.(file, {
       paths,
-      names: [
-        ...new Set(onProject.flatMap((it) => (it.kind === 'no-global' || it.kind === 'no-member' ? it.name : []))),
-      ],
+      names,
       callers: onProject.some(({ kind }) => kind === 'uncaught'),
     });
     const ruled = new Map<Condition, Ruling | undefined>(

@@ -39,9 +39,20 @@ export function supplies({ slots, terms, assigned }: SymbolFacts, name: string):
     : undefined;
 }
 
+/** The specifiers of the required modules that a file gives a member of this name. */
+function extendedModules(facts: SymbolFacts | undefined, name: string): string[] {
+  if (!facts || !Object.hasOwn(facts.assigned, name)) return [];
+  return (facts.assigned[name] ?? []).flatMap((id, index) => {
+    const held = index % 2 === 0 ? facts.terms[id] : undefined;
+    const term = held?.[0] === 'slot' ? facts.terms[facts.slots[held[1]]?.value ?? id] : held;
+    return term?.[0] === 'require' ? term[1] : [];
+  });
+}
+
 /** Rules on the conditions that are not about a function of the project. */
 export class ProjectFacts {
   private readonly exports = new Map<string, ModuleExports | undefined>();
+  private readonly searched = new Set<string>();
   private readonly callSitesOf = perObject((file: IndexedFile) => this.lookup.callSites(file.path));
 
   constructor(
@@ -56,6 +67,7 @@ export class ProjectFacts {
   async rule(file: IndexedFile, conditions: readonly ProjectCondition[]): Promise<(Ruling | undefined)[]> {
     const globals = this.snapshot.derived.get(globalsOf);
     const names = conditions.flatMap((it) => (it.kind === 'no-global' ? it.name : []));
+    for (const name of names) this.searched.add(name);
     await globals.prepare(names, this.layers, this.task);
     const references = conditions.flatMap((it) => (it.kind === 'api' ? it.reference : []));
     const apis = await this.lookup.apis(file.path, references);
@@ -64,7 +76,7 @@ export class ProjectFacts {
     for (const condition of conditions) {
       if (condition.kind === 'api') rulings.push(apis.shift()?.behaviour[condition.fact] ? HOLDS : undefined);
       else if (condition.kind === 'no-global') {
-        const status = globals.statusOf(condition.name, file.path);
+        const status = globals.statusOf(condition.name, file.path, condition.inPage);
         rulings.push(status === 'present' ? undefined : status === 'absent' ? HOLDS : { limit: LEAD_LIMIT });
       } else if (condition.kind === 'older') rulings.push(this.older(file, condition));
       else if (condition.kind === 'uncaught') rulings.push(await this.uncaught(file, condition.line));
@@ -72,6 +84,20 @@ export class ProjectFacts {
       else rulings.push(await this.notExported(file, condition));
     }
     return rulings;
+  }
+
+  /** The names that were looked for in all files since the last call. */
+  takeSearched(): string[] {
+    const names = [...this.searched];
+    this.searched.clear();
+    return names;
+  }
+
+  private async mentioning(name: string): Promise<IndexedFile[]> {
+    this.searched.add(name);
+    const files = await filesMentioning(this.snapshot, [name], this.task);
+    await this.snapshot.load(files, this.layers, this.task);
+    return files;
   }
 
   private older(file: IndexedFile, condition: Extract<ProjectCondition, { kind: 'older' }>): Ruling | undefined {
@@ -94,8 +120,7 @@ export class ProjectFacts {
   }
 
   private async noMember(name: string): Promise<Ruling | undefined> {
-    const files = await filesMentioning(this.snapshot, [name], this.task);
-    await this.snapshot.load(files, this.layers, this.task);
+    const files = await this.mentioning(name);
     const answers = files.flatMap((file) => file.facts('symbols') ?? []).map((facts) => supplies(facts, name));
     return answers.includes('yes') ? undefined : answers.includes('maybe') ? { limit: LEAD_LIMIT } : HOLDS;
   }
@@ -109,6 +134,15 @@ export class ProjectFacts {
     const leave = this.log.enter(`exports of ${target}`);
     if (!this.exports.has(target)) this.exports.set(target, await this.lookup.exportsOf(target, true));
     leave();
-    return ruleOnExport(condition, file.path, target, this.exports.get(target));
+    const exported = this.exports.get(target);
+    const ruling = ruleOnExport(condition, file.path, target, exported);
+    return ruling && exported?.commonjs && (await this.isAddedLater(condition.name, target)) ? undefined : ruling;
+  }
+
+  /** The exports of a CommonJS module are one object, to which any importer can add. */
+  private async isAddedLater(name: string, target: string): Promise<boolean> {
+    return (await this.mentioning(name)).some((file) =>
+      extendedModules(file.facts('symbols'), name).some((it) => this.lookup.resolveImport(file.path, it) === target),
+    );
   }
 }

@@ -23,6 +23,7 @@ const CONFIGS = [
 ];
 const AUTO_IMPORTS = /"(?:nuxt3?|nitropack|wxt|unplugin-auto-import|meteor-node-stubs)"\s{0,9}:/;
 const SCRIPT_ADDRESS = /\bscript\b(?![^>\n]{0,500}\bmodule\b)[^>]{0,500}?\bsrc\s{0,9}=\s{0,9}["']([^"']{1,500})/gi;
+const ELEMENT_ID = /\sid\s{0,9}=\s{0,9}["']?([\w$-]+)/g;
 
 /** Calls `take` with a hash of each word. */
 function hashWords(text: string, take: (hash: number) => void): void {
@@ -82,11 +83,13 @@ const isProvidedAt = (snapshot: Snapshot, folder: string, name: string): boolean
     ),
   );
 
-/** The words in the addresses of the scripts that the project's pages load. A library's global is mostly one of them. */
-function scriptWords(snapshot: Snapshot): Set<string> {
+/** What the project's pages may make global: a library, mostly under a word of its address, and each element's id. */
+function pageNames(snapshot: Snapshot): { scripts: Set<string>; ids: Set<string> } {
   const pages = snapshot.listing.markup.map((page) => snapshot.readConfig(page).text ?? '');
-  const addresses = pages.flatMap((text) => [...text.matchAll(SCRIPT_ADDRESS)].map(([, address = '']) => address));
-  return new Set(addresses.flatMap((address) => address.toLowerCase().split(/\W+/)));
+  const all = (pattern: RegExp): string[] =>
+    pages.flatMap((text) => Array.from(text.matchAll(pattern), ([, it = '']) => it));
+  const words = all(SCRIPT_ADDRESS).flatMap((address) => address.toLowerCase().split(/\W+/));
+  return { scripts: new Set(words), ids: new Set(all(ELEMENT_ID)) };
 }
 
 export type GlobalStatus = 'absent' | 'doubtful' | 'present';
@@ -115,15 +118,16 @@ export class ProjectGlobals {
     }
   }
 
-  statusOf(name: string, file: string): GlobalStatus {
+  statusOf(name: string, file: string, inPage = false): GlobalStatus {
     const readers = this.readers.get(name) ?? 0;
     if (this.created.has(name) || readers >= READERS_OF_A_GLOBAL) return 'present';
     if (isProvidedAt(this.snapshot, folderOf(file), name)) return 'present';
     const config = this.configsAbove(path.posix.dirname(file));
     const declared = new RegExp(`["'\\s]${name.replaceAll('$', '\\$')}["']?\\s*:\\s*["']?(?:true|false|read|writ)`);
     if (declared.test(config)) return 'present';
-    const isLoaded = (): boolean => this.snapshot.derived.get(scriptWords).has(name.toLowerCase());
-    return AUTO_IMPORTS.test(config) || isLoaded() ? 'doubtful' : 'absent';
+    if (AUTO_IMPORTS.test(config)) return 'doubtful';
+    const { scripts, ids } = this.snapshot.derived.get(pageNames);
+    return scripts.has(name.toLowerCase()) || (inPage && ids.has(name)) ? 'doubtful' : 'absent';
   }
 
   /** The package manifests and the linters' lists of globals that apply to a folder. */

@@ -7,6 +7,7 @@ import {
   thisHolder,
   withWrappers,
 } from '../../../syntax/nodes';
+import { scopesOf } from '../../../syntax/scopes';
 import { slotTerm, type Builder } from './builder';
 import { keyOf } from './declarations';
 import { UNKNOWN, type TermId } from './facts';
@@ -48,10 +49,14 @@ function thisOfLiteral(builder: Builder, literal: ts.ObjectLiteralExpression): T
   return builder.terms.either([slotTerm(builder, literal), ...others]);
 }
 
+/** Outside all functions but arrows, a CommonJS module's `this` is its `exports`. A wrapper may take it for the window. */
+const isExports = ({ source }: Builder, { parent }: ts.Node): boolean =>
+  ts.isPropertyAccessExpression(parent) && !ts.isExternalModule(source.tree) && scopesOf(source).free.has('exports');
+
 export function thisTerm(builder: Builder, node: ts.Node): TermId {
   const { terms } = builder;
   const holder = boundThisHolder(node);
-  if (!holder) return UNKNOWN;
+  if (!holder) return isExports(builder, node) ? terms.add('exports') : UNKNOWN;
   const first = isFunction(holder) ? holder.parameters[0] : undefined;
   const written = first && keyOf(first.name) === 'this' ? builder.type(first.type) : builder.documented(holder, 'this');
   if (written !== UNKNOWN) return written;
