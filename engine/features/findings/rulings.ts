@@ -1,7 +1,7 @@
 import { plural } from '../../base/plural';
 import { MAYBE, NO, YES, type Question } from '../../semantics/effects/questions';
 import { limitFor, ofAllTargets, type Answer, type Target } from '../../semantics/effects/solve';
-import type { CalleeQuestion } from './claims';
+import type { CalleeCondition, CalleeQuestion } from './claims';
 import type { Evidence } from './finding';
 
 /** What follows for a claim when one of its conditions holds. */
@@ -78,7 +78,7 @@ function ruleOnUnresolved(condition: CalleeQuestion): Ruling | undefined {
 
 /** Undefined if the condition does not hold. `answers` are those of the targets to `questionOf(condition)`. */
 export function ruleOn(
-  condition: CalleeQuestion,
+  condition: CalleeQuestion & Pick<CalleeCondition, 'bare'>,
   targets: readonly Target[],
   answers: readonly Answer[],
 ): Ruling | undefined {
@@ -105,7 +105,7 @@ export function ruleOn(
   if (certainty === NO) return undefined;
   const trait = CAUSES[question.kind];
   return {
-    limit: certainty === MAYBE ? WEAK_LEAD_LIMIT : 1,
+    limit: certainty === MAYBE || (condition.bare && first.summary.takes) ? WEAK_LEAD_LIMIT : 1,
     evidence: trail,
     cause: first.library ? undefined : trait && `\`${first.summary.name}\` in ${first.file} ${trait}`,
   };

@@ -77,7 +77,10 @@ export function equationFor(summary: FunctionSummary, question: Question): Equat
       return { premises: about(summary.awaits, question, 'can reject here', YES) };
     case 'never-returns':
       if (summary.neverReturns) return fact(line, 'never returns');
-      return { premises: about(summary.endsIn && [summary.endsIn], question, 'ends in this call') };
+      return {
+        ...(summary.mayExit && fact(line, 'may end the process', MAYBE)),
+        premises: about(summary.endsIn && [summary.endsIn], question, 'ends in this call'),
+      };
     case 'present':
       return summary.present ? fact(line, 'always returns a value') : {};
     case 'nullable':

@@ -59,6 +59,8 @@ function summarize(source: Source, fn: FunctionNode, cfg: Cfg): FunctionSummary 
     summary.neverReturns = true;
   else if (returns.some(({ value }) => value)) addResults(source, fn, cfg, summary);
   else if (fn.body && ts.isBlock(fn.body)) addEnding(source, fn, fn.body.statements, summary);
+  if (cfg.nodes.some(({ kind, ast }) => kind === 'call' && isCall(ast) && behaviourOf(source, ast).exits))
+    summary.mayExit = true;
   // A method that only throws is there to be overridden.
   if (!summary.neverReturns || !ts.isMethodDeclaration(fn)) addFailures(source, cfg, summary);
   if (!variadic(source).has(fn)) addParameters(source, fn, cfg, summary);

@@ -42,6 +42,8 @@ export interface FunctionSummary extends NamedFunction {
   /** It returns no value on any route. */
   void?: true;
   neverReturns?: true;
+  /** Some route ends the process, as a fatal error's handler does unless it is told not to. */
+  mayExit?: true;
   /** Its only way out is past this call, so it returns only if that does. */
   endsIn?: CallSite;
   /** How many parameters it declares, unless the last is a rest parameter. */

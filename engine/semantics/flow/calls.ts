@@ -1,5 +1,5 @@
 import ts from 'typescript';
-import { callTaking, unwrap, withWrappers, type FunctionNode } from '../../syntax/nodes';
+import { callTaking, isFunction, unwrap, withWrappers, type FunctionNode } from '../../syntax/nodes';
 import { perSource, type Source } from '../../syntax/parse';
 import { writtenSignature } from '../../syntax/signature';
 import { behaviourOf, calledApi, type Invocation } from '../symbols/api';
@@ -110,7 +110,8 @@ export function mayChange(source: Source, paths: AccessPaths, at: CfgNode, path:
   if (at.kind === 'await')
     return isShared || isPublic || root.kind === 'this' || (!!path.writes && path.writer !== at.cfg);
   const call = at.ast as Invocation;
-  if (behaviourOf(source, call).pure || paths.of(call) === path) return false;
+  const { pure, callback } = behaviourOf(source, call);
+  if ((pure && !(callback && call.arguments?.some(isFunction))) || paths.of(call) === path) return false;
   if (isPublic && !calledApi(source, call)?.described) return true;
   // A function can reach a member without being given it.
   if (isShared || (!at.path && path.writes && path.writer !== at.cfg)) return true;

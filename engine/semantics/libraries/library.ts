@@ -71,6 +71,8 @@ export interface Behaviour extends Wiring {
   /** It throws, or its promise rejects, in ordinary use. Ends the sentence "It fails when". */
   fails?: string;
   neverReturns?: true;
+  /** It ends the process. */
+  exits?: true;
   /** It leaves by throwing a value that the framework must receive. */
   throwsSignal?: true;
   /** It throws its argument again if that is such a value. */

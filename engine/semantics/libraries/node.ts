@@ -32,7 +32,7 @@ export const node = defineLibrary({
   },
   globals: ['process', 'Buffer', 'setImmediate'],
   api: {
-    'process.exit|abort': { neverReturns: true },
+    'process.exit|abort': { neverReturns: true, exits: true },
     'process.env.*': { nullable: 'undefined', when: 'the variable is not set', extends: STRING },
     'process.nextTick': { callback: { ...LISTENER, detached: true } },
     process: { extends: 'EventEmitter#' },
@@ -66,7 +66,8 @@ export const node = defineLibrary({
     'stream.promises.pipeline|finished': { promise: true, fails: 'a stream fails' },
     'child_process.exec|execFile': { callback: ERROR_FIRST },
     'child_process.spawn': { returns: 'Stream#', emitsError: 'the program cannot be started' },
-    'crypto.randomBytes|pbkdf2|scrypt': { callback: ERROR_FIRST },
+    // They throw for bad arguments before they return, so in ordinary use their callbacks get no error.
+    'crypto.randomBytes|pbkdf2|scrypt': { callback: { runs: 'later' } },
     'dns.lookup|resolve|resolve4|resolve6|resolveMx|resolveTxt|reverse': { callback: ERROR_FIRST },
     'dns.promises.lookup|resolve|resolve4|resolve6|resolveMx|resolveTxt|reverse': {
       promise: true,

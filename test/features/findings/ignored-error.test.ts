@@ -44,6 +44,25 @@ testCases('ignored-error', {
       }`,
   },
   harmless: {
+    'a handler that ends the process unless it is told not to': `
+      function fatal(error, exits = true) {
+        console.error(error);
+        if (exits) process.exit(1);
+      }
+      export function connect(load) {
+        let driver;
+        try { driver = load(); } catch (error) { fatal(error); }
+        return driver.connect();
+      }`,
+    'a key derivation, which throws before it calls back': `
+      import { scrypt } from 'node:crypto';
+      export const hash = (text) =>
+        new Promise((resolve, reject) => {
+          scrypt(text, 'salt', 32, (error, key) => {
+            if (error) reject(error);
+            resolve(key.toString('hex'));
+          });
+        });`,
     'an error branch that returns': `
       export function count(db, done) {
         db.query('select 1', (err, rows) => {

@@ -99,6 +99,15 @@ testCases('nullable-project-result', {
       }`,
   },
   unproven: {
+    'a search that is given nothing to look for': `
+      const sites = new Map();
+      function siteOf(name) {
+        if (!name) return { url: '/' };
+        const site = sites.get(name);
+        if (!site) return null;
+        return site;
+      }
+      export const home = () => siteOf().url;`,
     'a switch with a loop in one of its cases': `
       function hostOf(mode, hosts) {
         switch (mode) {

@@ -62,6 +62,12 @@ testCases('unset-variable', {
       export const png = suffix('logo.png');`,
   },
   harmless: {
+    'a variable that the callback of `replace` sets': `
+      export function yearOf(text) {
+        let date;
+        text.replace(/\\d{4}/, (year) => { date = new Date(year); });
+        return date.getFullYear();
+      }`,
     'an optional separator for a list that is named like a module': {
       'main.ts': `export const trail = (path: string[], glue?: string) => path.join(glue);`,
     },

@@ -11,6 +11,14 @@ testCases('use-then-check', {
       }`,
   },
   contradictions: {
+    'an entry that was looked for first': `
+      const entries = new Map();
+      export function read(key) {
+        if (!entries.has(key)) return null;
+        const entry = entries.get(key);
+        if (entry.expires < Date.now()) return null; // !
+        return entry && entry.value;
+      }`,
     'a test of a search that throws when it finds nothing': {
       'db.ts': `
       import { PrismaClient } from '@prisma/client';

@@ -67,7 +67,7 @@ function* results(source: Source, call: ts.CallExpression): Generator<Report> {
       score: excused ? SCORE.weakLead : followsReference(source, call) ? SCORE.strongLead : SCORE.firm,
       because: `${subject} can be ${only ?? 'null or undefined'}`,
       evidence: used.end > call.end + 1 ? [[call, 'the value comes from here']] : undefined,
-      when: [condition],
+      when: [call.arguments.length === 0 ? { ...condition, bare: true } : condition],
     });
   if (checked && !excused && sinks.dereference && !sinks.dereference.at.path?.tests)
     yield* crashReports(source, sinks, {

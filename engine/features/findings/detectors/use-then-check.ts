@@ -2,6 +2,7 @@ import ts from 'typescript';
 import { nullnessOf } from '../../../semantics/flow/analysis';
 import { admitsFalsy, nodesBefore, type CfgNode } from '../../../semantics/flow/cfg';
 import { isCaught } from '../../../semantics/flow/expressions';
+import { mayBeKnown } from '../../../semantics/flow/results';
 import { behaviourOf } from '../../../semantics/symbols/api';
 import type { Source } from '../../../syntax/parse';
 import { actionOn, suitsPrimitive } from '../crash-reports';
@@ -15,6 +16,7 @@ function failure(source: Source, test: CfgNode, use: CfgNode): Report | undefine
   if (!call || !write?.value || isCaught(use.ast)) return undefined;
   const isNullable = !!behaviourOf(source, call).nullable;
   if (!isNullable && !(handlerOf(test) && ts.isAwaitExpression(write.value))) return undefined;
+  if (isNullable && mayBeKnown(source, call, write)) return undefined;
   const when = ifGivesNothing(source, call);
   if (!when) return undefined;
   return {
