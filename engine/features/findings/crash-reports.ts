@@ -9,6 +9,7 @@ import {
   isCall,
   isCaught,
   lastName,
+  operatorOf,
   receiverOf,
 } from '../../semantics/flow/expressions';
 import type { Sink, Sinks } from '../../semantics/flow/nullness';
@@ -40,6 +41,7 @@ export function actionOn(used: ts.Node): string {
   if (isAccess(parent)) return lastName(parent) ? `using its \`${lastName(parent)}\`` : 'indexing it';
   if (ts.isCallExpression(parent) || ts.isNewExpression(parent))
     return parent.expression === withWrappers(used) ? 'calling it' : `passing it to ${quote(parent.expression)}`;
+  if (operatorOf(parent) === ts.SyntaxKind.InKeyword) return 'looking in it with `in`';
   return ts.isForOfStatement(parent) || ts.isSpreadElement(parent) ? 'iterating over it' : 'taking it apart';
 }
 

@@ -45,5 +45,5 @@ export function quote(node: ts.Node): string {
   const cut = list?.length && inner.end - start > MAX_QUOTE_LENGTH - 20;
   const whole = cut ? `${tree.text.slice(start, list.pos)}…)` : tree.text.slice(start, inner.end);
   const text = whole.includes('\n') ? whole.replace(/\s+/g, ' ').replace(/ (?=\??\.\w)/g, '') : whole;
-  return `\`${text.length > MAX_QUOTE_LENGTH ? `…${text.slice(1 - MAX_QUOTE_LENGTH)}` : text}\``;
+  return `\`${text.length > MAX_QUOTE_LENGTH ? `…${text.slice(1 - MAX_QUOTE_LENGTH).replace(/^\w+(?=\W)/, '')}` : text}\``;
 }

@@ -10,6 +10,8 @@ export const hono = defineLibrary({
     'Hono#route': { routing: 'mount', returns: 'Hono#' },
     'Hono#basePath': { routing: 'base', returns: 'Hono#' },
     'Hono#use|on|mount|onError|notFound': { returns: 'Hono#' },
+    // These give a response, and no promise that could reject.
+    'Context#json|text|body|redirect': {},
     'Hono#request': { http: 'request' },
   },
 });

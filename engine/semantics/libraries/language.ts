@@ -55,7 +55,7 @@ export const language = defineLibrary({
     RegExp: { returns: 'RegExp#', parses: true, fails: 'the text is not a valid pattern' },
     'RegExp#exec': { nonEmpty: true, nullable: 'null', when: 'nothing matches', returns: ARRAY },
     'Date#toISOString': { returns: STRING, pure: true },
-    'Math.*': { pure: true },
+    [`Math.${Object.getOwnPropertyNames(Math).join('|')}`]: { pure: true },
 
     'Map#get': { nullable: 'undefined', when: 'the key is absent', pure: true },
     'Map#set': { mutates: 'adds' },

@@ -33,6 +33,16 @@ testCases('continues-after-reply', {
       }`,
   },
   harmless: {
+    'a reply with `next` right after it': `
+      import express from 'express';
+      express().get('/', (req, res, next) => {
+        if (req.query.short) {
+          res.json({});
+          next();
+          return;
+        }
+        res.json({ long: true });
+      });`,
     'middleware that goes on after its reply': `
       export function send(req, res, next) {
         res.status(200).json(req.result);

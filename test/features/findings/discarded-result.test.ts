@@ -18,6 +18,12 @@ testCases('discarded-result', {
       }`,
   },
   harmless: {
+    'a match whose groups are read from RegExp, and a method that was added to Math': `
+      export function hourOf(text) {
+        Math.reseed(text);
+        text.match(/^(\\d+)/);
+        return RegExp.$1;
+      }`,
     'a method of an unknown object that is named like a built-in': `
       export function listen(socket, port) {
         socket.bind(port);

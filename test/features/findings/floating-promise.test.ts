@@ -103,6 +103,14 @@ testCases('floating-promise', {
       }`,
   },
   harmless: {
+    'a callee that only returns a response': {
+      'main.ts': `
+      import type { Context } from 'hono';
+      async function refuse(context: Context) { return context.json({}, 403); }
+      export async function handle(context: Context) {
+        try { return refuse(context); } catch { return undefined; }
+      }`,
+    },
     'a stored query that is refined and then run': `
       import mongoose from 'mongoose';
       const Order = mongoose.model('Order');

@@ -24,6 +24,11 @@ testCases('method-on-wrong-type', {
       }`,
   },
   harmless: {
+    'a test for an array': `
+      export function parts(input) {
+        const value = String(input);
+        return Array.isArray(value) && value.map(Number);
+      }`,
     'a definition of unknown type also reaches the call': `
       export function width(style) {
         let size = 0;

@@ -101,6 +101,10 @@ function report(source: Source, call: ts.CallExpression, answers: Answers, effec
   );
 }
 
+/** Two statements of one block, which their author cannot have overlooked. */
+const isBeside = (a: ts.Node, b: ts.Node): boolean =>
+  ts.isBlock(a.parent.parent) && a.parent.parent === b.parent.parent;
+
 function reportOn(source: Source, call: ts.CallExpression): Report | undefined {
   const callback = calledParameter(source, call);
   const sent = responseSentBy(source, call);
@@ -110,7 +114,7 @@ function reportOn(source: Source, call: ts.CallExpression): Report | undefined {
     const isBranch = conditionsAround(call).length > 0 || !!ts.findAncestor(call, ts.isCatchClause);
     const answers: Answers = (other) =>
       ((!!sent || isBranch) && responseSentBy(source, other) === response) ||
-      (isBranch && follows(calledParameter(source, other), response));
+      (isBranch && !isBeside(call, other) && follows(calledParameter(source, other), response));
     return report(source, call, answers, 'the request is handled although it was answered, and a second reply fails');
   }
   if (!callback || !isError(source, call.arguments[0])) return undefined;

@@ -1,11 +1,19 @@
 import ts from 'typescript';
 import { isDiscarded } from '../../../semantics/flow/calls';
-import { isCaught } from '../../../semantics/flow/expressions';
+import { isAccess, isCaught, lastName } from '../../../semantics/flow/expressions';
 import { isFunction } from '../../../syntax/nodes';
+import type { Source } from '../../../syntax/parse';
+import { scopesOf } from '../../../syntax/scopes';
 import { localFunction } from '../../../semantics/flow/callees';
 import { apiOf } from '../../../semantics/symbols/api';
 import { defineDetector, quote, SCORE } from '../detector';
 import { invocationsWith } from '../library-calls';
+
+/** `RegExp.$1` and its like give the groups of the last match. */
+const readsLastMatch = (source: Source): boolean =>
+  !!scopesOf(source)
+    .free.get('RegExp')
+    ?.some(({ parent }) => isAccess(parent) && lastName(parent).startsWith('$'));
 
 export const discardedResult = defineDetector({
   name: 'discarded-result',
@@ -25,7 +33,7 @@ export const discardedResult = defineDetector({
           score: SCORE.firm,
           reason: `${quote(call.expression)} is made and then dropped. Throw it or return it.`,
         };
-      } else if (!isCaught(call)) {
+      } else if (!isCaught(call) && !(api.behaviour.recognisedBy === 'regexp' && readsLastMatch(source))) {
         const reason = `${quote(call)} changes nothing and its result is dropped, so this statement has no effect.`;
         // Any object can have a method of this name, and a callback that is not written here can do anything.
         const isIdentified = api.behaviour.recognisedBy === 'regexp' || apiOf(source, call.expression)?.described;

@@ -4,7 +4,7 @@ import { flowOf } from '../../../semantics/flow/build-cfg';
 import { isCall, isEquality, operatorOf, receiverOf } from '../../../semantics/flow/expressions';
 import { reachingWrites } from '../../../semantics/flow/cfg';
 import { ARRAY, STRING } from '../../../semantics/libraries/library';
-import { apiOf, calledApi } from '../../../semantics/symbols/api';
+import { apiOf, behaviourOf, calledApi } from '../../../semantics/symbols/api';
 import { unwrap, withWrappers } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { defineDetector, quote, SCORE } from '../detector';
@@ -50,8 +50,10 @@ function typeOf(source: Source, expression: ts.Expression | undefined): Type | u
   return result && isSure ? TYPE_OF_API[result.id] : undefined;
 }
 
-const isTypeTested = ({ parent }: ts.Node): boolean =>
-  ts.isTypeOfExpression(parent) || operatorOf(parent) === ts.SyntaxKind.InstanceOfKeyword;
+const isTypeTested = (source: Source, { parent }: ts.Node): boolean =>
+  ts.isTypeOfExpression(parent) ||
+  operatorOf(parent) === ts.SyntaxKind.InstanceOfKeyword ||
+  (isCall(parent) && behaviourOf(source, parent).narrows === 'present');
 
 export const methodOnWrongType = defineDetector({
   name: 'method-on-wrong-type',
@@ -75,7 +77,8 @@ export const methodOnWrongType = defineDetector({
         if (access.parent.questionDotToken || !isBuiltIn(method) || known.every((type) => method in PROTOTYPES[type]))
           continue;
         const member = path.children?.get(method);
-        if (member?.writes || member?.tests || path.binding?.references.some(isTypeTested)) continue;
+        if (member?.writes || member?.tests || path.binding?.references.some((it) => isTypeTested(source, it)))
+          continue;
         const writes = constant ?? reachingWrites(path, use) ?? [];
         const types = writes.map(({ value }) => typeOf(source, value));
         if (!types[0] || types.some((type) => !type || method in PROTOTYPES[type])) continue;
