@@ -2,6 +2,8 @@ import { testCases } from './cases';
 
 testCases('constant-test', {
   firm: {
+    'a comparison that decides over another guard': `
+      export const isWide = (field) => !field.type === 'initials' && field.width > 150; // !`,
     'a negated key in the parentheses that a formatter adds': `
       export const lacks = (table, key) => (!key) in table; // !`,
     'a comparison with NaN': `
@@ -68,6 +70,9 @@ testCases('constant-test', {
       }`,
   },
   contradictions: {
+    'a comparison that leaves the decision to another guard': `
+      export const isBlank = (list) => !list || list === []; // !
+      export const isLong = (text) => typeof text !== undefined && text.length > 9; // !`,
     'a fallback after the step that needs it': `
       export const names = (form) => form.options.map((option) => option.name) || []; // !
       export const limit = (query) => Number(query.limit) ?? 10; // !`,

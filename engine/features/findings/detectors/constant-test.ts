@@ -64,6 +64,14 @@ function faultOf(source: Source, node: ts.BinaryExpression): string | undefined 
     : undefined;
 }
 
+/** A comparison that is always false beside `||`, or always true beside `&&`, leaves the decision to the other guards. */
+function isSurplus(node: ts.BinaryExpression): boolean {
+  const { kind } = node.operatorToken;
+  const isTrue = kind === ts.SyntaxKind.ExclamationEqualsToken || kind === ts.SyntaxKind.ExclamationEqualsEqualsToken;
+  const neutral = isTrue ? ts.SyntaxKind.AmpersandAmpersandToken : ts.SyntaxKind.BarBarToken;
+  return isEquality(kind) && operatorOf(withWrappers(node).parent) === neutral;
+}
+
 /** An array or an index where its truth is asked. */
 function* testedResults(source: Source): Generator<Report> {
   for (const call of source.all<ts.CallExpression>(ts.SyntaxKind.CallExpression)) {
@@ -137,13 +145,18 @@ export const constantTest = defineDetector({
   typescriptCodes: [2367, 2839, 2845],
   summary: 'A test can have only one outcome, or does not ask what it seems to.',
   details:
-    'Examples are `!a === b`, `a !== 1 || a !== 2` and `=== NaN`. A fallback that is never used, as in `Number(a) ?? 0`, is a contradiction, and a count before `&&` in JSX a lead.',
+    'Examples are `!a === b`, `a !== 1 || a !== 2` and `=== NaN`. A comparison that leaves the decision to other guards, and a fallback that is never used, as in `Number(a) ?? 0`, are contradictions, and a count before `&&` in JSX is a lead.',
   leavesAlone: '`x !== x`',
   *check(source) {
     for (const node of source.all<ts.BinaryExpression>(ts.SyntaxKind.BinaryExpression)) {
       const fault = faultOf(source, node);
       if (fault)
-        yield { at: node, score: SCORE.certain, reason: `${quote(node)} always has the same outcome: ${fault}.` };
+        yield {
+          at: node,
+          score: SCORE.certain,
+          tier: isSurplus(node) ? 'contradiction' : undefined,
+          reason: `${quote(node)} always has the same outcome: ${fault}.`,
+        };
       const report = lateFallback(source, node);
       if (report) yield report;
     }
