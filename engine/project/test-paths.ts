@@ -1,5 +1,5 @@
 const TEST_FOLDER =
-  /(?:^|\/)(?:__\w*(?:tests?|mocks?|fixtures?|snapshots?)\w*__|_?(?:tests?|specs?|e2e|cypress|fixtures?|mocks|examples|playgrounds?|benchmarks?)|test[-_]?(?:utils?|helpers?|data|cases|d|dts)|\w+[-_]tests|(?:unit|integration|e2e|dts)[-_]test)\//;
+  /(?:^|\/)(?:__\w*(?:tests?|mocks?|fixtures?|snapshots?)\w*__|_?(?:tests?|specs?|e2e|cypress|fixtures?|mocks|examples|playgrounds?|benchmarks?)|test[-_]?(?:utils?|helpers?|data|cases|[rR]esources|[fF]ixtures|d|dts)|\w+[-_]tests|(?:unit|integration|e2e|dts)[-_]test)\//;
 
 /** Deeper down these name features, such as a library's own mocking API or a `Tests` component. */
 const TOP_TEST_FOLDER = /^(?:(?:packages|apps)\/[^/]+\/)?(?:tests?|mock|examples?|samples?|demos?|bench)\//i;

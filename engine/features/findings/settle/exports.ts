@@ -1,3 +1,4 @@
+import path from 'node:path';
 import { firstFew } from '../../../base/plural';
 import type { ModuleExports } from '../../../semantics/symbols/model';
 import type { Condition } from '../claims';
@@ -22,8 +23,11 @@ export function ruleOnExport(
   const names = [...exported.names.keys()].sort();
   // A package with an entry for each module system may be loaded through the other one.
   const isOneEntry = !specifier.startsWith('.') && /\.[cm]js$/.test(target);
+  // A path into a build folder is taken for its source, which the folder need not have been built from.
+  const written = path.posix.join(path.posix.dirname(file), specifier).replace(/(?:^|\/)\.?$|\.\w+$/, '');
+  const isGuessed = specifier.startsWith('.') && !target.startsWith(written);
   return {
-    limit: isOneEntry ? LEAD_LIMIT : 1,
+    limit: isOneEntry || isGuessed ? LEAD_LIMIT : 1,
     evidence: [{ file: target, line: 1, note: `it exports ${firstFew(names, MAX_NAMES)}` }],
     cause: `${target} does not export \`${name}\``,
   };

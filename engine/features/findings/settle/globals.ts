@@ -15,6 +15,8 @@ const FILES_BETWEEN_PAUSES = 200;
 const CONFIGS = [
   'package.json',
   '.eslintrc',
+  '.eslintrc.js',
+  '.eslintrc.cjs',
   '.eslintrc.json',
   '.eslintrc.yml',
   '.eslintrc.yaml',
