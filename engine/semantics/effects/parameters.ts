@@ -4,7 +4,7 @@ import type { Source } from '../../syntax/parse';
 import { valueParameters, writtenSignature } from '../../syntax/signature';
 import { flowOf } from '../flow/build-cfg';
 import { isStatement } from '../flow/calls';
-import { controlsOf, type Cfg } from '../flow/cfg';
+import { admitsMissing, controlsOf, dominates, type Cfg, type CfgNode } from '../flow/cfg';
 import { isPromiseMember } from '../flow/chains';
 import { readsOf } from '../flow/correlation';
 import { isAccess, isCall, lastName, receiverOf } from '../flow/expressions';
@@ -34,8 +34,10 @@ function isUnavoidable(source: Source, { certain, direct, passed, at }: Sink): b
   if (ts.findAncestor(at.ast, (outer) => (outer === at.cfg.ast ? 'quit' : ts.isParameter(outer)))) return false;
   const asksArguments = (test: ts.Node): boolean =>
     [...readsOf(source, test).all].some(({ binding }) => binding?.kind === 'parameter');
-  // A mode that says that this argument is not wanted is a comparison.
-  return direct || !controlsOf(at, MAX_CONTROLS).some(({ test }) => test.predicate?.key && asksArguments(test.ast));
+  // A mode that says that this argument is not wanted is a comparison, or another that is given, such as an error.
+  const isMode = ({ predicate, path }: CfgNode): boolean =>
+    !!predicate?.key || !!path?.tests?.some((branch) => admitsMissing(branch) && dominates(branch, at));
+  return direct || !controlsOf(at, MAX_CONTROLS).some(({ test }) => isMode(test) && asksArguments(test.ast));
 }
 
 /** The paths that decide whether the function throws. */

@@ -2,7 +2,8 @@ import { ARRAY, defineLibrary, STRING } from './library';
 
 const FILE_CALLS =
   'readFile|writeFile|appendFile|readdir|mkdir|mkdtemp|rm|rmdir|unlink|rename|copyFile|cp|stat|lstat|access|open|realpath|readlink|symlink|chmod';
-const ERROR_FIRST = { runs: 'later', result: 'ignored', errorFirst: true } as const;
+const LATER = { runs: 'later', result: 'ignored' } as const;
+const ERROR_FIRST = { ...LATER, errorFirst: true } as const;
 const LISTENER = { runs: 'later', result: 'ignored' } as const;
 const EVENT = { channel: 'emitter', via: 'event' } as const;
 const HANDLER = { ...LISTENER, receives: ['http.IncomingMessage#', 'http.ServerResponse#'] };
@@ -64,10 +65,11 @@ export const node = defineLibrary({
     'fs.readdirSync': { returns: ARRAY },
     'fs.createReadStream|createWriteStream': { returns: 'Stream#', emitsError: 'the file cannot be opened' },
     'stream.promises.pipeline|finished': { promise: true, fails: 'a stream fails' },
-    'child_process.exec|execFile': { callback: ERROR_FIRST },
     'child_process.spawn': { returns: 'Stream#', emitsError: 'the program cannot be started' },
     // They throw for bad arguments before they return, so in ordinary use their callbacks get no error.
-    'crypto.randomBytes|pbkdf2|scrypt': { callback: { runs: 'later' } },
+    'crypto.randomBytes|pbkdf2|scrypt': { callback: LATER },
+    // The output is given with an error too.
+    'child_process.exec|execFile': { callback: LATER },
     'dns.lookup|resolve|resolve4|resolve6|resolveMx|resolveTxt|reverse': { callback: ERROR_FIRST },
     'dns.promises.lookup|resolve|resolve4|resolve6|resolveMx|resolveTxt|reverse': {
       promise: true,

@@ -30,6 +30,12 @@ testCases('call-or-member-mismatch', {
     },
   },
   harmless: {
+    'a result that is left out where an error is given': `
+      function complete(error, result) {
+        if (error) return console.error(error);
+        return result.rows;
+      }
+      export const fail = (error) => complete(error);`,
     'an action creator, which does not take what its reducer does': {
       'slice.js': `
         import { createSlice } from '@reduxjs/toolkit';

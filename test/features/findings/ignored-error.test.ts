@@ -44,6 +44,13 @@ testCases('ignored-error', {
       }`,
   },
   harmless: {
+    "a command's output, which comes with an error too": `
+      import { exec } from 'node:child_process';
+      export const run = (command, done) =>
+        exec(command, (error, output) => {
+          if (error) console.error(error);
+          done(output.trim());
+        });`,
     'a handler that ends the process unless it is told not to': `
       function fatal(error, exits = true) {
         console.error(error);

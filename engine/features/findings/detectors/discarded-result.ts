@@ -1,9 +1,8 @@
 import ts from 'typescript';
 import { isDiscarded } from '../../../semantics/flow/calls';
-import { isAccess, isCaught, lastName } from '../../../semantics/flow/expressions';
+import { isCaught } from '../../../semantics/flow/expressions';
 import { isFunction } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
-import { scopesOf } from '../../../syntax/scopes';
 import { localFunction } from '../../../semantics/flow/callees';
 import { apiOf } from '../../../semantics/symbols/api';
 import { defineDetector, quote, SCORE } from '../detector';
@@ -11,9 +10,9 @@ import { invocationsWith } from '../library-calls';
 
 /** `RegExp.$1` and its like give the groups of the last match. */
 const readsLastMatch = (source: Source): boolean =>
-  !!scopesOf(source)
-    .free.get('RegExp')
-    ?.some(({ parent }) => isAccess(parent) && lastName(parent).startsWith('$'));
+  source
+    .all<ts.PropertyAccessExpression>(ts.SyntaxKind.PropertyAccessExpression)
+    .some(({ name: { text } }) => text.startsWith('$') && text in RegExp);
 
 export const discardedResult = defineDetector({
   name: 'discarded-result',
