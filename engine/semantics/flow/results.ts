@@ -1,4 +1,5 @@
 import ts from 'typescript';
+import { append } from '../../base/multimap';
 import { callTaking, isFunction, unwrap, withWrappers } from '../../syntax/nodes';
 import { perSource, type Source } from '../../syntax/parse';
 import { behaviourOf } from '../symbols/api';
@@ -22,14 +23,31 @@ export function outermostCallback(node: ts.Node): ts.Node {
   return outer;
 }
 
-/** For each path, the writes that copy it into a variable that is tested. */
+/** For each path, where it is tested under another name: as a copy, or as a member of a copy of its holder. */
 const testedCopies = perSource((source) => {
   const { consumers, paths } = flowOf(source);
   const copies = new Map<AccessPath | undefined, CfgNode[]>();
+  const share = (from: AccessPath, to: AccessPath): void => {
+    for (const [name, { tests = [] }] of from.children ?? [])
+      for (const test of to.children?.has(name) ? tests : []) append(copies, to.children?.get(name), test);
+  };
   for (const [value, consumer] of consumers) {
-    const path = consumer.kind === 'write' && consumer.path?.tests ? paths.of(value as ts.Expression) : undefined;
-    if (path && !copies.get(path)?.push(consumer)) copies.set(path, [consumer]);
+    const copy = consumer.kind === 'write' ? consumer.path : undefined;
+    const path = copy && paths.of(value as ts.Expression);
+    if (!copy || !path) continue;
+    if (copy.tests) append(copies, path, consumer);
+    if (copy === path || !copy.children || !path.children) continue;
+    share(copy, path);
+    share(path, copy);
   }
+  for (const { parent, name, propertyName = name } of source.all<ts.BindingElement>(ts.SyntaxKind.BindingElement)) {
+    const { initializer } = parent.parent;
+    const tests = initializer && ts.isIdentifier(name) ? paths.ofName(name).tests : undefined;
+    const holder = tests && initializer && ts.isObjectBindingPattern(parent) ? paths.of(initializer) : undefined;
+    const member = ts.isIdentifier(propertyName) ? holder?.children?.get(propertyName.text) : undefined;
+    if (member && tests?.[0]) append(copies, member, tests[0]);
+  }
+  for (const nodes of copies.values()) nodes.sort((a, b) => a.id - b.id);
   return copies;
 });
 

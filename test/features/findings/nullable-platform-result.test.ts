@@ -92,6 +92,23 @@ testCases('nullable-platform-result', {
     },
   },
   harmless: {
+    'a field that was tested through another name for the body': `
+      import express from 'express';
+      express().post('/a', (req, res) => {
+        const data = req.body;
+        if (!data.email) return res.sendStatus(400);
+        res.json(req.body.email.toLowerCase());
+      });
+      express().post('/b', (req, res) => {
+        if (!req.body.email) return res.sendStatus(400);
+        const data = req.body;
+        res.json(data.email.toLowerCase());
+      });
+      express().post('/c', (req, res) => {
+        const { email } = req.body;
+        if (!email) return res.sendStatus(400);
+        res.json(req.body.email.toLowerCase());
+      });`,
     'a stored item whose key was looked for with `in`': `
       export function recent() {
         if (!('recent' in localStorage)) return [];
