@@ -21,8 +21,8 @@ export type CalleeCondition = CalleeQuestion & {
   callee: CalleeRef;
   /** Of a method that the file calls many times: how many. */
   uses?: number;
-  /** The call has no arguments, so it may not take the route on which the callee looks for one. */
-  bare?: true;
+  /** How many arguments the call has, where the callee's answer may not hold for fewer than it takes. */
+  given?: number;
   /** TypeScript accepts the mistake, so a package's types are worth asking in a TypeScript file too. */
   compiles?: boolean;
 };

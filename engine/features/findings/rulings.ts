@@ -76,9 +76,14 @@ function ruleOnUnresolved(condition: CalleeQuestion): Ruling | undefined {
   }
 }
 
+/** A search that is given nothing may not search, and a function without its callback has been made to give a promise. */
+function lacksArguments(given: number | undefined, { summary }: Target): boolean {
+  return given !== undefined && given < (summary.takes ?? 0) && (given === 0 || !!summary.void);
+}
+
 /** Undefined if the condition does not hold. `answers` are those of the targets to `questionOf(condition)`. */
 export function ruleOn(
-  condition: CalleeQuestion & Pick<CalleeCondition, 'bare'>,
+  condition: CalleeQuestion & Pick<CalleeCondition, 'given'>,
   targets: readonly Target[],
   answers: readonly Answer[],
 ): Ruling | undefined {
@@ -105,7 +110,7 @@ export function ruleOn(
   if (certainty === NO) return undefined;
   const trait = CAUSES[question.kind];
   return {
-    limit: certainty === MAYBE || (condition.bare && first.summary.takes) ? WEAK_LEAD_LIMIT : 1,
+    limit: certainty === MAYBE || lacksArguments(condition.given, first) ? WEAK_LEAD_LIMIT : 1,
     evidence: trail,
     cause: first.library ? undefined : trait && `\`${first.summary.name}\` in ${first.file} ${trait}`,
   };

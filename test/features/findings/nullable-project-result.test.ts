@@ -99,6 +99,14 @@ testCases('nullable-project-result', {
       }`,
   },
   unproven: {
+    'a function with a callback that was made to give a promise': {
+      'store.js': `exports.list = function (owner, done) { pool.query(owner, done); };\nconst pool = require('pool');`,
+      'main.js': `
+      const { promisify } = require('node:util');
+      const list = promisify(require('./store').list);
+      exports.count = async (owner) => (await list(owner)).length;
+      exports.first = (owner) => list(owner).then((rows) => rows[0]);`,
+    },
     'a search that is given nothing to look for': `
       const sites = new Map();
       function siteOf(name) {

@@ -67,7 +67,7 @@ function* results(source: Source, call: ts.CallExpression): Generator<Report> {
       score: excused ? SCORE.weakLead : followsReference(source, call) ? SCORE.strongLead : SCORE.firm,
       because: `${subject} can be ${only ?? 'null or undefined'}`,
       evidence: used.end > call.end + 1 ? [[call, 'the value comes from here']] : undefined,
-      when: [call.arguments.length === 0 ? { ...condition, bare: true } : condition],
+      when: [{ ...condition, given: call.arguments.length }],
     });
   if (checked && !excused && sinks.dereference && !sinks.dereference.at.path?.tests)
     yield* crashReports(source, sinks, {
@@ -85,16 +85,17 @@ function deliveries(source: Source, fn: ts.Node, start: CfgNode): Report[] {
   const condition =
     call && isCall(call) && name && !initializer && ifCallee(source, call, { kind: 'nullable', awaited: true });
   if (!condition) return [];
+  const when = [{ ...condition, given: call.arguments.length }];
   const score = hasKnownKey(source, call) ? SCORE.weakLead : SCORE.firm;
   const because = `${quote(call)} can give null or undefined`;
   if (!ts.isIdentifier(name))
-    return [{ at: name, score, reason: `${because}, and taking it apart then throws a TypeError.`, when: [condition] }];
+    return [{ at: name, score, reason: `${because}, and taking it apart then throws a TypeError.`, when }];
   const sinks = findSinks(source, start, flowOf(source).paths.ofName(name));
   return crashReports(source, sinks, {
     score,
     because,
     evidence: [[name, 'the result arrives here']],
-    when: [condition],
+    when,
   });
 }
 
