@@ -70,7 +70,7 @@ export const missingExport = defineDetector({
   pattern: 'undefined_name',
   typescriptCodes: [1192, 2305, 2339, 2459, 2460, 2551, 2613, 2614, 2724],
   summary: 'An import or require takes a name that the module does not export.',
-  leavesAlone: 'Modules whose exports cannot all be listed',
+  leavesAlone: 'Modules whose exports cannot all be listed; a name that an importer adds',
   *check(source) {
     const { bindingOf, free } = scopesOf(source);
     const fails = 'the import fails, or is undefined';

@@ -75,7 +75,8 @@ export const undefinedName = defineDetector({
   pattern: 'undefined_name',
   typescriptCodes: [2304, 2552, 2570, 2580, 2581, 2582, 2591, 2592, 2593, 2662, 2663, 18004],
   summary: 'A name is used that no scope, runtime or project file declares.',
-  details: 'An assignment that makes a global by accident is a lead.',
+  details:
+    "An assignment that makes a global by accident is a lead. So is a name that a page's script tag, an element's id or a package may provide.",
   leavesAlone: '`typeof` probes; declared globals; a name that three files read',
   *check(source) {
     const { free, bindings } = scopesOf(source);
