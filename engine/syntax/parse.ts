@@ -34,8 +34,8 @@ export interface Source {
 
 const FILE_NAMES = { js: 'file.jsx', ts: 'file.ts', tsx: 'file.tsx', dts: 'file.d.ts' };
 
-/** Legacy octal numbers and escapes: the compiler rejects them, and sloppy-mode JavaScript runs them. */
-const SLOPPY_MODE_CODES = new Set([1121, 1487, 1488, 1489]);
+/** The compiler rejects legacy octal numbers and escapes, and `a?.#b`. JavaScript runs them. */
+const VALID_IN_JAVASCRIPT = new Set([1121, 1487, 1488, 1489, 18030]);
 
 interface Parsed {
   tree: ts.SourceFile;
@@ -48,7 +48,7 @@ function parseAs(language: keyof typeof FILE_NAMES, text: string): Parsed {
     const tree = ts.createSourceFile(FILE_NAMES[language], text, options);
     // The public way to these builds a whole program first.
     const { parseDiagnostics } = tree as ts.SourceFile & { parseDiagnostics: ts.Diagnostic[] };
-    return { tree, errors: parseDiagnostics.filter(({ code }) => language !== 'js' || !SLOPPY_MODE_CODES.has(code)) };
+    return { tree, errors: parseDiagnostics.filter(({ code }) => language !== 'js' || !VALID_IN_JAVASCRIPT.has(code)) };
   } catch (error) {
     // After a stack overflow the parser keeps state that makes it misread the next file. A finished parse clears it.
     ts.createSourceFile(FILE_NAMES.ts, '', options);

@@ -2,6 +2,11 @@ import { testCases } from './cases';
 
 testCases('undefined-name', {
   firm: {
+    'in a file with an optional private member, which only TypeScript forbids': `
+      export class Tank {
+        #level = 0;
+        static levelOf = (tank) => tank?.#level ?? fallback; // !
+      }`,
     "an element's id, in a module": {
       'index.html': '<ul id="people"></ul>',
       'main.js': "import 'styles/reset.css';\nexport const count = () => people.length; // !",
