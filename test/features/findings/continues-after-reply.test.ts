@@ -2,6 +2,17 @@ import { testCases } from './cases';
 
 testCases('continues-after-reply', {
   firm: {
+    'a refusal in a `catch`, and then `next`': `
+      import express from 'express';
+      express().use((req, res, next) => {
+        try {
+          if (!req.headers.token) return res.sendStatus(401);
+          req.user = JSON.parse(req.headers.token);
+        } catch {
+          res.sendStatus(403); // !
+        }
+        next();
+      });`,
     'a redirect, and then the next handler': `
       import express from 'express';
       express().use((a, b, onward) => {
@@ -33,6 +44,21 @@ testCases('continues-after-reply', {
       }`,
   },
   harmless: {
+    'a `next` after branches that have all replied': `
+      import express from 'express';
+      express().get('/a', (req, res, next) => {
+        try {
+          res.json(JSON.parse(req.params.text));
+        } catch {
+          res.json({ ok: false });
+        }
+        next();
+      });
+      express().get('/b', (req, res, next) => {
+        if (req.query.short) res.json({});
+        else res.json({ long: true });
+        next();
+      });`,
     'a reply with `next` right after it': `
       import express from 'express';
       express().get('/', (req, res, next) => {

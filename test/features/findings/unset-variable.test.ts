@@ -62,6 +62,18 @@ testCases('unset-variable', {
       export const png = suffix('logo.png');`,
   },
   harmless: {
+    'a variable that a callback in the `try` sets': `
+      export function missing(files, open) {
+        let current;
+        try {
+          files.forEach((file) => {
+            current = file;
+            open(file);
+          });
+        } catch {
+          return current.name;
+        }
+      }`,
     'a variable that the callback of `replace` sets': `
       export function yearOf(text) {
         let date;

@@ -1,7 +1,7 @@
 import ts from 'typescript';
 import { flowOf } from '../../../semantics/flow/build-cfg';
 import { isDiscarded } from '../../../semantics/flow/calls';
-import { isCall, nullishName, ownNodes, receiverOf, within } from '../../../semantics/flow/expressions';
+import { contains, isCall, nullishName, ownNodes, receiverOf, within } from '../../../semantics/flow/expressions';
 import { TRUTHY } from '../../../semantics/flow/facts';
 import { apiOf, behaviourOf, calledApi } from '../../../semantics/symbols/api';
 import { callTaking, isFunction, unwrap } from '../../../syntax/nodes';
@@ -105,6 +105,24 @@ function report(source: Source, call: ts.CallExpression, answers: Answers, effec
 const isBeside = (a: ts.Node, b: ts.Node): boolean =>
   ts.isBlock(a.parent.parent) && a.parent.parent === b.parent.parent;
 
+/** The other way through the nearest `if` or `try` sends a reply too, so all that follows was written for after one. */
+function repliesEitherWay(call: ts.Node, replies: Answers): boolean {
+  const arm = ts.findAncestor(
+    call,
+    ({ parent }) => !parent || isFunction(parent) || ts.isIfStatement(parent) || ts.isTryStatement(parent),
+  );
+  const choice = arm?.parent;
+  const arms = !choice
+    ? []
+    : ts.isIfStatement(choice)
+      ? [choice.thenStatement, choice.elseStatement]
+      : ts.isTryStatement(choice)
+        ? [choice.tryBlock, choice.catchClause?.block]
+        : [];
+  const other = arms.find((each) => each && !contains(each, call));
+  return !!other && typeof certainAnswer([other], (it) => isDiscarded(it) && replies(it)) === 'object';
+}
+
 function reportOn(source: Source, call: ts.CallExpression): Report | undefined {
   const callback = calledParameter(source, call);
   const sent = responseSentBy(source, call);
@@ -112,9 +130,11 @@ function reportOn(source: Source, call: ts.CallExpression): Report | undefined {
   if (response) {
     // Middleware may answer and then go on by design, but not in one branch only.
     const isBranch = conditionsAround(call).length > 0 || !!ts.findAncestor(call, ts.isCatchClause);
+    const replies: Answers = (other) => responseSentBy(source, other) === response;
+    const isOneWay = isBranch && !(sent && repliesEitherWay(call, replies));
     const answers: Answers = (other) =>
-      ((!!sent || isBranch) && responseSentBy(source, other) === response) ||
-      (isBranch && !isBeside(call, other) && follows(calledParameter(source, other), response));
+      ((!!sent || isBranch) && replies(other)) ||
+      (isOneWay && !isBeside(call, other) && follows(calledParameter(source, other), response));
     return report(source, call, answers, 'the request is handled although it was answered, and a second reply fails');
   }
   if (!callback || !isError(source, call.arguments[0])) return undefined;
@@ -130,7 +150,7 @@ export const continuesAfterReply = defineDetector({
   pattern: 'logic_error',
   summary: 'A branch reports an error or sends a reply, does not return, and the code replies again.',
   details: 'Firm where every route from there replies again.',
-  leavesAlone: 'A test of `headersSent`',
+  leavesAlone: 'A test of `headersSent`; `next` where each branch has replied',
   *check(source) {
     for (const call of source.all<ts.CallExpression>(ts.SyntaxKind.CallExpression)) {
       const found = isDiscarded(call) && reportOn(source, call);

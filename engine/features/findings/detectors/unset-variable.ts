@@ -26,6 +26,8 @@ function afterEmptying(source: Source, write: CfgNode, path: AccessPath, missing
   // A template can assign a component's top-level variables, and a label such as Svelte's `$:` runs later.
   if (source.scriptLines < source.lines && write.cfg.ast === source.tree) return [];
   const inCleanUp = isInCleanUp(use);
+  // The flow into a `catch` does not see what the callbacks of the `try` have written.
+  if (inCleanUp && use.always && path.writes?.some(({ cfg }) => cfg !== write.cfg)) return [];
   // Any call may have another way to the holder of a member.
   if (
     path.parent &&
