@@ -75,6 +75,10 @@ testCases('undefined-name', {
       };`,
   },
   unproven: {
+    "a name of a page's inline script, and a library of several words": {
+      'index.html': '<script src="vendor/time-ago.min.js"></script><script>function setTheme(name) {}</script>',
+      'main.js': 'export const show = (date) => setTheme(timeAgo(date));',
+    },
     "an element's id, in a page's script": {
       'index.html': '<ul id="people"></ul>',
       'main.js': 'function fill() { const people = []; return people; }\nfunction hide() { people.hidden = true; }',

@@ -8,6 +8,7 @@ import type { Layer } from '../../../store/layer';
 import type { IndexedFile } from '../../../store/indexed-file';
 import { perObject } from '../../../store/memo';
 import type { Snapshot } from '../../../store/snapshot';
+import { pagesMayProvide } from './page-globals';
 
 /** A name that this many files read is a global that something outside the source provides. */
 const READERS_OF_A_GLOBAL = 3;
@@ -24,8 +25,6 @@ const CONFIGS = [
   'biome.json',
 ];
 const AUTO_IMPORTS = /"(?:nuxt3?|nitropack|wxt|unplugin-auto-import|meteor-node-stubs)"\s{0,9}:/;
-const SCRIPT_ADDRESS = /\bscript\b(?![^>\n]{0,500}\bmodule\b)[^>]{0,500}?\bsrc\s{0,9}=\s{0,9}["']([^"']{1,500})/gi;
-const ELEMENT_ID = /\sid\s{0,9}=\s{0,9}["']?([\w$-]+)/g;
 
 /** Calls `take` with a hash of each word. */
 function hashWords(text: string, take: (hash: number) => void): void {
@@ -85,15 +84,6 @@ const isProvidedAt = (snapshot: Snapshot, folder: string, name: string): boolean
     ),
   );
 
-/** What the project's pages may make global: a library, mostly under a word of its address, and each element's id. */
-function pageNames(snapshot: Snapshot): { scripts: Set<string>; ids: Set<string> } {
-  const pages = snapshot.listing.markup.map((page) => snapshot.readConfig(page).text ?? '');
-  const all = (pattern: RegExp): string[] =>
-    pages.flatMap((text) => Array.from(text.matchAll(pattern), ([, it = '']) => it));
-  const words = all(SCRIPT_ADDRESS).flatMap((address) => address.toLowerCase().split(/\W+/));
-  return { scripts: new Set(words), ids: new Set(all(ELEMENT_ID)) };
-}
-
 export type GlobalStatus = 'absent' | 'doubtful' | 'present';
 
 /** Says whether the project provides a global, parsing only the files that have its name in their text. */
@@ -128,8 +118,7 @@ export class ProjectGlobals {
     const declared = new RegExp(`["'\\s]${name.replaceAll('$', '\\$')}["']?\\s*:\\s*["']?(?:true|false|read|writ)`);
     if (declared.test(config)) return 'present';
     if (AUTO_IMPORTS.test(config)) return 'doubtful';
-    const { scripts, ids } = this.snapshot.derived.get(pageNames);
-    return scripts.has(name.toLowerCase()) || (inPage && ids.has(name)) ? 'doubtful' : 'absent';
+    return pagesMayProvide(this.snapshot, name, inPage) ? 'doubtful' : 'absent';
   }
 
   /** The package manifests and the linters' lists of globals that apply to a folder. */
