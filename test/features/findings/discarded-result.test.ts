@@ -35,6 +35,10 @@ testCases('discarded-result', {
       }`,
   },
   unproven: {
+    'an assertion that a value matches': `
+      export function verify(check, id) {
+        check(id).to.match(/^a/);
+      }`,
     'a replacement that may be a callback': `
       export function scan(text, visit) {
         text.replace(/a/g, visit);

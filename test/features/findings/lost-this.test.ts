@@ -37,6 +37,14 @@ testCases('lost-this', {
         }
       }`,
   },
+  unproven: {
+    'a method of a class whose base may bind it': `
+      import { Task } from 'tasks';
+      export class Poll extends Task {
+        start() { setTimeout(this.check, 10); }
+        check() { return this.state.done; }
+      }`,
+  },
   harmless: {
     'a this argument, and bind': `
       export class Totals {

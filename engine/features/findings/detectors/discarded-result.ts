@@ -4,6 +4,7 @@ import { isCaught } from '../../../semantics/flow/expressions';
 import { isFunction } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { localFunction } from '../../../semantics/flow/callees';
+import { STRING } from '../../../semantics/libraries/library';
 import { apiOf } from '../../../semantics/symbols/api';
 import { defineDetector, quote, SCORE } from '../detector';
 import { invocationsWith } from '../library-calls';
@@ -35,7 +36,9 @@ export const discardedResult = defineDetector({
       } else if (!isCaught(call) && !(api.behaviour.recognisedBy === 'regexp' && readsLastMatch(source))) {
         const reason = `${quote(call)} changes nothing and its result is dropped, so this statement has no effect.`;
         // Any object can have a method of this name, and a callback that is not written here can do anything.
-        const isIdentified = api.behaviour.recognisedBy === 'regexp' || apiOf(source, call.expression)?.described;
+        // Assertion libraries have a `match`, but only text has a `replace` that takes a pattern.
+        const isReplace = api.behaviour.recognisedBy === 'regexp' && api.behaviour.returns === STRING;
+        const isIdentified = isReplace || apiOf(source, call.expression)?.described;
         const mayCallBack = api.behaviour.callback && !call.arguments.every(ts.isLiteralExpression);
         yield { at: call, score: isIdentified && !mayCallBack ? SCORE.firm : SCORE.lead, reason };
       }

@@ -4,6 +4,7 @@ import { chainStart, linkName } from '../../../semantics/flow/chains';
 import { localFunction } from '../../../semantics/flow/callees';
 import { calledName, contains, isAccess, lastName, within } from '../../../semantics/flow/expressions';
 import { apiOf } from '../../../semantics/symbols/api';
+import { baseOf } from '../../../semantics/symbols/extract/this-terms';
 import { hasModifier, thisHolder, unwrap, type FunctionNode } from '../../../syntax/nodes';
 import type { Source } from '../../../syntax/parse';
 import { valueParameters } from '../../../syntax/signature';
@@ -23,6 +24,12 @@ function mayBeBound(source: Source, method: ts.MethodDeclaration, reference: ts.
   return isDecorated || !!flowOf(source).paths.of(reference)?.writes || lendsThis(source, owner);
 }
 
+/** The constructor of a base class that no library file describes may bind every method. */
+function hasUnknownBase(source: Source, owner: ts.Node): boolean {
+  const base = ts.isClassLike(owner) ? baseOf(owner) : undefined;
+  return !!base && !apiOf(source, base.expression)?.described;
+}
+
 /** The object around the callback has that member. Otherwise the callback may count on a `this` of its own. */
 function isMemberAround(source: Source, call: ts.CallExpression, fn: FunctionNode, member: string): boolean {
   const holder = thisHolder(call);
@@ -36,7 +43,7 @@ export const lostThis = defineDetector({
   pattern: 'null_reference',
   typescriptCodes: [2683],
   summary: 'A plain function or a detached method uses `this`, and is called without it.',
-  details: 'Timers, `then` and array methods call it that way.',
+  details: 'Timers, `then` and array methods call it that way. A lead in a class whose base may bind its methods.',
   leavesAlone: 'Bound methods; libraries that set `this`',
   *check(source) {
     if (source.all(ts.SyntaxKind.ThisKeyword).length === 0) return;
@@ -59,7 +66,9 @@ export const lostThis = defineDetector({
       if (!isLost) continue;
       yield {
         at: isMethod ? callback : use,
-        score: mayGiveThis && receiver.arguments.length > 0 ? SCORE.strongLead : SCORE.firm,
+        score: (isMethod ? hasUnknownBase(source, fn.parent) : mayGiveThis && receiver.arguments.length > 0)
+          ? SCORE.strongLead
+          : SCORE.firm,
         reason: `\`${calledName(call)}\` calls ${isMethod ? quote(callback) : 'this function'} without its object, so ${quote(use)} is undefined or throws a TypeError. Use an arrow function.`,
         evidence: [isMethod ? [use, '`this` is used here'] : [fn, 'a plain function has its own `this`']],
       };
