@@ -57,7 +57,7 @@ async function coldScan() {
   await editor.command('faultline.ranking.focus');
   await editor.open(FILE);
   const marked = editor.statusItem
-    .getByText(/Risk 0\./)
+    .getByText(/Risk .+ 0\./)
     .waitFor()
     .then(seconds);
   for (let message = ''; !/ files$/.test(message); message = await ranking.message()) {
