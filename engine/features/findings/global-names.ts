@@ -53,12 +53,12 @@ const NAMES_OF_A_TOOLKIT = 4;
 
 /** The packages that a file loads, or calls at its top level, only for the effect. */
 const installers = perSource((source): string[] => {
-  const isStatement = (node: ts.Node): boolean =>
+  const isAtTopLevel = (node: ts.Node): boolean =>
     ts.isExpressionStatement(node.parent) && node.parent.parent === source.tree;
   const isRun = (node: ts.Node): boolean =>
     isAccess(node.parent) || (isCall(node.parent) && node.parent.expression === node)
       ? isRun(node.parent)
-      : isCall(node) && isStatement(node);
+      : isCall(node) && isAtTopLevel(node);
   return moduleRequests(source).flatMap(({ node, specifier = '.', entries }) => {
     const uses = entries.flatMap(({ local }) => (local && scopesOf(source).bindingOf(local)?.references) ?? []);
     const isBare = ts.isImportDeclaration(node) ? !node.importClause : isRun(node);

@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { pauseAfter } from '../../base/pause';
 import { append } from '../../base/multimap';
 import type { Task } from '../../base/task';
 import type { IndexedFile } from '../../store/indexed-file';
@@ -10,8 +10,6 @@ import type { ImportGraph } from './model';
 import type { Resolution } from './resolver';
 import { resolverOf } from './snapshot-files';
 import { searchSpecifiers } from './specifier-search';
-
-const FILES_BETWEEN_PAUSES = 200;
 
 interface Candidates {
   /** By path, the files that may import it. */
@@ -50,7 +48,7 @@ async function findCandidates(snapshot: Snapshot, { signal }: Task): Promise<Can
     if (!resolutions) candidates.open.push(file);
     for (const target of new Set(resolutions?.flatMap((each) => [each.file ?? [], each.also ?? []].flat())))
       append(candidates.byTarget, target, file);
-    if ((index + 1) % FILES_BETWEEN_PAUSES === 0) await setImmediate(undefined, { signal });
+    await pauseAfter(index + 1, signal);
   }
   return candidates;
 }

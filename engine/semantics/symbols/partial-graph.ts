@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { pauseAfter } from '../../base/pause';
 import { withPlainNames } from '../../base/escapes';
 import { append } from '../../base/multimap';
 import type { Task } from '../../base/task';
@@ -17,8 +17,6 @@ import type { SiteFacts } from './extract/site-facts';
 import { searchGlobalWrites } from './global-search';
 import type { CallGraph } from './model';
 import { moduleIn } from './snapshot-modules';
-
-const FILES_BETWEEN_PAUSES = 200;
 
 /** Past this share of the files, searching the rest saves too little. */
 const MAX_SHARE = 0.8;
@@ -126,7 +124,7 @@ class Part {
     for (const [index, file] of [...snapshot.files.values()].entries()) {
       const text = this.paths.has(file.path) ? undefined : snapshot.text(file).text;
       if (text !== undefined && !file.skipped && isWanted(withPlainNames(text), file)) files.push(file);
-      if ((index + 1) % FILES_BETWEEN_PAUSES === 0) await setImmediate(undefined, { signal: task.signal });
+      await pauseAfter(index + 1, task.signal);
     }
     await snapshot.load(files, GRAPH_LAYERS, task);
     return files.flatMap(({ path }) => moduleIn(snapshot, path) ?? []);

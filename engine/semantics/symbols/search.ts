@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { pauseAfter } from '../../base/pause';
 import { withPlainNames } from '../../base/escapes';
 import type { Task } from '../../base/task';
 import { isMarkup } from '../../project/dialect';
@@ -10,8 +10,6 @@ import { compareDefinitions, componentName, definitionsNamed } from './calls/mod
 import { callGraphOf } from './graph';
 import type { Definition } from './model';
 import { moduleIn } from './snapshot-modules';
-
-const FILES_BETWEEN_PAUSES = 200;
 
 /** Any other name, such as a route's or `default`, need not stand in the text that defines it. */
 const WRITTEN_NAME = /^(?:[\w$]+\.)?(?!default$)([a-z_$][\w$]*)$/i;
@@ -37,7 +35,7 @@ export async function searchDefinitions(snapshot: Snapshot, name: string, task: 
   for (const [index, file] of snapshot.derived.get(inPathOrder).entries()) {
     const isSound = file.has(['symbols']) && !file.problemWith('symbols') && !file.summary?.error;
     if (isSound || mayDefine(file)) files.push(file);
-    if ((index + 1) % FILES_BETWEEN_PAUSES === 0) await setImmediate(undefined, { signal: task.signal });
+    await pauseAfter(index + 1, task.signal);
   }
   await snapshot.load(files, ['symbols'], task);
   const modules = files.flatMap(({ path }) => moduleIn(snapshot, path) ?? []);

@@ -105,21 +105,18 @@ function report(source: Source, call: ts.CallExpression, answers: Answers, effec
 const isBeside = (a: ts.Node, b: ts.Node): boolean =>
   ts.isBlock(a.parent.parent) && a.parent.parent === b.parent.parent;
 
+function armsOf(choice: ts.Node | undefined): (ts.Statement | undefined)[] {
+  if (choice && ts.isIfStatement(choice)) return [choice.thenStatement, choice.elseStatement];
+  return choice && ts.isTryStatement(choice) ? [choice.tryBlock, choice.catchClause?.block] : [];
+}
+
 /** The other way through the nearest `if` or `try` sends a reply too, so all that follows was written for after one. */
 function repliesEitherWay(call: ts.Node, replies: Answers): boolean {
   const arm = ts.findAncestor(
     call,
     ({ parent }) => !parent || isFunction(parent) || ts.isIfStatement(parent) || ts.isTryStatement(parent),
   );
-  const choice = arm?.parent;
-  const arms = !choice
-    ? []
-    : ts.isIfStatement(choice)
-      ? [choice.thenStatement, choice.elseStatement]
-      : ts.isTryStatement(choice)
-        ? [choice.tryBlock, choice.catchClause?.block]
-        : [];
-  const other = arms.find((each) => each && !contains(each, call));
+  const other = armsOf(arm?.parent).find((each) => each && !contains(each, call));
   return !!other && typeof certainAnswer([other], (it) => isDiscarded(it) && replies(it)) === 'object';
 }
 

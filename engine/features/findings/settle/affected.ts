@@ -1,4 +1,4 @@
-import { setImmediate } from 'node:timers/promises';
+import { pauseAfter } from '../../../base/pause';
 import type { Task } from '../../../base/task';
 import { importGraphAround, likelyImporters } from '../../../semantics/modules/importers';
 import { folderOf } from '../../../semantics/modules/project-files';
@@ -16,7 +16,6 @@ import { sameOutwardFacts } from './outward-facts';
 const LAYERS = ['functions', ...FINDING_LAYERS] as const;
 const MAY_BE_COMMONJS = /\bexports\b|\bexport\s*=/;
 const WORD = /[\p{ID_Continue}$]+/gu;
-const FILES_BETWEEN_PAUSES = 200;
 
 /** The globals and members that a file vouched for, and no longer does in the same way. */
 function withdrawnNames(before: IndexedFile | undefined, after: IndexedFile | undefined): string[] {
@@ -104,7 +103,7 @@ export async function affectedFiles(
   for (const [index, file] of others.entries()) {
     const words: string[] = snapshot.text(file).text?.match(WORD) ?? [];
     if (words.some((word) => names.has(word))) affected.add(file.path);
-    if ((index + 1) % FILES_BETWEEN_PAUSES === 0) await setImmediate(undefined, { signal: task.signal });
+    await pauseAfter(index + 1, task.signal);
   }
   return affected;
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { setImmediate } from 'node:timers/promises';
+import { pauseAfter } from '../../../base/pause';
 import type { Task } from '../../../base/task';
 import { LIBRARIES } from '../../../semantics/libraries';
 import { folderOf } from '../../../semantics/modules/project-files';
@@ -12,7 +12,6 @@ import { pagesMayProvide } from './page-globals';
 
 /** A name that this many files read is a global that something outside the source provides. */
 const READERS_OF_A_GLOBAL = 3;
-const FILES_BETWEEN_PAUSES = 200;
 const CONFIGS = [
   'package.json',
   '.eslintrc',
@@ -72,7 +71,7 @@ export async function filesMentioning(
   for (const file of snapshot.files.values()) {
     if (!wanted(file)) continue;
     if (file.has(['summaries']) || words.some((hashes) => mayMention(snapshot, file, hashes))) files.push(file);
-    if (++seen % FILES_BETWEEN_PAUSES === 0) await setImmediate(undefined, { signal: task.signal });
+    await pauseAfter(++seen, task.signal);
   }
   return files;
 }

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { setImmediate } from 'node:timers/promises';
+import { pauseAfter } from '../../../base/pause';
 import { plural } from '../../../base/plural';
 import type { Task } from '../../../base/task';
 import { callGraphOf } from '../../../semantics/symbols/graph';
@@ -14,7 +14,6 @@ const MAX_CALLERS = 6;
 const MAX_MATCHES = 25;
 const DEFINITION_LENGTH = 4000;
 const CALL_LENGTH = 700;
-const FILES_BETWEEN_PAUSES = 200;
 
 export interface Served {
   excerpts: Excerpt[];
@@ -33,7 +32,7 @@ async function search(text: string, source: Excerpts, task: Task): Promise<Serve
   const excerpts: Excerpt[] = [];
   let matches = 0;
   for (const [index, file] of [...paths].sort((a, b) => rank(a) - rank(b)).entries()) {
-    if (index % FILES_BETWEEN_PAUSES === 0) await setImmediate();
+    await pauseAfter(index);
     task.signal?.throwIfAborted();
     if (!source.files.text(file)?.includes(text)) continue;
     // Matching on the masked lines keeps a search from telling what a secret holds.
