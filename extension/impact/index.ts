@@ -22,10 +22,12 @@ export function registerImpact(services: Services): void {
   const view = new LiveView(services, 'impact');
   registerCommand(services, 'showImpact', (target: Target, explorerSelection?: unknown) => {
     const place = placeOf(target, explorerSelection);
-    // Found once: later the place may hold something else, while the symbol has only moved.
+    // The place is read once: later it may hold something else, while the symbol has only moved.
     let subjects: ImpactNode[] | undefined;
     return view.open('Reading the calls and imports…', async (task) => {
-      subjects ??= await services.engine.call('impactSubjects', place, task);
+      subjects = await (subjects
+        ? Promise.all(subjects.map((node) => services.engine.call('currentImpactNode', node, task)))
+        : services.engine.call('impactSubjects', place, task));
       const rows = await Promise.all(subjects.map((node) => subjectRow(services, node, task)));
       return { rows, description: [...new Set(subjects.map(labelOf))].join(', ') };
     });

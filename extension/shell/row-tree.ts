@@ -68,6 +68,8 @@ export function moreRow(hidden: number, noun: string, showMore: () => void): Row
   return [{ label: 'Show more', description: `${plural(hidden, noun)} left`, icon: icon('ellipsis'), command }];
 }
 
+const hasChildren = ({ children }: Row): boolean => typeof children === 'function' || Boolean(children?.length);
+
 /** VS Code holds a change to a tree back for this long, and then replaces the rows and their commands. */
 const TREE_DEBOUNCE_MS = 200;
 
@@ -124,7 +126,8 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     const seen = new Map<string, number>();
     for (const row of rows) {
       if (!this.origins.has(row)) this.origins.set(row, { place: row.place, opens: row.opens, follow });
-      const key = row.key ?? row.label;
+      // VS Code keeps the state of an id that it knows, so a row that gains its first children would stay closed.
+      const key = `${row.key ?? row.label}${hasChildren(row) ? '+' : ''}`;
       seen.set(key, (seen.get(key) ?? 0) + 1);
       this.ids.set(row, `${(parent && this.ids.get(parent)) ?? ''}/${key}#${seen.get(key)}`);
     }
@@ -133,7 +136,6 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
 
   getTreeItem(row: Row): vscode.TreeItem {
     const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
-    const opens = typeof row.children === 'function' || Boolean(row.children?.length);
     const origin = this.origins.get(row);
     if (origin) origin.drawn = this.linesOf(row);
     const [given, target] = [origin?.opens ?? origin?.place, row.opens ?? row.place];
@@ -149,7 +151,7 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
       iconPath: row.icon,
       contextValue: row.kind && `faultline.${row.kind}`,
       command: row.command ?? (target && openCommand(target)),
-      collapsibleState: opens ? (row.expanded ? Expanded : Collapsed) : None,
+      collapsibleState: hasChildren(row) ? (row.expanded ? Expanded : Collapsed) : None,
       accessibilityInformation: { label: description ? `${label}, ${description}` : label },
     };
   }

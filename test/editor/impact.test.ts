@@ -64,6 +64,30 @@ test('opens each use and the definition of a callee, at their lines after unsave
   await expect.poll(view.rows).toContain('sell | till.js:4');
 });
 
+test("after typing, a new first caller shows at once, under the subject's current line and score", async ({
+  editor,
+}) => {
+  writeFiles(editor.root, { 'src/till.js': 'export function sell(cart) {\n  return cart;\n}\n' });
+  await editor.open('src/till.js', 'sell');
+  await editor.command('faultline.showImpact');
+  const view = editor.view('Impact');
+  await expect.poll(view.rows).toContain('sell | till.js:1');
+  const heat = () => view.row('sell').locator('.custom-view-tree-node-item-icon').getAttribute('style');
+  const calm = await heat();
+  await editor.edit('export', '\n\nexport');
+  await editor.edit(
+    'return cart;',
+    'for (const a of cart) for (const b of a) while (b.c) if (a.d && b.e) a.f++;'.repeat(6),
+  );
+  await editor.idle();
+  writeFiles(editor.root, {
+    'src/shop.js': "import { sell } from './till.js';\nexport const open = () => sell([]);\n",
+  });
+  await expect.poll(view.rows).toContain('    open | shop.js:2');
+  expect(await view.rows()).toContain('sell | till.js:3');
+  expect(await heat()).not.toBe(calm);
+});
+
 test('cuts a long list of tests, leaves examples out, and copies or runs the tests', async ({ editor }) => {
   const user = "import { it } from 'node:test';\nimport { ring } from '../src/bell.js';\nit('rings', () => ring());\n";
   const tests = Array.from({ length: 13 }, (_, n) => `test/t${n + 10}.test.js`);

@@ -3,11 +3,11 @@ import { callsCommand, symbolsCommand } from './calls-command';
 import { dependencies } from './dependencies';
 import { importsCommand } from './imports-command';
 import { mapDependencies } from './map-dependencies';
-import { countCallers, impactLinks, impactSubjects } from './queries';
+import { countCallers, currentImpactNode, impactLinks, impactSubjects } from './queries';
 import { symbols } from './symbols';
 
 export const impactFeature = defineFeature({
   tools: [mapDependencies, dependencies, symbols],
   commands: [importsCommand, callsCommand, symbolsCommand],
-  queries: { countCallers, impactLinks, impactSubjects },
+  queries: { countCallers, currentImpactNode, impactLinks, impactSubjects },
 });

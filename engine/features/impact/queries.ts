@@ -7,7 +7,7 @@ import { isExample } from '../../project/examples';
 import { importGraphOf } from '../../semantics/modules/graph';
 import { callGraphOf } from '../../semantics/symbols/graph';
 import type { Issue } from '../../semantics/modules/model';
-import type { CallEdge, Definition, EdgeKind, Via } from '../../semantics/symbols/model';
+import type { CallEdge, CallGraph, Definition, EdgeKind, Via } from '../../semantics/symbols/model';
 import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
 import { locateOpenFile } from '../findings';
@@ -125,6 +125,22 @@ export async function impactSubjects(
   return (symbols.length > 0 ? symbols : [{ file: file.path, line: 1 }]).map((subject) => nodeOf(snapshot, subject));
 }
 
+function findAgain(graph: CallGraph, file: string, { name, line }: SymbolName): Definition {
+  const found = graph.nearest(file, name, line);
+  if (!found) throw new InputError(`${name} is no longer in ${file}.`);
+  return found;
+}
+
+/** A node of an earlier answer, with the line and score that it has now. */
+export async function currentImpactNode(node: ImpactNode, workspace: Workspace, task: Task): Promise<ImpactNode> {
+  const { snapshot, file } = locateOpenFile(node, workspace);
+  const { name } = node;
+  const symbols =
+    name === undefined ? [] : [findAgain(await callGraphOf(snapshot, task), file.path, { ...node, name })];
+  await Promise.all([snapshot.load([file], [], task), loadFunctions(snapshot, symbols, task)]);
+  return nodeOf(snapshot, symbols[0] ?? { file: file.path, line: 1 });
+}
+
 async function symbolLinks(
   snapshot: Snapshot,
   file: string,
@@ -133,8 +149,7 @@ async function symbolLinks(
   task: Task,
 ): Promise<Links> {
   const graph = await callGraphOf(snapshot, task);
-  const start = graph.nearest(file, symbol.name, symbol.line);
-  if (!start) throw new InputError(`${symbol.name} is no longer in ${file}.`);
+  const start = findAgain(graph, file, symbol);
   const isTest = (definition: Definition): boolean => isTestFile(snapshot, definition.file);
   const runs = ({ kind }: CallEdge): boolean => kind !== 'type_ref';
   const reached =
