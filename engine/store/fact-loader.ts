@@ -12,8 +12,7 @@ import type { Content, IndexedFile } from './indexed-file';
 import type { PackedLayer, Summary } from './parse-job';
 import { JOBS_AHEAD, type ParserPool } from './parser-pool';
 
-/** A request for this few files has someone waiting on it, and goes ahead of a scan. */
-const URGENT_FILES = 20;
+const FILES_WITHOUT_PROGRESS = 20;
 
 /** Files that the cache answers need no waiting, so a long run of them must make way for other calls. */
 const FILES_BETWEEN_PAUSES = 200;
@@ -36,13 +35,21 @@ function withEncodingHint({ error, ...summary }: Summary, encoding: string): Sum
   return { ...summary, error: { ...error, message: `${error.message} ${hint}` } };
 }
 
+/** One call of `load`. */
+interface Request {
+  layers: readonly Layer[];
+  /** Roughly its cost. An open file thus goes ahead of the ranking, and the ranking ahead of a check of the project. */
+  size: number;
+  signal?: AbortSignal;
+}
+
 /** Fills files with their facts: from the cache where their content is known, and else from a parser. */
 export class FactLoader {
   /** What is known of each content, so that a renamed or touched file is not parsed again. */
   readonly contents = new Map<string, Content>();
   /** A file was found to have changed, so the last listing is out of date, whatever a watcher has said so far. */
   sawChange = false;
-  private readonly running = new Map<IndexedFile, Promise<void>>();
+  private readonly running = new Map<IndexedFile, { size: number; done: Promise<void> }>();
 
   constructor(
     private readonly root: string,
@@ -83,18 +90,20 @@ export class FactLoader {
   async load(files: Iterable<IndexedFile>, layers: readonly Layer[], task: Task): Promise<void> {
     const pending = [...files].filter((file) => !file.has(layers));
     const total = pending.length;
+    const request = { layers, size: total * (1 + layers.length), signal: task.signal };
     let done = 0;
     const fillAll = async (batch: readonly IndexedFile[]): Promise<void> => {
       let next = 0;
       const work = async (): Promise<void> => {
         for (let file = batch[next++]; file; file = batch[next++]) {
           task.signal?.throwIfAborted();
-          await this.fill(file, layers, total - done, task.signal);
+          await this.fill(file, request, total - done);
           if (++done % FILES_BETWEEN_PAUSES === 0) await setImmediate();
-          if (total > URGENT_FILES) task.onProgress?.({ message: 'Analysing files', done, total });
+          if (total > FILES_WITHOUT_PROGRESS) task.onProgress?.({ message: 'Analysing files', done, total });
         }
       };
-      await Promise.all(Array.from({ length: Math.min(batch.length, this.pool.size * JOBS_AHEAD) }, work));
+      // More than the workers hold, so that a place that comes free is not taken by a larger request.
+      await Promise.all(Array.from({ length: Math.min(batch.length, (this.pool.size + 1) * JOBS_AHEAD) }, work));
     };
     if (total <= LARGE_BATCH_FILES || layers.length === 0) return fillAll(pending);
     // A worker keeps the memory that it has grown into. So giants go first, while little else is held, and the workers
@@ -106,16 +115,18 @@ export class FactLoader {
     }
   }
 
-  private async fill(file: IndexedFile, layers: readonly Layer[], left: number, signal?: AbortSignal): Promise<void> {
-    while (!file.has(layers)) {
-      // Another call's attempt may be cancelled, and then this one makes its own.
-      let running = this.running.get(file)?.catch(() => undefined);
-      if (!running)
-        this.running.set(
-          file,
-          (running = this.compute(file, layers, left, signal).finally(() => this.running.delete(file))),
-        );
-      await running;
+  private async fill(file: IndexedFile, request: Request, left: number): Promise<void> {
+    while (!file.has(request.layers)) {
+      const other = this.running.get(file);
+      // A larger request's job may be far back in the queue. If the other is cancelled, this one makes its own attempt.
+      if (other && other.size <= request.size) await other.done.catch(() => undefined);
+      else {
+        const done = this.compute(file, request, left).finally(() => {
+          if (this.running.get(file)?.done === done) this.running.delete(file);
+        });
+        this.running.set(file, { size: request.size, done });
+        await done;
+      }
     }
   }
 
@@ -128,12 +139,7 @@ export class FactLoader {
     return file.has(layers);
   }
 
-  private async compute(
-    file: IndexedFile,
-    layers: readonly Layer[],
-    left: number,
-    signal?: AbortSignal,
-  ): Promise<void> {
+  private async compute(file: IndexedFile, { layers, size, signal }: Request, left: number): Promise<void> {
     if (this.takeCached(file, layers)) return;
     const read = this.text(file);
     const { text } = read;
@@ -143,11 +149,7 @@ export class FactLoader {
     const onDisk = file.overlay === undefined;
     this.pool.expect(left, layers.length);
     const missing = layers.filter((layer) => !file.has([layer]));
-    const result = await this.pool.parse(
-      { text, dialect: file.dialect, layers: missing },
-      left <= URGENT_FILES,
-      signal,
-    );
+    const result = await this.pool.parse({ text, dialect: file.dialect, layers: missing }, size, signal);
     if (result.provisional) file.provisional = { until: Date.now() + RETRY_AFTER_MS, failure: result.failure };
     else content.failure = result.failure;
     if (result.failure === undefined) {

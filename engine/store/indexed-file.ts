@@ -85,7 +85,8 @@ export class IndexedFile {
     return (this.twin ??= Object.assign(new IndexedFile(path, stamp, test, overlay), { content, wanted: true }));
   }
 
+  /** Two requests may both have parsed the file, and the first one's facts may be in use. */
   setLayer(layer: Layer, packed: PackedLayer): void {
-    this.layers[layer] = packed;
+    this.layers[layer] ??= packed;
   }
 }

@@ -12,7 +12,7 @@ const FILES_PER_WORKER = 200;
 /** The last core runs our own thread and V8's. Only a long analysis gains by sharing it, and the editor needs it for typing. */
 const FILES_FOR_LAST_CORE = process.versions.electron ? Infinity : 1000;
 
-/** A worker holds jobs ahead, so that it never waits for us, but so little text that an urgent job is soon reached. */
+/** A worker holds jobs ahead, so that it never waits for us, but so little text that a small request is soon reached. */
 export const JOBS_AHEAD = 12;
 const CHARACTERS_AHEAD = 200_000;
 
@@ -24,7 +24,7 @@ const CAUSES: Record<Death['cause'], string> = {
 
 interface Waiting {
   job: ParseJob;
-  urgent: boolean;
+  requestSize: number;
   signal?: AbortSignal;
   settle(outcome: Outcome | Promise<Outcome>): void;
 }
@@ -58,11 +58,11 @@ export class ParserPool {
     this.allowed = Math.max(this.allowed, most);
   }
 
-  /** `urgent` goes ahead of all that is not. Rejects only if no worker can start, or with the signal's reason. */
-  async parse(job: ParseJob, urgent = false, signal?: AbortSignal): Promise<ParseResult> {
-    let outcome = await this.attempt(job, urgent, signal);
+  /** The jobs of a smaller request go first. Rejects only if no worker can start, or with the signal's reason. */
+  async parse(job: ParseJob, requestSize = 0, signal?: AbortSignal): Promise<ParseResult> {
+    let outcome = await this.attempt(job, requestSize, signal);
     // A worker can be killed for reasons that are not the file's.
-    if ('cause' in outcome && outcome.cause === 'crash') outcome = await this.attempt(job, true, signal);
+    if ('cause' in outcome && outcome.cause === 'crash') outcome = await this.attempt(job, 0, signal);
     return 'cause' in outcome ? { ...(await this.salvage(job, outcome, signal)), provisional: true } : outcome;
   }
 
@@ -81,22 +81,21 @@ export class ParserPool {
   private async salvage(job: ParseJob, { cause, stage }: Death, signal?: AbortSignal): Promise<ParseResult> {
     const guilty = job.layers[stage];
     if (!guilty) return { failure: CAUSES[cause] };
-    if (guilty === 'claims' && cause === 'timeout' && !job.timed)
-      return this.parse({ ...job, timed: true }, true, signal);
-    const rest = await this.parse({ ...job, layers: job.layers.filter((layer) => layer !== guilty) }, true, signal);
+    if (guilty === 'claims' && cause === 'timeout' && !job.timed) return this.parse({ ...job, timed: true }, 0, signal);
+    const rest = await this.parse({ ...job, layers: job.layers.filter((layer) => layer !== guilty) }, 0, signal);
     if (rest.failure === undefined) rest.layers[guilty] = CAUSES[cause];
     return rest;
   }
 
-  private async attempt(job: ParseJob, urgent: boolean, signal?: AbortSignal): Promise<ParseResult | Death> {
+  private async attempt(job: ParseJob, requestSize: number, signal?: AbortSignal): Promise<ParseResult | Death> {
     signal?.throwIfAborted();
     if (this.disposed) throw new Error('Faultline is shutting down.');
     const outcome = await new Promise<Outcome>((settle) => {
-      const firstCalm = urgent ? this.waiting.findIndex((other) => !other.urgent) : -1;
-      this.waiting.splice(firstCalm < 0 ? this.waiting.length : firstCalm, 0, { job, urgent, signal, settle });
+      const place = this.waiting.findLastIndex((other) => other.requestSize <= requestSize) + 1;
+      this.waiting.splice(place, 0, { job, requestSize, signal, settle });
       this.dispatch();
     }).finally(() => this.dispatch());
-    return outcome === 'unstarted' || this.disposed ? this.attempt(job, urgent, signal) : outcome;
+    return outcome === 'unstarted' || this.disposed ? this.attempt(job, requestSize, signal) : outcome;
   }
 
   private dispatch(): void {

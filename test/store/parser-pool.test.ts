@@ -23,8 +23,8 @@ parentPort.postMessage('ready');`;
 function startPool(limits) {
   const pool = new ParserPool(limits);
   onTestFinished(() => pool.dispose());
-  return (text, layers = [], urgent = false, signal?: AbortSignal) =>
-    pool.parse({ text, dialect: 'js', layers }, urgent, signal);
+  return (text, layers = [], requestSize = 1, signal?: AbortSignal) =>
+    pool.parse({ text, dialect: 'js', layers }, requestSize, signal);
 }
 
 const obedient = () =>
@@ -64,11 +64,11 @@ test('a file that exhausts the heap costs that file only', async () => {
   expect(await parse(CALM)).toMatchObject({ summary: { metrics: { lines: 1 } } });
 });
 
-test('an urgent file goes ahead of those that wait', async () => {
+test('a small request goes ahead of a larger one that waits', async () => {
   const parse = obedient();
   const order = [];
   const texts = [...Array.from({ length: 50 }, (_, i) => `file ${i}`), 'open'];
-  await Promise.all(texts.map((text) => parse(text, [], text === 'open').then(() => order.push(text))));
+  await Promise.all(texts.map((text) => parse(text, [], text === 'open' ? 1 : 50).then(() => order.push(text))));
   expect(order.indexOf('open')).toBe(JOBS_AHEAD);
 });
 
@@ -89,7 +89,7 @@ test('a cancelled file gives up its worker, and the files behind it are done', a
   const script = path.join(makeProject({ 'worker.cjs': OBEDIENT }), 'worker.cjs');
   const parse = startPool({ script, timeoutMs: () => Infinity });
   const controller = new AbortController();
-  const cancelled = expect(parse('hang', [], false, controller.signal)).rejects.toThrow(/abort/i);
+  const cancelled = expect(parse('hang', [], 1, controller.signal)).rejects.toThrow(/abort/i);
   const behind = parse('a');
   controller.abort();
   expect(await behind).toMatchObject({ summary: 'a' });
