@@ -21,6 +21,8 @@ const state = new MapState();
 let scale: Scale = { palette: readPalette(), levels: [], metric: 'density' };
 let tilesAreStale = true;
 let frame: number | undefined;
+/** A click is lost if its button is replaced between the press and the release. */
+let buttonIsHeld = false;
 let announcedView: string | undefined;
 
 /** Any number of changes cost one drawing a frame. A change of selection leaves the tiles alone. */
@@ -28,6 +30,7 @@ function redraw(tiles = true): void {
   tilesAreStale ||= tiles;
   frame ??= requestAnimationFrame(() => {
     frame = undefined;
+    if (buttonIsHeld) return redraw(false);
     if (tilesAreStale) drawTiles();
     tilesAreStale = false;
     drawSelection();
@@ -140,6 +143,12 @@ onThemeChange(() => {
   scale = { ...scale, palette: readPalette() };
   redraw();
 });
+
+document.addEventListener('pointerdown', ({ target }) => {
+  buttonIsHeld = target instanceof Element && target.closest('button') !== null;
+});
+for (const release of ['pointerup', 'pointercancel', 'contextmenu', 'blur'])
+  window.addEventListener(release, () => (buttonIsHeld = false));
 
 document.addEventListener('keydown', (event) => {
   const typing = event.target === toolbar.filter;

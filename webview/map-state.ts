@@ -43,7 +43,7 @@ export class MapState {
       const data: unknown = JSON.parse(message.json);
       delete this.failures[message.topic];
       if (message.topic === 'project') this.project.apply(data as ProjectUpdate);
-      else if (message.topic === 'functions') this.functions = data as FileFunctions;
+      else if (message.topic === 'functions') this.takeFunctions(data as FileFunctions);
       else this.neighbourhood = data as Neighbourhood;
     }
     if (!this.project.summary) return;
@@ -68,6 +68,13 @@ export class MapState {
       send({ type: 'watchNeighbourhood', subject });
     }
     this.watched = { file, subject };
+  }
+
+  /** A change on disk may have moved the selected one. */
+  private takeFunctions(functions: FileFunctions): void {
+    this.functions = functions;
+    const { selected } = this.position;
+    if (selected?.symbol !== undefined) this.position.selected = this.itemOf(selected)?.subject ?? selected;
   }
 
   /** The score that is drawn, which is density for functions, and for files until their priorities arrive. */

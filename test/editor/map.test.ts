@@ -129,6 +129,27 @@ test('in a narrow pane it keeps its list and whole names, and Open follows unsav
   await expect.poll(map.code).toBe('src/pricing.js:28');
 });
 
+test('Open follows a function that has moved on disk, and a redraw during the press does not lose the click', async ({
+  editor,
+}) => {
+  const map = await showMap(editor);
+  await map.tiles.dblclick({ position: await map.middleOf('pricing.js') });
+  await map.row('totalOf').click();
+  await expect.poll(map.code).toBe('src/pricing.js:26');
+  await editor.command('workbench.action.focusSecondEditorGroup');
+  await editor.open('src/stock.js');
+  const file = path.join(editor.root, 'src/pricing.js');
+  fs.writeFileSync(file, `\n\n${fs.readFileSync(file, 'utf8')}`);
+  await expect.poll(() => map.texts('.selection .heading .where')).toEqual(['src/pricing.js:28']);
+  await editor.idle();
+  await map.page.getByRole('button', { name: 'Open', exact: true }).hover();
+  await editor.page.mouse.down();
+  writeFiles(editor.root, { 'src/till.js': 'export const a = 1;\n' });
+  await editor.idle();
+  await editor.page.mouse.up();
+  await expect.poll(map.code).toBe('src/pricing.js:28');
+});
+
 test("its colours are the gutter's", async ({ editor }) => {
   const map = await showMap(editor);
   await editor.set('workbench.colorCustomizations', { 'faultline.heat.high': '#00ff00' });
