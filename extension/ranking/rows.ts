@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { plural, type FileRow, type FunctionRow, type GroupRow, type RankingPage } from '../../engine';
 import { describeScore, formatScore, heatIcon, heatOf, shortScore } from '../shell/heat';
-import type { ShownFinding } from '../shell/finding-list';
+import { isLikely, type ShownFinding } from '../shell/finding-list';
 import { shownFolder, shownPath } from '../shell/navigation';
 import { icon, noteRow, WARNING_COLOR, type Row } from '../shell/row-tree';
 import type { Services } from '../shell/services';
@@ -35,7 +35,7 @@ function functionRow({ context }: Services, file: string, row: FunctionRow, find
   };
 }
 
-async function functionRows(services: Services, file: string, findings: ShownFinding[]): Promise<Row[]> {
+async function functionRows(services: Services, file: string): Promise<Row[]> {
   const input = { file, reuseListing: true, threshold: LEAST_FUNCTION_SCORE, limit: MAX_FUNCTIONS };
   const { engine, preferences } = services;
   const [{ functions, omittedFunctions }, blame] = await Promise.all([
@@ -43,6 +43,7 @@ async function functionRows(services: Services, file: string, findings: ShownFin
     preferences.value.order === 'priority' ? engine.call('functionHistory', { file }) : undefined,
   ]);
   if (functions.length === 0) return [noteRow('No function here has any sign of risk')];
+  const findings = services.findings.inFile(file).filter(isLikely);
   const rows = functions.map((row) => {
     const history = blame?.functions.find(({ name, line }) => name === row.name && line === row.line)?.history;
     const own = findings.filter(({ line }) => row.name !== 'top level' && row.line <= line && line <= row.endLine);
@@ -71,8 +72,7 @@ export function fileRows(services: Services, files: FileRow[], findings: ShownFi
       icon: heatIcon(services.context, score),
       kind: 'file',
       place: { file },
-      children:
-        size.functions > 0 || score >= LEAST_FUNCTION_SCORE ? () => functionRows(services, file, own) : undefined,
+      children: size.functions > 0 || score >= LEAST_FUNCTION_SCORE ? () => functionRows(services, file) : undefined,
     };
   });
 }

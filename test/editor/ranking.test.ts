@@ -38,6 +38,15 @@ test('ranks files by density, opens one into its functions, and goes to the line
   await expect.poll(editor.cursor).toBe('src/pricing.js:11');
 });
 
+test('counts a finding on its own function after typing', async ({ editor }) => {
+  const ranking = await showRanking(editor);
+  await expect.poll(async () => (await ranking.rows())[0]).toContain('⚠ 1');
+  await editor.open('src/pricing.js');
+  await editor.edit('export function subtotalOf', `${'\n'.repeat(6)}export function subtotalOf`);
+  await ranking.expand('pricing.js');
+  await expect.poll(ranking.rows).toContainEqual(expect.stringMatching(/^ {2}subtotalOf \|.*⚠ 1/));
+});
+
 test('sets tooling apart, and opens top-level code where it is riskiest', async ({ editor }) => {
   const ranking = await showRanking(editor);
   const loops = tangle('run').split('\n').slice(1, -2).join('\n');
