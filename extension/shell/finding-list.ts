@@ -165,10 +165,13 @@ export class FindingList implements vscode.Disposable {
 
   /** Checks one file's text on screen. Its findings stand until `forgetOpenFile`. */
   async checkOpenFile(file: string, signal?: AbortSignal): Promise<Detected> {
+    const wasOpen = this.isOpenFile(file);
     const answer = await this.ask(() =>
       this.sources.engine.call('fileFindings', { file, reuseListing: true }, { signal }),
     );
-    this.openFiles.set(keyOf(file), answer);
+    // The file may have been closed meanwhile, or checked again.
+    const held = this.openFiles.get(keyOf(file));
+    if (held ? held.turn < answer.turn : !wasOpen) this.openFiles.set(keyOf(file), answer);
     this.changed.fire();
     return answer;
   }

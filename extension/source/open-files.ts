@@ -127,6 +127,8 @@ export class OpenFiles implements vscode.Disposable {
 
     const { findings, gaps } = await list.checkOpenFile(uri.fsPath, signal);
     Object.assign(file, { hasFindings: findings.length > 0, gaps: gaps.map(({ reason }) => reason) });
+    // `analyseAgain` passed over it meanwhile, when it had no findings yet.
+    if (file.outdated && file.hasFindings) void file.job.request();
     this.changed.fire(document);
   }
 }
