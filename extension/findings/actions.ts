@@ -72,9 +72,9 @@ async function fixWithChat({ file, line, reason, evidence = [] }: ShownFinding):
   await vscode.commands.executeCommand(OPEN_CHAT, { query, isPartialQuery: true, mode: 'agent', attachFiles });
 }
 
-async function dismiss(services: Services, target: FindingTarget): Promise<void> {
+async function dismiss(services: Services, target: FindingTarget | undefined): Promise<void> {
   const { engine, findings } = services;
-  if ('id' in target || target.finding) return findings.setDismissed([findingAt(services, target)], true);
+  if (!target || 'id' in target || target.finding) return findings.setDismissed([findingAt(services, target)], true);
   if (target.kind === 'cause' && Array.isArray(target.children))
     return findings.setDismissed(
       target.children.map((row) => findingAt(services, row)),
@@ -106,7 +106,7 @@ export function registerActions(services: Services): void {
   on('ignoreFinding', (finding) => ignore(services, finding));
   on('fixWithChat', fixWithChat);
   on('restoreVerdict', (finding) => services.findings.setDismissed([finding], false));
-  registerCommand(services, 'dismissVerdict', (target: FindingTarget) => dismiss(services, target));
+  registerCommand(services, 'dismissVerdict', (target?: FindingTarget) => dismiss(services, target));
   registerCommand(services, 'clearPredictions', () => clear(services));
   // Once every feature has registered its own.
   queueMicrotask(() => {
