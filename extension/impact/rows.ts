@@ -3,6 +3,7 @@ import { plural, type Direction, type ImpactNode, type Link, type Links, type Ta
 import { entryPointRows } from '../shell/entry-point-rows';
 import { describeScore, heatIcon } from '../shell/heat';
 import { shortPlace, shownFolder, shownPath, type Place } from '../shell/navigation';
+import { unmoved, type Follow } from '../shell/places';
 import { cutRows, icon, noteRow, type Row } from '../shell/row-tree';
 import type { Services } from '../shell/services';
 import { testSection } from '../shell/test-rows';
@@ -40,6 +41,19 @@ const VIAS: Record<NonNullable<Link['via']>, string> = {
   store: 'through a store',
 };
 
+/** With the way from its lines to those on screen. */
+type Answer = Links & { follow: Follow };
+
+async function linksOf(
+  { engine, places }: Services,
+  node: ImpactNode,
+  direction: Direction,
+  task?: Task,
+): Promise<Answer> {
+  const follow = places.now();
+  return { ...(await engine.call('impactLinks', { node, direction }, task)), follow };
+}
+
 const isFile = (node: ImpactNode): boolean => node.name === undefined;
 
 const isSame = (a: ImpactNode, b: ImpactNode): boolean => a.file === b.file && a.name === b.name;
@@ -70,7 +84,13 @@ const useRow = (place: Place, isImport: boolean): Row => ({
 });
 
 /** `trail` holds the rows above it, so that a cycle is shown once and not unrolled. */
-function linkRow(services: Services, link: Link, direction: Direction, trail: readonly ImpactNode[]): Row {
+function linkRow(
+  services: Services,
+  link: Link,
+  follow: Follow,
+  direction: Direction,
+  trail: readonly ImpactNode[],
+): Row {
   const { node, at, kind, lines: uses, hops, dispatch, via } = link;
   const isCycle = trail.some((above) => isSame(above, node));
   const where = isFile(node)
@@ -85,17 +105,14 @@ function linkRow(services: Services, link: Link, direction: Direction, trail: re
   ];
   // A click on a callee opens its definition, so its one call needs a row too.
   const listsUses = hops === 1 && (uses.length > 1 || direction === 'out');
-  // The file may be edited before the row is opened.
-  const follow = services.places.now();
-  const useRows = (): Row[] =>
-    cutRows((listsUses ? uses : []).map((line) => useRow(follow({ file: at.file, line }), isFile(node))));
+  const useRows = (move: Follow): Row[] =>
+    cutRows((listsUses ? uses : []).map((line) => useRow(move({ file: at.file, line }), isFile(node))));
   const next = async (): Promise<Row[]> => {
-    const rows = linkRows(services, await services.engine.call('impactLinks', { node, direction }), direction, [
-      ...trail,
-      node,
-    ]);
+    // The tree follows these rows from this moment on, and the file may have been edited before it.
+    const used = useRows(follow);
+    const rows = linkRows(services, await linksOf(services, node, direction), direction, [...trail, node]);
     return [
-      ...useRows(),
+      ...used,
       ...(rows.length > 0
         ? rows
         : [noteRow(NONE[direction === 'out' ? 'out' : 'in'][isFile(node) ? 'file' : 'symbol'])]),
@@ -104,7 +121,7 @@ function linkRow(services: Services, link: Link, direction: Direction, trail: re
   return {
     ...nodeRow(services, node, where, ...how, isCycle && 'cycle'),
     opens: direction === 'out' ? undefined : at,
-    children: direction === 'tests' || isCycle ? useRows() : next,
+    children: direction === 'tests' || isCycle ? useRows(unmoved) : next,
   };
 }
 
@@ -118,12 +135,12 @@ const possibleRow = (place: Place): Row => ({
 
 function linkRows(
   services: Services,
-  { links, omitted, possible, gaps }: Links,
+  { links, omitted, possible, gaps, follow }: Answer,
   direction: Direction,
   trail: readonly ImpactNode[],
 ): Row[] {
   return [
-    ...links.map((link) => linkRow(services, link, direction, trail)),
+    ...links.map((link) => linkRow(services, link, follow, direction, trail)),
     ...(omitted > 0 ? [noteRow(`and ${omitted} more, not listed`)] : []),
     ...possible.map(possibleRow),
     ...gaps.map(noteRow),
@@ -132,11 +149,11 @@ function linkRows(
 
 /** A symbol or a file, with what leads to it, what it leads to, and its tests. */
 export async function subjectRow(services: Services, node: ImpactNode, task: Task): Promise<Row> {
-  const ask = (direction: Direction): Promise<Links> => services.engine.call('impactLinks', { node, direction }, task);
+  const ask = (direction: Direction): Promise<Answer> => linksOf(services, node, direction, task);
   const [into, out, tests] = [await ask('in'), await ask('out'), await ask('tests')];
   const entries = await services.engine.call('entryPoints', node, task);
   const labelFor = (direction: Direction): string => SECTIONS[direction][isFile(node) ? 'file' : 'symbol'];
-  const list = (direction: Direction, links: Links, inTests = 0): Row => {
+  const list = (direction: Direction, links: Answer, inTests = 0): Row => {
     const count = links.links.length + links.omitted;
     const possible = links.possible.length > 0 && `${links.possible.length} possible`;
     return {
@@ -148,7 +165,7 @@ export async function subjectRow(services: Services, node: ImpactNode, task: Tas
   };
   // A test has its row among the tests, whose gaps are those of the callers.
   const callers = into.links.filter((link) => !tests.links.some((test) => isSame(test.node, link.node)));
-  const testRows = tests.links.map((link) => linkRow(services, link, 'tests', [node]));
+  const testRows = tests.links.map((link) => linkRow(services, link, tests.follow, 'tests', [node]));
   const children = [
     list('in', { ...into, links: callers }, into.links.length - callers.length),
     list('out', out),

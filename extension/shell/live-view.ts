@@ -69,7 +69,11 @@ export class LiveView {
     if (!content) return;
     const location = { viewId: `faultline.${this.name}` };
     const follow = this.services.places.now();
-    const { rows, description } = await vscode.window.withProgress({ location }, () => content({ signal }));
+    // Content takes several calls, and new text between two of them would mix the lines of two versions.
+    const typing = this.services.unsaved.onDidSend(() => signal.aborted || this.refresh());
+    const { rows, description } = await vscode.window.withProgress({ location }, () =>
+      content({ signal }).finally(() => typing.dispose()),
+    );
     signal.throwIfAborted();
     this.tree.show(rows, { description, follow });
   }

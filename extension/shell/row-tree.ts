@@ -122,7 +122,7 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
   }
 
   async getChildren(parent?: Row): Promise<Row[]> {
-    const { rows, follow } = parent ? await track(this.childrenOf(parent)) : { rows: this.rows, follow: this.follow };
+    const { rows, follow } = await track(this.childrenOf(parent));
     const seen = new Map<string, number>();
     for (const row of rows) {
       if (!this.origins.has(row)) this.origins.set(row, { place: row.place, opens: row.opens, follow });
@@ -172,11 +172,13 @@ export class RowTree implements vscode.TreeDataProvider<Row>, vscode.Disposable 
     return `${row.place?.line} ${row.opens?.line}`;
   }
 
-  private async childrenOf(parent: Row): Promise<{ rows: Row[]; follow: Follow }> {
+  private async childrenOf(parent?: Row): Promise<{ rows: Row[]; follow: Follow }> {
+    if (!parent) return { rows: this.rows, follow: this.follow };
     const { children = [] } = parent;
     if (typeof children !== 'function')
       return { rows: children, follow: this.origins.get(parent)?.follow ?? this.follow };
     const load = async (): Promise<{ rows: Row[]; follow: Follow }> => {
+      this.services.unsaved.flush();
       const follow = this.services.places.now();
       try {
         return { rows: await children(), follow };
