@@ -111,16 +111,3 @@ export function oldLineNumbers(hunks: readonly Hunk[], newLineCount: number): nu
   while (numbers.length < newLineCount) numbers.push(old++);
   return numbers;
 }
-
-/** The lines of the new text that were added, and those before which something was removed. */
-export function touchedLines(hunks: readonly Hunk[]): number[] {
-  const lines = new Set<number>();
-  for (const { newLine, rows } of hunks) {
-    let line = newLine;
-    for (const row of rows) {
-      if (!row.startsWith(' ')) lines.add(line);
-      if (!row.startsWith('-')) line++;
-    }
-  }
-  return [...lines];
-}

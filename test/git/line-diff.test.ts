@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { diffTexts, oldLineNumbers, touchedLines } from '../../engine/git/line-diff';
+import { diffTexts, oldLineNumbers } from '../../engine/git/line-diff';
 import { makeProject } from '../support/project';
 
 const text = (list: string[]) => list.map((line) => `${line}\n`).join('');
@@ -27,14 +27,14 @@ test.each([
   expect(diffTexts(before, after, 3).map(({ rows }) => rows)).toEqual(hunks.map((hunk) => hunk.match(/^[ +-].*/gm)));
 });
 
-test('a line that a diff keeps maps to the same text, and every other line is touched', () => {
+test('a line that a diff keeps maps to the same text, and every other line is added', () => {
   const lines = fc.array(fc.constantFrom('a', 'b', '', '  c', '}'), { maxLength: 30, size: 'max' });
   const property = fc.property(lines, lines, fc.constantFrom(0, 3), (before, after, context) => {
     const hunks = diffTexts(text(before), text(after), context);
-    for (const [i, old] of oldLineNumbers(hunks, after.length).entries()) {
-      if (old > 0) expect(before[old - 1]).toBe(after[i]);
-      else expect(touchedLines(hunks)).toContain(i + 1);
-    }
+    const olds = oldLineNumbers(hunks, after.length);
+    for (const [i, old] of olds.entries()) if (old > 0) expect(before[old - 1]).toBe(after[i]);
+    const added = hunks.flatMap(({ rows }) => rows.filter((row) => row[0] === '+').map((row) => row.slice(1)));
+    expect(after.filter((_, i) => olds[i] === 0)).toEqual(added);
     for (const { oldLine, rows } of hunks) {
       const old = rows.filter((row) => row[0] !== '+').map((row) => row.slice(1));
       expect(old).toEqual(before.slice(oldLine - 1, oldLine - 1 + old.length));

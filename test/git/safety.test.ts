@@ -19,7 +19,12 @@ async function useGit(root: string) {
   const history = await changesQueries.functionHistory({ file: 'hot.js' }, workspace, {});
   const { snapshot, file } = workspace.locate('hot.js');
   const diff = await diffSince(workspace, snapshot, file, 'HEAD');
-  return { commits: scan.commits, changed: changes.files.map((row) => row.file), history, lines: diff.touchedLines };
+  return {
+    commits: scan.commits,
+    changed: changes.files.map((row) => row.file),
+    history,
+    added: diff.hunks.flatMap(({ rows }) => rows.filter((row) => row[0] === '+')).length,
+  };
 }
 
 function signHead(root: string) {
@@ -52,7 +57,7 @@ describe.runIf(process.platform !== 'win32')("a repository's settings run nothin
       'hot.js': source('hot', 7),
     });
     const { history, ...rest } = await useGit(root);
-    expect(rest).toEqual({ commits: 3, changed: ['hot.js'], lines: [25] });
+    expect(rest).toEqual({ commits: 3, changed: ['hot.js'], added: 1 });
     expect(history.functions).toHaveLength(8);
     expect(trap.runs()).toEqual([]);
     spawnSync('git', plainGit, { cwd: root });

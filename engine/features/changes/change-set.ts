@@ -4,7 +4,7 @@ import { plural } from '../../base/plural';
 import { explainTo, type Task } from '../../base/task';
 import { readBlobs, textAt, treeOf } from '../../git/blobs';
 import type { Git } from '../../git/git';
-import { diffTexts, touchedLines, type Hunk } from '../../git/line-diff';
+import { diffTexts, type Hunk } from '../../git/line-diff';
 import { resolveBase, unfinishedOperation, type Base } from '../../git/refs';
 import { changedPaths, type PathChange } from '../../git/work-tree';
 import { dialectOf } from '../../project/dialect';
@@ -33,8 +33,6 @@ export interface FileDiff {
   change: ChangedFile['change'] | 'unchanged';
   /** With three lines of context. An added file is one hunk. */
   hunks: Hunk[];
-  /** Lines of the present text that were added, or before which something was removed. */
-  touchedLines: number[];
 }
 
 function wasSource(snapshot: Snapshot, { file, before }: PathChange): boolean {
@@ -162,5 +160,5 @@ export async function diffSince(
   const moved = old ? undefined : (await (comparison.files ??= byPath())).get(file.path);
   const hunks = diffTexts(old?.text ?? moved?.before ?? '', snapshot.text(file).text ?? '', CONTEXT_LINES);
   const change = !old ? (moved?.change ?? 'added') : hunks.length > 0 ? 'modified' : 'unchanged';
-  return { base, change, hunks, touchedLines: touchedLines(hunks) };
+  return { base, change, hunks };
 }

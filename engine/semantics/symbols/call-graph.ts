@@ -3,7 +3,7 @@ import { Dispatch } from './calls/dispatch';
 import { Evaluator } from './calls/evaluator';
 import { isStronger, type Links } from './calls/link';
 import { compareDefinitions, definitionsNamed, inSourceOrder, shortName, type Module } from './calls/module';
-import { exportsOf, linesUsingExport } from './calls/module-exports';
+import { exportsOf } from './calls/module-exports';
 import { nearNames } from './calls/near-names';
 import { aliasedBy, calledBy, definitionsOf } from './calls/targets';
 import type { WholeProject } from './calls/whole-project';
@@ -237,14 +237,6 @@ export class ProjectCalls implements CallGraph {
   exportsOf(file: string): ModuleExports | undefined {
     const module = this.project.module(file);
     return module && exportsOf(new Evaluator(this.project), module, this.project.starsOf(module));
-  }
-
-  usesOfExport(file: string, name: string): Place[] {
-    const home = this.project.module(file);
-    if (!home) return [];
-    const run = new Evaluator(this.project);
-    const users = [...this.project.modules.values()].filter((user) => user !== home);
-    return users.flatMap((user) => linesUsingExport(run, user, home, name).map((line) => ({ file: user.path, line })));
   }
 
   private get joins(): Joins {

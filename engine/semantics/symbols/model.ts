@@ -104,8 +104,6 @@ export interface CallGraph {
   /** The routes, procedures, pages, jobs, listeners and commands that a definition itself serves. Mostly none or one. */
   entryPointsOf(definition: Definition): readonly EntryPoint[];
   exportsOf(file: string): ModuleExports | undefined;
-  /** Where other files import, re-export or use an export, also through `export *`. */
-  usesOfExport(file: string, name: string): Place[];
 }
 
 export interface PackageCall extends Place {

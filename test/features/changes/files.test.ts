@@ -207,8 +207,8 @@ describe('the base', () => {
   test("one file's diff follows a rename", async () => {
     const { workspace } = changedProject({ 'a.js': source('a') }, { 'a.js': null, 'b.js': source('a', 1) });
     const { snapshot, file } = workspace.locate('b.js');
-    const { change, hunks, touchedLines } = await diffSince(workspace, snapshot, file, 'HEAD');
-    expect([change, touchedLines]).toEqual(['renamed', [25]]);
+    const { change, hunks } = await diffSince(workspace, snapshot, file, 'HEAD');
+    expect([change, hunks.map(({ newLine }) => newLine)]).toEqual(['renamed', [22]]);
     expect(hunks[0].rows.slice(-2)).toEqual(['-export const version = 0;', '+export const version = 1;']);
   });
 });

@@ -79,15 +79,10 @@ test('call sites are found through a barrel, tests last', async () => {
   ]);
 });
 
-test('an earlier version has graphs of its own, and the uses of an export', async () => {
+test('an earlier version has graphs of its own', async () => {
   const now = snapshotOf({ ...library, 'f.ts': 'export function g() {}' });
   const before = await callGraphOf(now.withTexts(new Map([['f.ts', library['f.ts']]])));
-  expect(before.usesOfExport('f.ts', 'f').map(({ file, line }) => `${file}:${line}`)).toEqual([
-    'a.test.ts:1',
-    'a.test.ts:2',
-    'z.ts:3',
-  ]);
-  expect(before.usesOfExport('f.ts', 'g')).toEqual([]);
+  expect(before.find('f')).toMatchObject([{ file: 'f.ts' }]);
   expect((await callGraphOf(now)).find('f')).toEqual([]);
 });
 

@@ -1,4 +1,4 @@
-import { ALL_MEMBERS, EXPORTS, type TermId } from '../extract/facts';
+import { ALL_MEMBERS } from '../extract/facts';
 import type { ModuleExports } from '../model';
 import type { Evaluator } from './evaluator';
 import { assignedIn } from './members';
@@ -59,29 +59,4 @@ export function exportsOf(run: Evaluator, module: Module, stars: StarExports, na
   }
   const complete = listed.every(Boolean) && !stars.foreign && !stars.unreadable && !/\.d\.[cm]?ts$/.test(module.path);
   return { names, complete, commonjs: module.facts.commonjs === true };
-}
-
-/** The lines on which `user` takes a name from `home`, directly or through `export *`. */
-export function linesUsingExport(run: Evaluator, user: Module, home: Module, name: string): number[] {
-  const holders = run.ask(() => [wholeOf(home), ...run.contents(run.evaluate(home, EXPORTS))], []);
-  const isHolder = (value: Value): boolean =>
-    holders.some((holder) => isSame(holder, value)) ||
-    (value.is === 'itself' &&
-      value.slot === value.module.root &&
-      value.slot.bases !== undefined &&
-      !Object.hasOwn(value.slot.members ?? {}, name) &&
-      run.project.providers(value.module, name).modules.includes(home));
-  const takes = (id: TermId): boolean => {
-    const term = user.term(id);
-    if (term[0] === 'require') return name === 'default' && user.targets.get(id)?.file === home.path;
-    if (term[0] !== 'member') return false;
-    return (
-      (term[2] === name && run.ask(() => run.contents(run.evaluate(user, term[1])).some(isHolder), false)) ||
-      takes(term[1])
-    );
-  };
-  // Most files never mention the name, and their uses need not be read.
-  if (!user.facts.terms.some((term, id) => (term[0] === 'require' || term[2] === name) && takes(id))) return [];
-  const lines = user.readUses().flatMap(({ term, line }) => (takes(term) ? line : []));
-  return [...new Set(lines)].sort((a, b) => a - b);
 }
