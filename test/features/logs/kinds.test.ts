@@ -164,6 +164,15 @@ test.each([
   ],
   ['seat <*> was sold', ['seat aisle was sold', 'seat 14 was sold']],
   ['sent <*> bytes to the peer', ['sent 40 bytes to the peer', 'sent 4096 bytes (4 KB) to the peer']],
+  ['lookup[<*>] was answered', ['lookup[MX] was answered', 'lookup[TXT] was answered']],
+  ['session(<*>) began', ['session(ann,red) began', 'session(bea,blue) began']],
+  ['link <*> was set up', ['link ann/shop@10.0.0.1 was set up', 'link (none)/(none)@10.0.0.2 was set up']],
+  ['peer sent "<*>"', ['peer sent "hello"', 'peer sent "7,{"room":"lobby","seat":"aisle"}"']],
+  [
+    'no route for <*>: giving it back',
+    ['no route for shop.lan: giving it back', 'no route for wiki.lan: giving it back'],
+  ],
+  ['frame sent (<*>)', ['frame sent (a0 b0 c0 d0)', 'frame sent (a1 b1 c1 d1)']],
 ])('what looks like data is a value after two sightings: %s', async (template, log) => {
   expect(await templates(log)).toEqual([`2 ${template}`]);
 });
@@ -171,6 +180,37 @@ test.each([
 test('a name is a value although the data beside it differs too', async () => {
   const log = ['ann (q0 r0)', 'ann (q1 r0)', 'bea (q0 r1)', 'cid (q2 r1)'].map((to) => `sent the parcel to ${to}`);
   expect(await templates(log)).toEqual(['4 sent the parcel to <*> (<*>)']);
+});
+
+const QUEUES = ['mail', 'audit', 'export', 'thumbs', 'search'];
+
+test('a word that is a name in one kind of message is a value in the others', async () => {
+  const failures = ['error: cannot move mail behind audit today', 'error: cannot move export behind thumbs today'];
+  expect(await templates(failures)).toHaveLength(2);
+  expect(await templates([...QUEUES.map((name) => `woke the ${name} worker`), ...failures])).toEqual([
+    '2 cannot move <*> behind <*> today',
+    '5 woke the <*> worker',
+  ]);
+});
+
+test('reasons and outcomes are not taken for names', async () => {
+  const log = [
+    ...['quota', 'virus', 'size', 'format', 'owner'].map((why) => `file was held reason=${why}`),
+    ...['start', 'stop', 'list', 'copy', 'show'].map((verb) => `got a request cmd=${verb}`),
+    ...['quota', 'virus'].map((why) => `error: the upload failed: ${why}`),
+    ...['start', 'stop'].map((verb) => `told the pump to ${verb} now`),
+  ];
+  expect((await templates(log)).map((row) => parseInt(row))).toEqual([1, 1, 1, 1, 5, 5]);
+});
+
+test('outcomes, errors and sentences in brackets or quotes stay apart', async () => {
+  const log = [
+    ...['hit', 'miss', 'skipped'].map((outcome) => `asked the cache(${outcome}) for it`),
+    ...['Busy', 'Locked', 'Stale'].map((name) => `error: the write gave Err(${name})`),
+    ...['your plan ends next week', 'a newer version exists now'].map((text) => `warn: upstream said "${text}"`),
+    ...['up', 'down', 'out'].map((way) => `the lift went ${way} again`),
+  ];
+  expect(await templates(log)).toHaveLength(log.length);
 });
 
 test('labels, states and routes that differ stay apart', async () => {

@@ -30,12 +30,17 @@ export interface Kind extends Shape {
 }
 
 /**
- * A word that looks like `data` is a value as soon as anything else is seen in its place, in however many places at once.
- * So is every word of a `field`, however many of them a message has.
+ * A word of a `field`, or one that looks like it, is a value as soon as anything else is seen in its place, in however
+ * many places at once. So is a word that may be `data`, as long as such words are at most half of the message's text.
  */
 export const PROOF = { field: 0, data: 1, sameSite: 2, usual: 3, failure: 5, doubtful: 8, never: 1e9 };
 
 const INTRODUCERS = new Set('for from by as user customer account tenant id name key host file'.split(' ').map(hashOf));
+
+/** Words that say how something went, or which way. Two messages that differ in one are likely to be opposites. */
+const OUTCOMES = new Set(
+  'up down on off in out ok yes no open close start stop hit miss allow deny success failure'.split(' ').map(hashOf),
+);
 
 const LITERALS = new Set('true false True False null undefined NaN nil None'.split(' ').map(hashOf));
 /** A name with a digit, a host's or a file's name, an address, or a mix of cases that spells nothing. */
@@ -45,6 +50,10 @@ const LOOKS_LIKE_DATA = /\d|@|^[a-z-]+(?:\.[a-z-]+)+\.?$|\.[a-z]{2,4}$|(?:[a-z][
 const CONSTANT = /^[A-Z][A-Z_]{2,}$/;
 /** What names the source of a message, before its first word. */
 const LABELS = /^(?:\S+[:\]] +|[^\w\s] )+/;
+/** Brackets that hold no space and are joined to a word or a path: `lookup[MX]`, `worker(ann,7)`, `(none)/(none)@db`. */
+const ARGUMENTS = /[[(<](?:(?<=[\w/@].)[^\s()[\]]{1,80}[\])>]|[\w-]{1,80}[\])>](?=[/@]))/g;
+/** A quotation that holds no space is a name, an address or a payload, whatever marks are in it. */
+const PAYLOAD = /(["'`])(?<=\w:? .)\S{1,300}\1(?![\w:])/g;
 const FIELD = /(?<=[\s,;{(])[\w.-]{1,40}=|(?<=[,{] ?)(?:"[\w.-]{1,40}":|[\w.-]{1,40}: )/g;
 const SAYS_WHY =
   /(?<![a-z])(?:err|reason|cause|exception|message|msg|code)|Err|Reason|Cause|Exception|Message|Msg|Code/;
@@ -54,7 +63,7 @@ const SAYS_WHY =
  * `, key: value`. As in a JSON record, their values make no new kind, except those that say why something failed.
  */
 function fieldsOf(message: string, failing: boolean): (at: number) => boolean {
-  const keys = [...message.matchAll(FIELD)];
+  const keys = /[=:]/.test(message) ? [...message.matchAll(FIELD)] : [];
   const [first] = keys;
   const hasText = first && /[A-Za-z]{2}.* [A-Za-z]{2}/.test(message.slice(0, first.index));
   if (!hasText || (keys.length < 2 && !first[0].endsWith('='))) return () => false;
@@ -62,6 +71,14 @@ function fieldsOf(message: string, failing: boolean): (at: number) => boolean {
     const key = keys.findLast(({ index }) => index <= at)?.[0];
     return key !== undefined && !(failing && SAYS_WHY.test(key));
   };
+}
+
+/** For each character of a message, whether it is in a match of the pattern. */
+function spansOf(message: string, pattern: RegExp): (at: number) => boolean {
+  // Most messages have no match, which `search` says far sooner.
+  if (message.search(pattern) < 0) return () => false;
+  const spans = [...message.matchAll(pattern)];
+  return (at) => spans.some(({ index, 0: text }) => index < at && at < index + text.length);
 }
 
 export function keyOf(family: number, slots: ArrayLike<number>, count = slots.length): number {
@@ -88,7 +105,9 @@ export function slotsOf(tokens: Tokens): number[] {
 export function proofOf(tokens: Tokens, { message, stack }: LogEvent, failing: boolean): number[] {
   const proof: number[] = [];
   const inField = fieldsOf(message, failing);
-  const textStart = LABELS.exec(message)?.[0].length;
+  const inArguments = spansOf(message, ARGUMENTS);
+  const inPayload = spansOf(failing ? '' : message, PAYLOAD);
+  const textStart = LABELS.exec(message)?.[0].length ?? 0;
   let quote = 0;
   for (let i = 0; i < tokens.count; i++) {
     const [start, end] = [tokens.starts[i] as number, tokens.ends[i] as number];
@@ -106,16 +125,22 @@ export function proofOf(tokens: Tokens, { message, stack }: LogEvent, failing: b
     // What stands before a colon or a bracket labels a value, or names the code that logs.
     const isLabel = after === 40 || (after === 58 && !/\d/.test(message.charAt(end + 1)));
     const opensText = i === 0 || (start === textStart && i + 2 < tokens.count);
+    const isOutcome = (word.length > 4 && word.endsWith('ed')) || OUTCOMES.has(tokens.hashes[i] as number);
+    // In a failure, brackets may hold the name or the code of its error.
+    const isArgument = inArguments(start) && !isOutcome && !(failing && /^[A-Z]/.test(word));
     const isData =
-      before === 61 || LITERALS.has(tokens.hashes[i] as number) || (!isLabel && LOOKS_LIKE_DATA.test(word));
-    if (after === 61 && (before === 32 || !inField(start))) proof.push(PROOF.never);
+      before === 61 ||
+      LITERALS.has(tokens.hashes[i] as number) ||
+      ((!isLabel || (after === 58 && start > textStart)) && LOOKS_LIKE_DATA.test(word));
+    if (inPayload(start)) proof.push(PROOF.field);
+    else if (after === 61 && (before === 32 || !inField(start))) proof.push(PROOF.never);
     else if (inField(start)) proof.push(PROOF.field);
     else if (before === 47) proof.push(PROOF.doubtful);
-    else if (isData || (quote !== 0 && !failing && !isLabel)) proof.push(PROOF.data);
+    else if (isData || isArgument) proof.push(PROOF.field);
+    else if (quote !== 0 && !failing && !isLabel) proof.push(PROOF.data);
     else if (stack) proof.push(PROOF.sameSite);
     else if (!introduced && CONSTANT.test(word)) proof.push(PROOF.doubtful);
-    else if (opensText || (isLabel && !introduced) || word.endsWith('ed') || word.endsWith('ing'))
-      proof.push(PROOF.doubtful);
+    else if (opensText || (isLabel && !introduced) || isOutcome || word.endsWith('ing')) proof.push(PROOF.doubtful);
     else proof.push(failing && !introduced ? PROOF.failure : PROOF.usual);
   }
   return proof;

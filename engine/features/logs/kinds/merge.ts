@@ -1,7 +1,7 @@
 import { append } from '../../../base/multimap';
 import { isRoute } from '../events/http';
 import { keyOf, PROOF, type Kind, type Shape } from './kind';
-import { mix, VALUE } from './tokens';
+import { hashOf, mix, VALUE } from './tokens';
 
 /** Folds the counts of `from` into `into`. */
 export type Absorb = (into: Kind, from: Kind) => void;
@@ -11,7 +11,12 @@ const MAX_SLOTS = 48;
 const MIN_WORDS = 2;
 /** How many shapes must agree before several words at once are taken for values. */
 const CROWD = 10;
+/** How many different words a slot must have held before they are taken for names, and not for states. */
+const MIN_NAMES = 5;
 const MAX_TEMPLATES_PER_FAMILY = 100;
+
+/** What follows one of these is no name, in however many variants it is seen. */
+const BEFORE_NO_NAME = new Set('reason cause error err code status state result is'.split(' ').map(hashOf));
 
 const wordCount = (slots: readonly number[]): number => slots.reduce((sum, slot) => sum + (slot === VALUE ? 0 : 1), 0);
 
@@ -57,10 +62,39 @@ interface Candidate {
   slots: number[];
 }
 
+/** What the steps of merging share. */
+interface Merging {
+  absorb: Absorb;
+  /** The words that this log has shown to be names, as of users, hosts or queues. */
+  names: Set<number>;
+}
+
+/** The words that filled a slot of the candidates on their own, where that slot held many different ones. */
+function namesIn(members: Candidate[]): number[] {
+  const bySlot: Set<number>[] = [];
+  for (const { kind, slots } of members) {
+    let slot = 0;
+    for (const [at, word] of kind.slots.entries()) {
+      const isAlone = slots[at - 1] === kind.slots[at - 1] && slots[at + 1] === kind.slots[at + 1];
+      if (slots[at] !== VALUE) slot++;
+      else if (word !== VALUE && isAlone && !BEFORE_NO_NAME.has(slots[at - 1] ?? VALUE))
+        (bySlot[slot] ??= new Set()).add(word);
+    }
+  }
+  return bySlot.flatMap((words) => (words.size < MIN_NAMES ? [] : [...words]));
+}
+
+/** A word that is a name in one kind of message needs no new proof in another. */
+function markNames({ slots, proof }: Kind, names: Set<number>): void {
+  for (const [at, usual] of proof.entries())
+    if (usual > PROOF.data && usual < PROOF.doubtful && names.has(slots[at] ?? VALUE)) proof[at] = PROOF.data;
+}
+
 /** Makes one kind of the candidates, under the slots that they share. */
-function unite(members: Candidate[], gone: Set<Kind>, absorb: Absorb): void {
+function unite(members: Candidate[], gone: Set<Kind>, { absorb, names }: Merging): void {
   const [leader, ...others] = members;
   if (!leader) return;
+  for (const name of namesIn(members)) names.add(name);
   const { kind, slots } = leader;
   const absorbed = members.reduce(
     (most, one) => Math.max(most, one.kind.absorbed + wordCount(one.kind.slots) - wordCount(one.slots)),
@@ -95,7 +129,7 @@ function sharedBy(members: Candidate[]): Candidate[] {
 }
 
 /** Shapes that have the same words once all that looks like data is taken out. A value may also be missing. */
-function mergeByData(kinds: Kind[], absorb: Absorb): Kind[] {
+function mergeByData(kinds: Kind[], merging: Merging): Kind[] {
   const alike = new Map<number, Kind[]>();
   for (const kind of kinds) {
     const slots = withoutData(kind);
@@ -104,7 +138,7 @@ function mergeByData(kinds: Kind[], absorb: Absorb): Kind[] {
   }
   const gone = new Set<Kind>();
   for (const members of alike.values())
-    if (members.length > 1) unite(sharedBy(members.map((kind) => ({ kind, slots: kind.slots }))), gone, absorb);
+    if (members.length > 1) unite(sharedBy(members.map((kind) => ({ kind, slots: kind.slots }))), gone, merging);
   return kinds.filter((kind) => !gone.has(kind));
 }
 
@@ -119,7 +153,7 @@ function proofAt({ slots, proof }: Kind, at: number, replaced: boolean): number 
 }
 
 /** Shapes that differ in one word, data aside, where enough different words were seen there. */
-function mergeByOneWord(kinds: Kind[], absorb: Absorb): Kind[] {
+function mergeByOneWord(kinds: Kind[], merging: Merging): Kind[] {
   const alike = new Map<number, number[]>();
   for (const [index, kind] of kinds.entries()) {
     const { family } = kind;
@@ -155,14 +189,14 @@ function mergeByOneWord(kinds: Kind[], absorb: Absorb): Kind[] {
     unite(
       sharedBy(members.map(({ kind, at }) => ({ kind, slots: at === 63 ? kind.slots : kind.slots.with(at, VALUE) }))),
       gone,
-      absorb,
+      merging,
     );
   }
   return kinds.filter((kind) => !gone.has(kind));
 }
 
 /** Shapes that differ in several words, each far rarer at its place than the words around it. */
-function mergeByRareWords(kinds: Kind[], absorb: Absorb): Kind[] {
+function mergeByRareWords(kinds: Kind[], merging: Merging): Kind[] {
   const seen = new Map<number, number>();
   const placeOf = ({ family, slots }: Kind, at: number): number =>
     mix(mix(family + at, slots.length), slots[at] ?? 0) >> 2;
@@ -181,17 +215,19 @@ function mergeByRareWords(kinds: Kind[], absorb: Absorb): Kind[] {
       append(alike, keyOf(kind.family, slots), { kind, slots });
   }
   const gone = new Set<Kind>();
-  for (const members of alike.values()) if (members.length >= CROWD) unite(members, gone, absorb);
+  for (const members of alike.values()) if (members.length >= CROWD) unite(members, gone, merging);
   return kinds.filter((kind) => !gone.has(kind));
 }
 
 /** Finds the words that are really values, such as names, and joins the kinds that differ only in those. */
 export function mergeKinds(all: Kind[], absorb: Absorb): Kind[] {
+  const merging = { absorb, names: new Set<number>() };
   let kinds = all;
   for (let round = 0; round < MAX_ROUNDS; round++) {
     const before = kinds.length;
-    kinds = mergeByRareWords(mergeByOneWord(mergeByData(kinds, absorb), absorb), absorb);
+    kinds = mergeByRareWords(mergeByOneWord(mergeByData(kinds, merging), merging), merging);
     if (kinds.length === before) break;
+    for (const kind of kinds) markNames(kind, merging.names);
   }
   const templates = new Templates(kinds);
   return kinds.filter((kind) => {
