@@ -104,6 +104,8 @@ test.each([
   ['warn', '2026-03-01 10:00:00 - shop - WARNING - stock moved'],
   ['error', '2026-03-01 10:00:00 shop-api error: stock moved'],
   ['error', `${T} shop ERROR stock moved`],
+  ['warn', `${T} mailer[12:0] warning: stock moved`],
+  ['warn', `${T} imap(ann)<7><x9>: Warning: stock moved`],
   ['warn', 'W0301 10:00:00.123456       1 main.go:12] stock moved'],
   ['info', json({ type: 'info', level: 3, args: ['stock', 'moved'] })],
   ['error', json({ Level: 'Error', Message: 'stock moved' })],

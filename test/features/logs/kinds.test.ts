@@ -213,6 +213,13 @@ test('outcomes, errors and sentences in brackets or quotes stay apart', async ()
   expect(await templates(log)).toHaveLength(log.length);
 });
 
+test('a template that is little more than its labels does not take in sentences', async () => {
+  const picks = times(40, (i) => `${wordFor(i)} ${wordFor(i + 50)} ${wordFor(i + 100)} shelf`);
+  const log = [...picks, '12 13', '12 spare 13', 'belt was serviced'];
+  const rows = await templates(log.map((text) => `depot[7:0] floor: ${text}`));
+  expect(rows).toContain('1 depot[<*>] floor: belt was serviced');
+});
+
 test('labels, states and routes that differ stay apart', async () => {
   const log = [
     ...['reads', 'writes', 'scans'].map((label) => `table stats ${label}: 5`),

@@ -50,6 +50,8 @@ const BARE_LEVEL = sticky(
 const BEFORE_LEVEL = sticky(
   String.raw`(?:(?:[\w.:#-]{0,40}[\d@][\w.:#-]{0,40}|[A-Z_]{2,20}|undefined|-)\s+){1,4}?(?=${CAPITALS}\b)|[\w.-]{1,40}(?=\s*\|\s*${CAPITALS}\b|(?: -)? +${CAPITALS}[ :])|\w{1,30}[-.][\w.-]{1,30}(?= (?:error|warn|info|debug): )`,
 );
+/** A program with its process, thread or user, as in `mailer[12:0]` or `imap(ann)<7>:`, when a level and a colon follow it. */
+const TAG = sticky(String.raw`[\w.-]{1,40}[[(<]\S{1,100}[\])>]:?(?= (?!Error:)${NAME}: )`);
 const BRACKETED = sticky(
   String.raw`\[(?:[^[\]]|\[[^[\]]{0,80}\]){0,200}\]:?|\((?:[\w.-]{1,40}[/:])?\d+(?: on [\w.-]+)?\):?`,
 );
@@ -164,7 +166,9 @@ export function readHeader(text: string, stamped: boolean): Header {
       INITIAL.lastIndex = at;
       const initial = proven && first <= 57 ? INITIAL.exec(text) : null;
       if (initial) [level, end] = [KLOG_LEVELS[initial[1] ?? ''], INITIAL.lastIndex];
-      else end = (proven && endOf(BEFORE_LEVEL, text, at)) || (part < 3 ? afterIds(text, at) : 0);
+      else
+        end =
+          (proven && (endOf(BEFORE_LEVEL, text, at) || endOf(TAG, text, at))) || (part < 3 ? afterIds(text, at) : 0);
     }
     if (!end && proven && text.charCodeAt(at - 1) === 124) end = endOf(BETWEEN_BARS, text, at);
     if (!end) break;

@@ -143,8 +143,11 @@ function mergeByData(kinds: Kind[], merging: Merging): Kind[] {
 }
 
 /** How many shapes must differ at this word. `replaced` says that one of them has a plain value in its place. */
-function proofAt({ slots, proof }: Kind, at: number, replaced: boolean): number {
+function proofAt({ slots, proof, absorbed }: Kind, at: number, replaced: boolean): number {
   const usual = proof[at] ?? 0;
+  // Round by round, a template would wear down to its labels, as in "mailer[<*>] outbox: <*>", and then fit any sentence.
+  if (absorbed > 1 && slots.every((slot, i) => i === at || slot === VALUE || proof[i] === PROOF.doubtful))
+    return PROOF.never;
   // One word would be left, which is little to know a kind by.
   if (wordCount(slots) <= MIN_WORDS) return usual < PROOF.doubtful ? PROOF.doubtful : PROOF.never;
   // Beside a value, the word may have been added and not put in a value's place.
