@@ -29,7 +29,7 @@ async function openWorkspace(target: string) {
       target,
     ),
   );
-  // On a busy machine, code-server can come up without the folders of a workspace file.
+  // A fault of code-server: its first load of a workspace file can lose the folders for good. A later load has them.
   if (!(await editor.run((vscode) => vscode.workspace.workspaceFolders?.length)))
     await editor.reloadBy(() => editor.start('workbench.action.reloadWindow'));
   await editor.command('faultline.ranking.focus');
