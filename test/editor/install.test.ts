@@ -30,6 +30,8 @@ test('the walkthrough explains density, shows its pictures, and opens the map', 
       .webview()
       .locator('img')
       .evaluateAll((all) => all.map(({ naturalWidth }) => naturalWidth > 0));
+  // The editor shows the page that it renders last, which could be that of the step before the click.
+  await editor.webview().locator('h2, img[alt="The risk map of a project"]').first().waitFor();
   await editor.page.getByText('Know what to read first').click();
   await editor.webview().getByText('Risk density is logic per line').waitFor();
   await expect.poll(widths).toEqual([true, true, true, true]);
