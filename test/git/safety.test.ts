@@ -3,6 +3,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { oldLineNumbers } from '../../engine/git/line-diff';
 import { diffSince } from '../../engine/features/changes/change-set';
 import { changesQueries } from '../../engine/features/changes/queries';
 import { Git } from '../../engine/git/git';
@@ -19,11 +20,12 @@ async function useGit(root: string) {
   const history = await changesQueries.functionHistory({ file: 'hot.js' }, workspace, {});
   const { snapshot, file } = workspace.locate('hot.js');
   const diff = await diffSince(workspace, snapshot, file, 'HEAD');
+  const lineCount = snapshot.text(file).text.split('\n').length;
   return {
     commits: scan.commits,
     changed: changes.files.map((row) => row.file),
     history,
-    added: diff.hunks.flatMap(({ rows }) => rows.filter((row) => row[0] === '+')).length,
+    lines: oldLineNumbers(diff.hunks, lineCount).flatMap((old, at) => (old === 0 ? at + 1 : [])),
   };
 }
 
@@ -57,7 +59,7 @@ describe.runIf(process.platform !== 'win32')("a repository's settings run nothin
       'hot.js': source('hot', 7),
     });
     const { history, ...rest } = await useGit(root);
-    expect(rest).toEqual({ commits: 3, changed: ['hot.js'], added: 1 });
+    expect(rest).toEqual({ commits: 3, changed: ['hot.js'], lines: [25] });
     expect(history.functions).toHaveLength(8);
     expect(trap.runs()).toEqual([]);
     spawnSync('git', plainGit, { cwd: root });
