@@ -8,6 +8,7 @@ import { importGraphOf } from '../../semantics/modules/graph';
 import { callGraphOf } from '../../semantics/symbols/graph';
 import type { Issue } from '../../semantics/modules/model';
 import type { CallEdge, CallGraph, Definition, EdgeKind, Via } from '../../semantics/symbols/model';
+import type { IndexedFile } from '../../store/indexed-file';
 import type { Snapshot } from '../../store/snapshot';
 import type { Workspace } from '../../store/workspace';
 import { locateOpenFile } from '../findings';
@@ -112,6 +113,17 @@ function unread(snapshot: Snapshot, all: readonly Issue[], word: string): string
     : [];
 }
 
+/** The node of a symbol, or without one, of the file. */
+async function subjectOf(
+  snapshot: Snapshot,
+  file: IndexedFile,
+  symbol: Definition | undefined,
+  task: Task,
+): Promise<ImpactNode> {
+  await Promise.all([snapshot.load([file], [], task), loadFunctions(snapshot, symbol ? [symbol] : [], task)]);
+  return nodeOf(snapshot, symbol ?? { file: file.path, line: 1 });
+}
+
 /** What Show Impact is about: the symbols named at a place or around it, and else the file. */
 export async function impactSubjects(
   { file: name, line, word }: { file: string; line?: number; word?: string },
@@ -121,8 +133,7 @@ export async function impactSubjects(
   const { snapshot, file } = locateOpenFile({ file: name }, workspace);
   const found = line === undefined ? [] : (await callGraphOf(snapshot, task)).definitionsAt(file.path, line, word);
   const symbols = found.filter((definition) => definition.name !== '<module>');
-  await Promise.all([snapshot.load([file], [], task), loadFunctions(snapshot, symbols, task)]);
-  return (symbols.length > 0 ? symbols : [{ file: file.path, line: 1 }]).map((subject) => nodeOf(snapshot, subject));
+  return Promise.all((symbols.length > 0 ? symbols : [undefined]).map((one) => subjectOf(snapshot, file, one, task)));
 }
 
 function findAgain(graph: CallGraph, file: string, { name, line }: SymbolName): Definition {
@@ -135,10 +146,9 @@ function findAgain(graph: CallGraph, file: string, { name, line }: SymbolName): 
 export async function currentImpactNode(node: ImpactNode, workspace: Workspace, task: Task): Promise<ImpactNode> {
   const { snapshot, file } = locateOpenFile(node, workspace);
   const { name } = node;
-  const symbols =
-    name === undefined ? [] : [findAgain(await callGraphOf(snapshot, task), file.path, { ...node, name })];
-  await Promise.all([snapshot.load([file], [], task), loadFunctions(snapshot, symbols, task)]);
-  return nodeOf(snapshot, symbols[0] ?? { file: file.path, line: 1 });
+  const symbol =
+    name === undefined ? undefined : findAgain(await callGraphOf(snapshot, task), file.path, { ...node, name });
+  return subjectOf(snapshot, file, symbol, task);
 }
 
 async function symbolLinks(
